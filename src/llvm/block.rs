@@ -1,0 +1,89 @@
+//! Basic blocks.
+
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::{fmt, iter};
+
+use llvm_sys::LLVMBasicBlock;
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMBasicBlockRef;
+use smallvec::SmallVec;
+
+use super::marshal::read_list;
+use super::scope::Brand;
+use super::{Inst, Kind, Phi, Value, ffi};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Block<'f>(NonNull<LLVMBasicBlock>, Brand<'f>);
+
+impl<'f> Block<'f> {
+    /// # Safety
+    /// `raw` must be null, or a block of scope `'f`'s function.
+    pub(super) unsafe fn maybe(raw: LLVMBasicBlockRef) -> Option<Self> {
+        NonNull::new(raw).map(|raw| Self(raw, PhantomData))
+    }
+
+    /// # Safety
+    /// As for [`Self::maybe`].
+    pub(super) unsafe fn new(raw: LLVMBasicBlockRef) -> Self {
+        // SAFETY: the caller's promise is the same.
+        unsafe { Self::maybe(raw) }.expect("LLVM gave no block")
+    }
+
+    /// The pointer of a live block.
+    #[track_caller]
+    pub(super) fn raw(self) -> LLVMBasicBlockRef {
+        assert!(!self.is_erased(), "an erased block was used");
+        self.0.as_ptr()
+    }
+
+    /// The one question that an erased block still answers.
+    pub fn is_erased(self) -> bool {
+        // SAFETY: erased or not, it is allocated until the scope closes.
+        unsafe { LLVMGetBasicBlockParent(self.0.as_ptr()).is_null() }
+    }
+
+    /// First to last. The instruction just yielded may be erased, but not the one after it.
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'f>> {
+        // SAFETY: the block is live, and its instructions are the same function's.
+        let first = unsafe { Inst::maybe(LLVMGetFirstInstruction(self.raw())) };
+        iter::successors(first, |inst| inst.next())
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Phi<'f>> {
+        self.instructions().map_while(|inst| match inst.kind() {
+            Kind::Phi(phi) => Some(phi),
+            _ => None,
+        })
+    }
+
+    pub fn terminator(self) -> Inst<'f> {
+        // SAFETY: the block is live, and no edit leaves one without a terminator.
+        unsafe { Inst::new(LLVMGetLastInstruction(self.raw())) }
+    }
+
+    /// One for each edge, so a block may appear twice.
+    pub fn successors(self) -> SmallVec<[Self; 4]> {
+        let block = self.raw();
+        // SAFETY: the block is live, and its successors are the same function's.
+        unsafe {
+            read_list::<[_; 4]>(|buffer, capacity| ffi::passes_successors(block, buffer, capacity))
+                .into_iter()
+                .map(|successor| Self::new(successor))
+                .collect()
+        }
+    }
+}
+
+impl fmt::Display for Block<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: a live block is a value of the same function.
+        write!(out, "{}", unsafe { Value::new(LLVMBasicBlockAsValue(self.raw())) })
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_erased() { out.write_str("<erased>") } else { write!(out, "{self}") }
+    }
+}

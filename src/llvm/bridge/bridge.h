@@ -1,0 +1,38 @@
+// What every file of the bridge shares. The bridge holds only what LLVM's C API
+// lacks, and makes no decisions. Its declarations are in ../ffi.rs.
+
+#pragma once
+
+#include "ffi.h"
+
+#include "llvm-c/Core.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace passes {
+
+using namespace llvm;
+
+inline StringRef unwrapText(Text T) { return {T.data, T.length}; }
+inline Text wrapText(StringRef S) { return {S.data(), S.size()}; }
+
+inline const DataLayout &layoutOf(const Instruction *I) {
+  return I->getModule()->getDataLayout();
+}
+
+/// Writes as much of `Items` as fits, and returns how many there are in all.
+template <typename Range, typename Item, typename Convert>
+size_t fillBuffer(Range &&Items, Item *Buffer, size_t Capacity,
+                  Convert convert) {
+  size_t Count = 0;
+  for (auto &&Each : Items) {
+    if (Count < Capacity)
+      Buffer[Count] = convert(Each);
+    ++Count;
+  }
+  return Count;
+}
+
+} // namespace passes

@@ -1,0 +1,109 @@
+// Reads and edits the control-flow graph. Every edge change goes through
+// DomTreeUpdater.
+
+#include "run.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace passes {
+
+using Updates = SmallVector<DominatorTree::UpdateType, 8>;
+
+/// Phis keep standing even with one entry or none: only a scope's end frees.
+static void dropPhiEntries(BasicBlock *Block,
+                           function_ref<bool(BasicBlock *)> IsGone) {
+  for (PHINode &Phi : Block->phis())
+    Phi.removeIncomingValueIf(
+        [&](unsigned Entry) { return IsGone(Phi.getIncomingBlock(Entry)); },
+        /*DeletePHIIfEmpty=*/false);
+}
+
+size_t passes_successors(LLVMBasicBlockRef Block, LLVMBasicBlockRef *Buffer,
+                         size_t Capacity) {
+  return fillBuffer(successors(unwrap(Block)), Buffer, Capacity,
+                    [](BasicBlock *Successor) { return wrap(Successor); });
+}
+
+size_t passes_immediate_dominators(RunRef R, LLVMBasicBlockRef *Buffer,
+                                   size_t Capacity) {
+  Run &Current = unwrapRun(R);
+  Current.flushUpdates();
+  auto &Tree = Current.Analyses.getResult<DominatorTreeAnalysis>(Current.F);
+  return fillBuffer(Current.F, Buffer, Capacity, [&](BasicBlock &Block) {
+    DomTreeNode *Node = Tree.getNode(&Block);
+    return Node && Node->getIDom() ? wrap(Node->getIDom()->getBlock())
+                                   : nullptr;
+  });
+}
+
+void passes_make_jump(RunRef R, LLVMValueRef Terminator, LLVMBasicBlockRef To) {
+  auto *Old = unwrap<Instruction>(Terminator);
+  BasicBlock *Block = Old->getParent(), *Target = unwrap(To);
+  Updates Changes;
+  for (BasicBlock *Successor :
+       SmallSetVector<BasicBlock *, 4>(succ_begin(Block), succ_end(Block))) {
+    if (Successor == Target)
+      continue;
+    dropPhiEntries(Successor, [&](BasicBlock *From) { return From == Block; });
+    Changes.emplace_back(DominatorTree::Delete, Block, Successor);
+  }
+  for (auto Edges = count(successors(Block), Target); Edges > 1; --Edges)
+    for (PHINode &Phi : Target->phis())
+      Phi.removeIncomingValue(Block, /*DeletePHIIfEmpty=*/false);
+
+  BranchInst *Jump = BranchInst::Create(Target, Old->getIterator());
+  Jump->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_loop});
+  passes_erase(R, Terminator);
+  unwrapRun(R).updater().applyUpdates(Changes);
+}
+
+void passes_make_diamond(RunRef R, LLVMValueRef Before, LLVMValueRef Condition,
+                         LLVMValueRef Model, LLVMValueRef *Arms) {
+  Instruction *Then, *Else;
+  SplitBlockAndInsertIfThenElse(
+      unwrap(Condition), unwrap<Instruction>(Before)->getIterator(), &Then,
+      &Else, unwrap<Instruction>(Model)->getMetadata(LLVMContext::MD_prof),
+      &unwrapRun(R).updater());
+  Arms[0] = wrap(Then);
+  Arms[1] = wrap(Else);
+}
+
+void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
+                         size_t Count) {
+  Run &Current = unwrapRun(R);
+  SmallSetVector<BasicBlock *, 8> Doomed, Neighbours;
+  for (LLVMBasicBlockRef Block : ArrayRef(Blocks, Count))
+    Doomed.insert(unwrap(Block));
+
+  Updates Changes;
+  for (BasicBlock *Block : Doomed) {
+    for (BasicBlock *Successor :
+         SmallSetVector<BasicBlock *, 4>(succ_begin(Block), succ_end(Block))) {
+      Neighbours.insert(Successor);
+      Changes.emplace_back(DominatorTree::Delete, Block, Successor);
+    }
+    // The trees look at the block until they have caught up.
+    Instruction *Stub = new UnreachableInst(Block->getContext(), Block);
+    while (Instruction *Last = Stub->getPrevNode())
+      passes_erase(R, wrap(Last));
+  }
+  for (BasicBlock *Block : Neighbours)
+    dropPhiEntries(Block,
+                   [&](BasicBlock *From) { return Doomed.contains(From); });
+  Current.updater().applyUpdates(Changes);
+  Current.flushUpdates();
+
+  auto *PostTree =
+      Current.Analyses.getCachedResult<PostDominatorTreeAnalysis>(Current.F);
+  for (BasicBlock *Block : Doomed) {
+    if (PostTree && PostTree->getNode(Block))
+      PostTree->eraseNode(Block);
+    Block->removeFromParent();
+    Current.ErasedBlocks.push_back(Block);
+  }
+}
+
+} // namespace passes

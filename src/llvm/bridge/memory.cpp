@@ -1,0 +1,95 @@
+// Facts about sizes, addresses and memory accesses.
+
+#include "bridge.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/IR/Operator.h"
+
+namespace passes {
+
+bool passes_has_fixed_size(LLVMTypeRef Ty) {
+  return unwrap(Ty)->isSized() && !unwrap(Ty)->isScalableTy();
+}
+
+bool passes_is_legal_integer(LLVMTargetDataRef Layout, uint64_t Bits) {
+  return unwrap(Layout)->isLegalInteger(Bits);
+}
+
+bool passes_is_integral(LLVMTargetDataRef Layout, LLVMTypeRef Pointer) {
+  return !unwrap(Layout)->isNonIntegralPointerType(unwrap(Pointer));
+}
+
+uint32_t passes_index_bits(LLVMTargetDataRef Layout, LLVMTypeRef Pointer) {
+  return unwrap(Layout)->getIndexTypeSizeInBits(unwrap(Pointer));
+}
+
+bool passes_is_static_alloca(LLVMValueRef Alloca) {
+  return unwrap<AllocaInst>(Alloca)->isStaticAlloca();
+}
+
+bool passes_alloca_size(LLVMValueRef A, uint64_t *Size) {
+  auto *Alloca = unwrap<AllocaInst>(A);
+  auto *Count = dyn_cast<ConstantInt>(Alloca->getArraySize());
+  if (!Count || !Count->getValue().isIntN(64))
+    return false;
+  std::optional<TypeSize> Bytes = Alloca->getAllocationSize(layoutOf(Alloca));
+  if (!Bytes || Bytes->isScalable())
+    return false;
+  *Size = Bytes->getFixedValue();
+  return true;
+}
+
+uint64_t passes_alignment(LLVMValueRef I) {
+  if (auto *Alloca = dyn_cast<AllocaInst>(unwrap(I)))
+    return Alloca->getAlign().value();
+  return getLoadStoreAlignment(unwrap(I)).value();
+}
+
+uint64_t passes_bulk_alignment(LLVMValueRef Bulk, uint32_t Operand) {
+  return unwrap<CallBase>(Bulk)->getParamAlign(Operand).valueOrOne().value();
+}
+
+bool passes_is_volatile(LLVMValueRef I) {
+  return unwrap<Instruction>(I)->isVolatile();
+}
+
+bool passes_gep_offset(LLVMValueRef G, GepOffset *Offset) {
+  auto *Gep = unwrap<GetElementPtrInst>(G);
+  const DataLayout &Layout = layoutOf(Gep);
+  unsigned Bits = Layout.getIndexTypeSizeInBits(Gep->getType());
+  if (Gep->getType()->isVectorTy() || Bits > 64)
+    return false;
+  APInt Constant(Bits, 0);
+  SmallMapVector<Value *, APInt, 4> Variable;
+  if (!Gep->collectOffset(Layout, Bits, Variable, Constant) ||
+      Variable.size() > 1)
+    return false;
+  *Offset = {Constant.getSExtValue(), nullptr, 0};
+  for (auto &[Index, Scale] : Variable)
+    *Offset = {Offset->constant, wrap(Index), Scale.getSExtValue()};
+  return true;
+}
+
+bool passes_promises_non_null(LLVMValueRef L) {
+  auto *Load = unwrap<LoadInst>(L);
+  return Load->hasMetadata(LLVMContext::MD_nonnull) &&
+         Load->hasMetadata(LLVMContext::MD_noundef);
+}
+
+bool passes_can_speculate(LLVMValueRef L, LLVMValueRef Base, uint64_t Offset,
+                          LLVMValueRef Before) {
+  auto *Load = unwrap<LoadInst>(L);
+  const DataLayout &Layout = layoutOf(Load);
+  TypeSize Size = Layout.getTypeStoreSize(Load->getType());
+  unsigned Bits = Layout.getIndexTypeSizeInBits(unwrap(Base)->getType());
+  if (Size.isScalable() || !isAligned(Load->getAlign(), Offset))
+    return false;
+  uint64_t End = SaturatingAdd(Offset, Size.getFixedValue());
+  return isUIntN(std::min(Bits, 64u) - 1, End) &&
+         isSafeToLoadUnconditionally(unwrap(Base), Load->getAlign(),
+                                     APInt(Bits, End), Layout,
+                                     unwrap<Instruction>(Before));
+}
+
+} // namespace passes

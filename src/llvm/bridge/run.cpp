@@ -1,0 +1,89 @@
+// One run of a pass: its analyses, its remarks and what it preserves.
+
+#include "run.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Dominators.h"
+
+namespace passes {
+
+Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName)
+    : F(F), Analyses(Analyses), PassName(PassName) {
+  // The emitter may compute block frequencies, so it is made before any edit.
+  if (OptimizationRemarkEmitter::allowExtraAnalysis(F, PassName))
+    Remarks = &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F);
+}
+
+DomTreeUpdater &Run::updater() {
+  if (!Updater)
+    Updater.emplace(Analyses.getCachedResult<DominatorTreeAnalysis>(F),
+                    Analyses.getCachedResult<PostDominatorTreeAnalysis>(F),
+                    DomTreeUpdater::UpdateStrategy::Lazy);
+  return *Updater;
+}
+
+const TargetLibraryInfo &Run::library() {
+  if (!Library)
+    Library = &Analyses.getResult<TargetLibraryAnalysis>(F);
+  return *Library;
+}
+
+PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
+  Run Current(F, AM, Name.c_str());
+  PreservedAnalyses Preserved;
+  switch (Raw.run(Raw.state, &Current)) {
+  case Change::Nothing:
+    return PreservedAnalyses::all();
+  case Change::Instructions:
+    Preserved.preserveSet<CFGAnalyses>();
+    break;
+  case Change::ControlFlow:
+    Preserved.preserve<DominatorTreeAnalysis>();
+    Preserved.preserve<PostDominatorTreeAnalysis>();
+    break;
+  }
+  return Preserved;
+}
+
+LLVMValueRef passes_function(RunRef R) { return wrap(&unwrapRun(R).F); }
+
+void passes_close_scope(RunRef R) {
+  Run &Current = unwrapRun(R);
+  Current.flushUpdates();
+  for (Instruction *I : std::exchange(Current.ErasedInstructions, {}))
+    I->deleteValue();
+  for (BasicBlock *Block : std::exchange(Current.ErasedBlocks, {}))
+    delete Block;
+}
+
+bool passes_is_removable_allocation(RunRef R, LLVMValueRef Call) {
+  return isRemovableAlloc(unwrap<CallBase>(Call), &unwrapRun(R).library());
+}
+
+LLVMValueRef passes_freed_pointer(RunRef R, LLVMValueRef Call) {
+  return wrap(getFreedOperand(unwrap<CallBase>(Call), &unwrapRun(R).library()));
+}
+
+bool passes_is_silent_math(RunRef R, LLVMValueRef Call) {
+  return isMathLibCallNoop(unwrap<CallBase>(Call), &unwrapRun(R).library());
+}
+
+bool passes_wants_remarks(RunRef R) { return unwrapRun(R).Remarks; }
+
+void passes_remark(RunRef R, RemarkKind Kind, Text Name, LLVMValueRef At,
+                   Text Message) {
+  Run &Current = unwrapRun(R);
+  auto emit = [&](auto Remark) {
+    Remark << unwrapText(Message);
+    Current.Remarks->emit(Remark);
+  };
+  auto *I = unwrap<Instruction>(At);
+  if (Kind == RemarkKind::Applied)
+    emit(OptimizationRemark(Current.PassName, unwrapText(Name), I));
+  else
+    emit(OptimizationRemarkMissed(Current.PassName, unwrapText(Name), I));
+}
+
+} // namespace passes

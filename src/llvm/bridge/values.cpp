@@ -1,0 +1,118 @@
+// Facts about one value, instruction or call.
+
+#include "bridge.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace passes {
+
+bool passes_is_erased(LLVMValueRef V) {
+  auto *I = dyn_cast<Instruction>(unwrap(V));
+  return I && !I->getParent();
+}
+
+bool passes_constant_int(LLVMValueRef V, int64_t *Result) {
+  auto *C = dyn_cast<ConstantInt>(unwrap(V));
+  if (!C || !C->getType()->isIntegerTy() || !C->getValue().isSignedIntN(64))
+    return false;
+  *Result = C->getSExtValue();
+  return true;
+}
+
+bool passes_is_never_poison(LLVMValueRef V) {
+  return isGuaranteedNotToBePoison(unwrap(V));
+}
+
+bool passes_is_well_defined(LLVMValueRef V) {
+  return isGuaranteedNotToBeUndefOrPoison(unwrap(V));
+}
+
+bool passes_is_never_null(LLVMValueRef Pointer, LLVMTargetDataRef Layout) {
+  return isKnownNonZero(unwrap(Pointer), *unwrap(Layout));
+}
+
+bool passes_points_to_constant(LLVMValueRef Pointer) {
+  auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(unwrap(Pointer)));
+  return Global && Global->isConstant();
+}
+
+char *passes_print_operand(LLVMValueRef V) {
+  std::string Printed;
+  raw_string_ostream Stream(Printed);
+  unwrap(V)->printAsOperand(Stream, /*PrintType=*/false);
+  return LLVMCreateMessage(Printed.c_str());
+}
+
+size_t passes_uses(LLVMValueRef V, RawUse *Buffer, size_t Capacity) {
+  return fillBuffer(unwrap(V)->uses(), Buffer, Capacity, [](Use &U) {
+    return RawUse{wrap(U.getUser()), U.getOperandNo()};
+  });
+}
+
+size_t passes_operands(LLVMValueRef I, LLVMValueRef *Buffer, size_t Capacity) {
+  return fillBuffer(unwrap<Instruction>(I)->operands(), Buffer, Capacity,
+                    [](Use &U) { return wrap(U.get()); });
+}
+
+Effects passes_effects(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  return {I->mayWriteToMemory(), I->mayThrow(), !I->willReturn(),
+          I->isTerminator() || I->isEHPad()};
+}
+
+bool passes_comes_before(LLVMValueRef I, LLVMValueRef Neighbour) {
+  return unwrap<Instruction>(I)->comesBefore(unwrap<Instruction>(Neighbour));
+}
+
+Intrinsic passes_intrinsic(LLVMValueRef Call) {
+  auto *I = dyn_cast<IntrinsicInst>(unwrap(Call));
+  if (!I)
+    return Intrinsic::None;
+  switch (I->getIntrinsicID()) {
+  case llvm::Intrinsic::allow_runtime_check:
+  case llvm::Intrinsic::allow_ubsan_check:
+    return Intrinsic::AllowCheck;
+  case llvm::Intrinsic::assume:
+    return Intrinsic::Assume;
+  case llvm::Intrinsic::fake_use:
+    return Intrinsic::FakeUse;
+  case llvm::Intrinsic::experimental_guard:
+    return Intrinsic::Guard;
+  case llvm::Intrinsic::launder_invariant_group:
+  case llvm::Intrinsic::strip_invariant_group:
+    return Intrinsic::InvariantBarrier;
+  case llvm::Intrinsic::lifetime_end:
+    return Intrinsic::LifetimeEnd;
+  case llvm::Intrinsic::lifetime_start:
+    return Intrinsic::LifetimeStart;
+  case llvm::Intrinsic::memcpy:
+  case llvm::Intrinsic::memcpy_inline:
+  case llvm::Intrinsic::memmove:
+    return Intrinsic::MemCopy;
+  case llvm::Intrinsic::memset:
+  case llvm::Intrinsic::memset_inline:
+    return Intrinsic::MemSet;
+  case llvm::Intrinsic::stacksave:
+    return Intrinsic::StackSave;
+  default:
+    auto *Float = dyn_cast<ConstrainedFPIntrinsic>(I);
+    return Float && Float->getExceptionBehavior() != fp::ebStrict
+               ? Intrinsic::RelaxedFloat
+               : Intrinsic::None;
+  }
+}
+
+bool passes_only_reads_through(LLVMValueRef C, uint32_t Operand) {
+  auto *Call = unwrap<CallBase>(C);
+  return Operand < Call->arg_size() &&
+         !capturesFullProvenance(Call->getCaptureInfo(Operand)) &&
+         (Call->onlyReadsMemory(Operand) || Call->onlyReadsMemory());
+}
+
+bool passes_has_meaningful_bundle(LLVMValueRef Call) {
+  return any_of(unwrap<CallBase>(Call)->bundle_op_infos(),
+                [](auto &Bundle) { return Bundle.Tag->getKey() != "ignore"; });
+}
+
+} // namespace passes

@@ -1,0 +1,72 @@
+// Checks the function, and every claim that a pass makes about it.
+
+#include "run.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/StructuralHash.h"
+#include "llvm/IR/Verifier.h"
+
+namespace passes {
+
+/// Each block, then its successors, then null.
+static std::vector<const BasicBlock *> edgesOf(const Function &F) {
+  std::vector<const BasicBlock *> Edges;
+  for (const BasicBlock &Block : F) {
+    Edges.push_back(&Block);
+    append_range(Edges, successors(&Block));
+    Edges.push_back(nullptr);
+  }
+  return Edges;
+}
+
+static bool knowsEveryAssumption(AssumptionCache &Cache, Function &F) {
+  SmallPtrSet<Value *, 8> Known;
+  for (Value *Assume : Cache.assumptions())
+    Known.insert(Assume);
+  return all_of(instructions(F), [&](Instruction &I) {
+    return !isa<AssumeInst>(I) || Known.contains(&I);
+  });
+}
+
+static std::string findFault(Run &Current, Change Claim) {
+  Function &F = Current.F;
+  FunctionAnalysisManager &Analyses = Current.Analyses;
+  std::string Report;
+  if (raw_string_ostream Stream(Report); verifyFunction(F, &Stream))
+    return "the IR is invalid: " + Report;
+  if (Claim == Change::Nothing &&
+      StructuralHash(F, /*DetailedHash=*/true) != Current.OriginalHash)
+    return "the function changed, yet all analyses were kept";
+  if (Claim != Change::ControlFlow && edgesOf(F) != Current.OriginalEdges)
+    return "the control flow changed, yet its analyses were kept";
+  if (DominatorTree(F).compare(Analyses.getResult<DominatorTreeAnalysis>(F)))
+    return "the dominator tree is stale";
+  if (PostDominatorTree(F).compare(
+          Analyses.getResult<PostDominatorTreeAnalysis>(F)))
+    return "the post-dominator tree is stale";
+  if (!knowsEveryAssumption(Analyses.getResult<AssumptionAnalysis>(F), F))
+    return "the assumption cache is stale";
+  return {};
+}
+
+void passes_begin_verification(RunRef R) {
+  Run &Current = unwrapRun(R);
+  Function &F = Current.F;
+  // An analysis that did not exist during the pass could not go stale.
+  Current.Analyses.getResult<DominatorTreeAnalysis>(F);
+  Current.Analyses.getResult<PostDominatorTreeAnalysis>(F);
+  (void)Current.Analyses.getResult<AssumptionAnalysis>(F).assumptions();
+  Current.OriginalHash = StructuralHash(F, /*DetailedHash=*/true);
+  Current.OriginalEdges = edgesOf(F);
+}
+
+char *passes_verify(RunRef R, Change Claim) {
+  std::string Fault = findFault(unwrapRun(R), Claim);
+  return Fault.empty() ? nullptr : LLVMCreateMessage(Fault.c_str());
+}
+
+} // namespace passes

@@ -1,0 +1,140 @@
+//! Calls: intrinsics, their views, and what LLVM knows of library functions.
+
+use std::marker::PhantomData;
+
+use super::scope::{Brand, Run};
+use super::value::view;
+use super::{Address, Align, Inst, Intrinsic, Shape, Value, ffi};
+
+view!(Call: Inst, Value);
+view!(
+    /// A `lifetime.start` or `lifetime.end`.
+    Marker: Call, Inst, Value
+);
+view!(
+    /// A `memset` or `memset.inline`.
+    MemSet: Call, Inst, Value
+);
+view!(
+    /// A `memcpy`, `memcpy.inline` or `memmove`.
+    MemCopy: Call, Inst, Value
+);
+
+impl<'f> Call<'f> {
+    pub fn intrinsic(self) -> Intrinsic {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_intrinsic(self.raw()) }
+    }
+
+    pub fn as_marker(self) -> Option<Marker<'f>> {
+        matches!(self.intrinsic(), Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+            .then_some(Marker(self))
+    }
+
+    pub fn as_mem_set(self) -> Option<MemSet<'f>> {
+        (self.intrinsic() == Intrinsic::MemSet).then_some(MemSet(self))
+    }
+
+    pub fn as_mem_copy(self) -> Option<MemCopy<'f>> {
+        (self.intrinsic() == Intrinsic::MemCopy).then_some(MemCopy(self))
+    }
+
+    /// Whether the operand is an argument through which nothing writes, during the call or after.
+    pub fn only_reads_through(self, operand: u32) -> bool {
+        // SAFETY: it is a live call, and the bridge checks the index.
+        unsafe { ffi::passes_only_reads_through(self.raw(), operand) }
+    }
+
+    /// Whether it has an operand bundle other than `"ignore"`.
+    pub fn has_bundles(self) -> bool {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_has_meaningful_bundle(self.raw()) }
+    }
+
+    fn bulk_address(self, operand: u32) -> Address<'f> {
+        let pointer = self.operand(operand);
+        // SAFETY: it is a live call with that argument.
+        Address {
+            pointer,
+            align: Align(unsafe { ffi::passes_bulk_alignment(self.raw(), operand) }),
+        }
+    }
+
+    /// The length is unsigned, and may be narrower than 64 bits.
+    fn bulk_size(self) -> Option<u64> {
+        let length = self.operand(2);
+        let Shape::Int { bits: bits @ ..=64 } = length.ty().shape() else { return None };
+        Some(length.as_int()? as u64 & u64::MAX >> (64 - bits))
+    }
+}
+
+impl<'f> Marker<'f> {
+    pub fn pointer(self) -> Value<'f> {
+        self.operand(0)
+    }
+
+    pub fn is_start(self) -> bool {
+        self.intrinsic() == Intrinsic::LifetimeStart
+    }
+}
+
+impl<'f> MemSet<'f> {
+    pub fn destination(self) -> Address<'f> {
+        self.bulk_address(0)
+    }
+
+    pub fn byte(self) -> Value<'f> {
+        self.operand(1)
+    }
+
+    /// How many bytes it writes, if that is a constant.
+    pub fn size(self) -> Option<u64> {
+        self.bulk_size()
+    }
+}
+
+impl<'f> MemCopy<'f> {
+    /// The index of the operand that says where the bytes go.
+    pub const DESTINATION: u32 = 0;
+
+    pub fn destination(self) -> Address<'f> {
+        self.bulk_address(Self::DESTINATION)
+    }
+
+    pub fn source(self) -> Address<'f> {
+        self.bulk_address(1)
+    }
+
+    /// How many bytes it copies, if that is a constant.
+    pub fn size(self) -> Option<u64> {
+        self.bulk_size()
+    }
+}
+
+/// What the target's C and C++ libraries promise. No edit outdates it.
+#[derive(Clone, Copy)]
+pub struct Library<'f>(Run, Brand<'f>);
+
+impl<'f> Library<'f> {
+    pub(super) fn new(run: Run) -> Self {
+        Self(run, PhantomData)
+    }
+
+    /// Whether the call allocates, and may be left out if its result is unused.
+    pub fn is_removable_allocation(self, call: Call<'f>) -> bool {
+        // SAFETY: the run is still going on, and it is a live call.
+        unsafe { ffi::passes_is_removable_allocation(self.0.0, call.raw()) }
+    }
+
+    /// The argument that the call frees.
+    pub fn freed_pointer(self, call: Call<'f>) -> Option<Value<'f>> {
+        // SAFETY: the run is still going on; the result is null or an operand of the live call.
+        unsafe { Value::maybe(ffi::passes_freed_pointer(self.0.0, call.raw())) }
+    }
+
+    /// Whether it calls a maths function on constants for which that sets no `errno`.
+    pub fn is_silent_math(self, call: Call<'f>) -> bool {
+        // SAFETY: the run is still going on, and it is a live call.
+        unsafe { ffi::passes_is_silent_math(self.0.0, call.raw()) }
+    }
+}

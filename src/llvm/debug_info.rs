@@ -1,0 +1,86 @@
+//! Edits that keep a debugger's view of source variables true. None of them changes the code.
+
+use super::{Alloca, Change, Code, Inst, Kind, Phi, Store, ffi};
+
+impl Alloca<'_> {
+    /// The name of the source variable that it holds, if debug info tells.
+    pub fn source_name(self) -> Option<String> {
+        // SAFETY: it is a live alloca, and the name is copied at once.
+        let name = unsafe { ffi::passes_source_name(self.raw()).to_str() };
+        (!name.is_empty()).then(|| name.into_owned())
+    }
+
+    fn is_described(self) -> bool {
+        // SAFETY: it is a live alloca.
+        unsafe { ffi::passes_is_described(self.raw()) }
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Erases an instruction, and describes the variables that it held in terms of its operands.
+    pub fn erase_salvaging(&mut self, inst: impl Into<Inst<'f>>) {
+        let inst = inst.into();
+        // SAFETY: the instruction is live.
+        unsafe { ffi::passes_salvage(inst.raw()) };
+        self.erase(inst);
+    }
+
+    /// Erases an alloca or a write with its records, once its replacements have been described.
+    pub fn erase_described(&mut self, inst: impl Into<Inst<'f>>) {
+        let inst = inst.into();
+        // SAFETY: the instruction is live.
+        unsafe { ffi::passes_forget_records(inst.raw()) };
+        self.erase(inst);
+    }
+
+    /// Says that `part` now holds `size` bytes of `whole`, from `offset` on.
+    pub fn describe_part(&mut self, whole: Alloca<'f>, part: Alloca<'f>, offset: u64, size: u64) {
+        self.record(Change::Instructions);
+        // SAFETY: both are live allocas.
+        unsafe { ffi::passes_describe_part(whole.raw(), part.raw(), offset, size) };
+    }
+
+    /// Says that `part` now writes `size` of the bytes that `whole` wrote, from `offset` on.
+    pub fn describe_partial_write(
+        &mut self,
+        whole: Inst<'f>,
+        part: Inst<'f>,
+        offset: u64,
+        size: u64,
+    ) {
+        assert!(is_write(whole) && is_write(part), "only writes can be assignments");
+        self.record(Change::Instructions);
+        // SAFETY: both are live writes.
+        unsafe { ffi::passes_describe_partial_write(whole.raw(), part.raw(), offset, size) };
+    }
+
+    /// Says that the alloca's variables now take their values at these stores and phis.
+    pub fn describe_promotion(
+        &mut self,
+        alloca: Alloca<'f>,
+        stores: &[Store<'f>],
+        phis: &[Phi<'f>],
+    ) {
+        if alloca.is_described() {
+            let (stores, phis) =
+                (stores.iter().map(|store| store.raw()), phis.iter().map(|phi| phi.raw()));
+            let definitions: Vec<_> = stores.chain(phis).collect();
+            self.record(Change::Instructions);
+            // SAFETY: it is a live alloca, and they are live stores and phis.
+            unsafe {
+                ffi::passes_describe_promotion(
+                    alloca.raw(),
+                    definitions.as_ptr(),
+                    definitions.len(),
+                )
+            };
+        }
+    }
+}
+
+fn is_write(inst: Inst<'_>) -> bool {
+    match inst.kind() {
+        Kind::Call(call) => call.as_mem_set().is_some() || call.as_mem_copy().is_some(),
+        kind => matches!(kind, Kind::Store(_)),
+    }
+}

@@ -1,0 +1,79 @@
+//! LLVM's dominator tree, copied into arrays and numbered for constant-time questions.
+
+use std::ops::Range;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use super::{BlockId, Graph};
+
+/// Unreachable blocks are not in the tree: they dominate nothing, and nothing dominates them.
+pub struct Dominators {
+    nodes: SecondaryMap<BlockId, Node>,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    parent: PackedOption<BlockId>,
+    depth: u32,
+    subtree: Range<u32>,
+}
+
+impl Dominators {
+    /// `parents` has each block's immediate dominator, in the function's order. The numbering
+    /// depends on the graph alone, not on how LLVM came by its tree.
+    pub(super) fn new(graph: &Graph<'_>, parents: impl Iterator<Item = Option<BlockId>>) -> Self {
+        let mut nodes = SecondaryMap::<_, Node>::with_capacity(graph.ids().len());
+        for (block, parent) in graph.ids().zip(parents) {
+            nodes[block].parent = parent.into();
+        }
+        // A block comes before its dominators in post-order.
+        let mut sizes = SecondaryMap::<_, u32>::with_capacity(graph.ids().len());
+        for &block in graph.post_order() {
+            sizes[block] += 1;
+            if let Some(parent) = nodes[block].parent.expand() {
+                sizes[parent] += sizes[block];
+            }
+        }
+        // A parent's range grows as its children take their numbers from its end.
+        nodes[BlockId::ENTRY].subtree = 0..1;
+        for &block in graph.post_order().iter().rev() {
+            if let Some(parent) = nodes[block].parent.expand() {
+                let number = nodes[parent].subtree.end;
+                nodes[parent].subtree.end += sizes[block];
+                nodes[block].subtree = number..number + 1;
+                nodes[block].depth = nodes[parent].depth + 1;
+            }
+        }
+        Self { nodes }
+    }
+
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        !self.nodes[block].subtree.is_empty()
+    }
+
+    /// The immediate dominator.
+    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+        self.nodes[block].parent.expand()
+    }
+
+    /// How many blocks strictly dominate it.
+    pub fn depth(&self, block: BlockId) -> u32 {
+        self.nodes[block].depth
+    }
+
+    /// A reachable block's place in a preorder walk of the tree.
+    pub fn number(&self, block: BlockId) -> u32 {
+        self.nodes[block].subtree.start
+    }
+
+    /// The numbers of the blocks that it dominates, its own first.
+    pub fn subtree(&self, block: BlockId) -> Range<u32> {
+        self.nodes[block].subtree.clone()
+    }
+
+    /// Whether every path to `below` passes through `above`. A block dominates itself.
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.is_reachable(below) && self.nodes[above].subtree.contains(&self.number(below))
+    }
+}

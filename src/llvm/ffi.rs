@@ -1,0 +1,303 @@
+//! The bridge's declarations, from which `build.rs` writes the C++ header.
+//!
+//! Each function takes live objects of the kind that its parameter names say. One that takes a
+//! `buffer` writes at most `capacity` items and returns how many there are in all. One that returns
+//! a C string hands it over, to be freed with `LLVMDisposeMessage`.
+
+use std::ffi::{c_char, c_void};
+
+use llvm_sys::prelude::*;
+use llvm_sys::target::LLVMTargetDataRef;
+
+/// One run of one pass over one function: the function, its analyses and their pending updates.
+pub type RunRef = *mut c_void;
+/// LLVM's `PassBuilder`.
+pub type PassBuilderRef = *mut c_void;
+
+/// Borrowed text, without a terminator.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Text {
+    pub data: *const c_char,
+    pub length: usize,
+}
+
+/// The intrinsics that some pass tells apart.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "the bridge makes these")]
+pub enum Intrinsic {
+    /// Any other call.
+    None,
+    /// `allow.runtime.check` and `allow.ubsan.check`.
+    AllowCheck,
+    Assume,
+    FakeUse,
+    Guard,
+    /// `launder.invariant.group` and `strip.invariant.group`.
+    InvariantBarrier,
+    LifetimeEnd,
+    LifetimeStart,
+    /// `memcpy`, `memcpy.inline` and `memmove`.
+    MemCopy,
+    /// `memset` and `memset.inline`.
+    MemSet,
+    /// A constrained floating-point operation whose exceptions need not be raised.
+    RelaxedFloat,
+    StackSave,
+}
+
+/// What running an instruction may do, besides giving its value.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    /// Volatile and ordered accesses count as writes.
+    pub writes: bool,
+    pub unwinds: bool,
+    pub may_not_return: bool,
+    /// It is a terminator or an exception pad.
+    pub steers: bool,
+}
+
+/// What a `getelementptr` adds to its base: `constant + index * scale`.
+#[repr(C)]
+pub struct GepOffset {
+    pub constant: i64,
+    /// Null if all indices are constant.
+    pub index: LLVMValueRef,
+    pub scale: i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RawUse {
+    pub user: LLVMValueRef,
+    pub operand: u32,
+}
+
+/// A pointer with its alignment.
+#[repr(C)]
+pub struct RawAddress {
+    pub pointer: LLVMValueRef,
+    pub align: u64,
+}
+
+/// The most that a pass has changed. Each level includes those before it.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    Nothing,
+    Instructions,
+    ControlFlow,
+}
+
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    Applied,
+    Missed,
+}
+
+/// A pass with its parameters. The receiver owns `state` until it calls `release`.
+#[repr(C)]
+pub struct RawPass {
+    pub state: *mut c_void,
+    pub name: Text,
+    /// The name with its parameters, as a pipeline would spell it.
+    pub spelling: Text,
+    pub run: unsafe extern "C" fn(state: *mut c_void, run: RunRef) -> Change,
+    pub release: unsafe extern "C" fn(state: *mut c_void),
+}
+
+/// The passes on offer to one `PassBuilder`. The receiver owns `state` until it calls `release`.
+#[repr(C)]
+pub struct RawCatalogue {
+    pub state: *mut c_void,
+    /// Fills in `pass` if `spelling` names one of ours.
+    pub parse: unsafe extern "C" fn(state: *mut c_void, spelling: Text, pass: *mut RawPass) -> bool,
+    /// Fills in `pass` if one of ours takes the place of the built-in with this spelling.
+    pub replace:
+        unsafe extern "C" fn(state: *mut c_void, spelling: Text, pass: *mut RawPass) -> bool,
+    pub release: unsafe extern "C" fn(state: *mut c_void),
+}
+
+/// LLVM's `PassPluginLibraryInfo`.
+#[repr(C)]
+pub struct PluginInfo {
+    pub api_version: u32,
+    pub name: *const c_char,
+    pub version: *const c_char,
+    pub register_callbacks: unsafe extern "C" fn(builder: PassBuilderRef),
+    pub before_code_generation: *const c_void,
+}
+
+pub const PLUGIN_API_VERSION: u32 = 2;
+
+// values.cpp
+unsafe extern "C" {
+    pub fn passes_is_erased(value: LLVMValueRef) -> bool;
+    pub fn passes_constant_int(value: LLVMValueRef, result: *mut i64) -> bool;
+    pub fn passes_is_never_poison(value: LLVMValueRef) -> bool;
+    pub fn passes_is_well_defined(value: LLVMValueRef) -> bool;
+    pub fn passes_is_never_null(pointer: LLVMValueRef, layout: LLVMTargetDataRef) -> bool;
+    pub fn passes_points_to_constant(pointer: LLVMValueRef) -> bool;
+    pub fn passes_print_operand(value: LLVMValueRef) -> *mut c_char;
+    pub fn passes_uses(value: LLVMValueRef, buffer: *mut RawUse, capacity: usize) -> usize;
+    pub fn passes_operands(inst: LLVMValueRef, buffer: *mut LLVMValueRef, capacity: usize)
+    -> usize;
+    pub fn passes_effects(inst: LLVMValueRef) -> Effects;
+    pub fn passes_comes_before(inst: LLVMValueRef, neighbour: LLVMValueRef) -> bool;
+    pub fn passes_intrinsic(call: LLVMValueRef) -> Intrinsic;
+    pub fn passes_only_reads_through(call: LLVMValueRef, operand: u32) -> bool;
+    pub fn passes_has_meaningful_bundle(call: LLVMValueRef) -> bool;
+}
+
+// memory.cpp
+unsafe extern "C" {
+    pub fn passes_has_fixed_size(ty: LLVMTypeRef) -> bool;
+    pub fn passes_is_legal_integer(layout: LLVMTargetDataRef, bits: u64) -> bool;
+    pub fn passes_is_integral(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> bool;
+    pub fn passes_index_bits(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> u32;
+    pub fn passes_is_static_alloca(alloca: LLVMValueRef) -> bool;
+    pub fn passes_alloca_size(alloca: LLVMValueRef, size: *mut u64) -> bool;
+    pub fn passes_alignment(alloca_or_access: LLVMValueRef) -> u64;
+    pub fn passes_bulk_alignment(bulk: LLVMValueRef, operand: u32) -> u64;
+    pub fn passes_is_volatile(inst: LLVMValueRef) -> bool;
+    pub fn passes_gep_offset(gep: LLVMValueRef, offset: *mut GepOffset) -> bool;
+    pub fn passes_promises_non_null(load: LLVMValueRef) -> bool;
+    pub fn passes_can_speculate(
+        load: LLVMValueRef,
+        base: LLVMValueRef,
+        offset: u64,
+        before: LLVMValueRef,
+    ) -> bool;
+}
+
+// edits.cpp
+unsafe extern "C" {
+    pub fn passes_erase(run: RunRef, inst: LLVMValueRef);
+    pub fn passes_drop_bundle_operand(assume: LLVMValueRef, operand: u32);
+    pub fn passes_make_speculative(inst: LLVMValueRef);
+    pub fn passes_inherit_access_tags(part: LLVMValueRef, whole: LLVMValueRef, offset: u64);
+    pub fn passes_build_phi(block: LLVMBasicBlockRef, ty: LLVMTypeRef, edges: u32) -> LLVMValueRef;
+    pub fn passes_build_alloca(like: LLVMValueRef, ty: LLVMTypeRef, align: u64) -> LLVMValueRef;
+    pub fn passes_build_load(
+        builder: LLVMBuilderRef,
+        ty: LLVMTypeRef,
+        from: RawAddress,
+    ) -> LLVMValueRef;
+    pub fn passes_build_store(
+        builder: LLVMBuilderRef,
+        value: LLVMValueRef,
+        to: RawAddress,
+    ) -> LLVMValueRef;
+    pub fn passes_build_access_like(
+        builder: LLVMBuilderRef,
+        access: LLVMValueRef,
+        pointer: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn passes_build_fill_like(
+        builder: LLVMBuilderRef,
+        fill: LLVMValueRef,
+        to: RawAddress,
+        size: u64,
+    ) -> LLVMValueRef;
+    pub fn passes_build_copy_like(
+        builder: LLVMBuilderRef,
+        copy: LLVMValueRef,
+        to: RawAddress,
+        from: RawAddress,
+        size: u64,
+    ) -> LLVMValueRef;
+    pub fn passes_build_marker_like(
+        builder: LLVMBuilderRef,
+        marker: LLVMValueRef,
+        alloca: LLVMValueRef,
+    );
+    pub fn passes_build_select_like(
+        builder: LLVMBuilderRef,
+        model: LLVMValueRef,
+        condition: LLVMValueRef,
+        if_true: LLVMValueRef,
+        if_false: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn passes_build_assume(run: RunRef, builder: LLVMBuilderRef, condition: LLVMValueRef);
+}
+
+// control_flow.cpp
+unsafe extern "C" {
+    pub fn passes_successors(
+        block: LLVMBasicBlockRef,
+        buffer: *mut LLVMBasicBlockRef,
+        capacity: usize,
+    ) -> usize;
+    pub fn passes_immediate_dominators(
+        run: RunRef,
+        buffer: *mut LLVMBasicBlockRef,
+        capacity: usize,
+    ) -> usize;
+    pub fn passes_make_jump(run: RunRef, terminator: LLVMValueRef, target: LLVMBasicBlockRef);
+    pub fn passes_make_diamond(
+        run: RunRef,
+        before: LLVMValueRef,
+        condition: LLVMValueRef,
+        model: LLVMValueRef,
+        arms: *mut LLVMValueRef,
+    );
+    pub fn passes_erase_blocks(run: RunRef, blocks: *const LLVMBasicBlockRef, count: usize);
+}
+
+// debug_info.cpp
+unsafe extern "C" {
+    pub fn passes_salvage(inst: LLVMValueRef);
+    pub fn passes_source_name(alloca: LLVMValueRef) -> Text;
+    pub fn passes_describe_part(whole: LLVMValueRef, part: LLVMValueRef, offset: u64, size: u64);
+    pub fn passes_describe_partial_write(
+        whole: LLVMValueRef,
+        part: LLVMValueRef,
+        offset: u64,
+        size: u64,
+    );
+    pub fn passes_describe_promotion(
+        alloca: LLVMValueRef,
+        definitions: *const LLVMValueRef,
+        count: usize,
+    );
+    pub fn passes_forget_records(alloca_or_write: LLVMValueRef);
+    pub fn passes_is_described(alloca: LLVMValueRef) -> bool;
+}
+
+// run.cpp
+unsafe extern "C" {
+    pub fn passes_function(run: RunRef) -> LLVMValueRef;
+    pub fn passes_close_scope(run: RunRef);
+    pub fn passes_is_removable_allocation(run: RunRef, call: LLVMValueRef) -> bool;
+    pub fn passes_freed_pointer(run: RunRef, call: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_is_silent_math(run: RunRef, call: LLVMValueRef) -> bool;
+    pub fn passes_wants_remarks(run: RunRef) -> bool;
+    pub fn passes_remark(
+        run: RunRef,
+        kind: RemarkKind,
+        name: Text,
+        at: LLVMValueRef,
+        message: Text,
+    );
+}
+
+// verify.cpp
+unsafe extern "C" {
+    pub fn passes_begin_verification(run: RunRef);
+    /// Returns null if all is well.
+    pub fn passes_verify(run: RunRef, claim: Change) -> *mut c_char;
+}
+
+// pipeline.cpp, flags.cpp and standalone.cpp
+unsafe extern "C" {
+    pub fn passes_register_name(builder: PassBuilderRef, name: Text);
+    pub fn passes_register_catalogue(builder: PassBuilderRef, catalogue: RawCatalogue);
+    pub fn passes_fatal_error(message: Text) -> !;
+    /// Our flags from the host's command line, one to a line.
+    pub fn passes_command_line() -> *mut c_char;
+    #[allow(dead_code, reason = "only the unit tests run without a host")]
+    pub fn passes_run_standalone(function: LLVMValueRef, pass: RawPass);
+}

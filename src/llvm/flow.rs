@@ -1,0 +1,120 @@
+//! A function's control flow: its analyses, and the edits that change it.
+//!
+//! Each edit reports its edges to LLVM's `DomTreeUpdater`, so the pass manager's dominator and
+//! post-dominator trees stay valid. Our snapshots of them are dropped, and made again on demand.
+
+use std::cell::OnceCell;
+use std::{iter, ptr};
+
+use llvm_sys::core::{LLVMGetEntryBasicBlock, LLVMGetNextBasicBlock};
+
+use super::scope::Run;
+use super::{Block, Branch, Change, Dominators, Function, Graph, Inst, Kind, Value, ffi};
+
+/// The analyses of the control flow, each computed when first asked for.
+pub struct Flow<'f> {
+    run: Run,
+    graph: OnceCell<Graph<'f>>,
+    dominators: OnceCell<Dominators>,
+}
+
+impl<'f> Flow<'f> {
+    pub(super) fn new(run: Run) -> Self {
+        Self { run, graph: OnceCell::new(), dominators: OnceCell::new() }
+    }
+
+    pub fn entry(&self) -> Block<'f> {
+        // SAFETY: passes run only on functions with a body.
+        unsafe { Block::new(LLVMGetEntryBasicBlock(self.run.function())) }
+    }
+
+    /// Every block, reachable or not, in the function's order.
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'f>> {
+        // SAFETY: the block is live, and its neighbour is the same function's.
+        let next = |block: &Block<'f>| unsafe { Block::maybe(LLVMGetNextBasicBlock(block.raw())) };
+        iter::successors(Some(self.entry()), next)
+    }
+
+    pub fn graph(&self) -> &Graph<'f> {
+        self.graph.get_or_init(|| Graph::new(self.blocks()))
+    }
+
+    pub fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| {
+            let graph = self.graph();
+            let mut parents = vec![ptr::null_mut(); graph.ids().len()];
+            // SAFETY: the bridge writes, within the buffer, null or a block of this function.
+            let parents = unsafe {
+                ffi::passes_immediate_dominators(self.run.0, parents.as_mut_ptr(), parents.len());
+                parents.into_iter().map(|parent| Block::maybe(parent))
+            };
+            Dominators::new(graph, parents.map(|parent| Some(graph.id(parent?))))
+        })
+    }
+
+    /// Whether `first` has run on every path to `second`. In unreachable code, only the order
+    /// within a block counts.
+    pub fn dominates(&self, first: Inst<'f>, second: Inst<'f>) -> bool {
+        let (above, below) = (first.block(), second.block());
+        if above == below {
+            return first.comes_before(second);
+        }
+        above == self.entry()
+            || self.dominators().dominates(self.graph().id(above), self.graph().id(below))
+    }
+}
+
+impl<'f> Function<'f> {
+    fn begin_flow_edit(&mut self) -> Run {
+        self.code.record(Change::ControlFlow);
+        self.flow = Flow::new(self.flow.run);
+        self.flow.run
+    }
+
+    /// Replaces a branch by a jump to one of its successors. The others' phis lose their entries.
+    pub fn make_jump(&mut self, branch: Branch<'f>, target: Block<'f>) {
+        assert!(branch.block().successors().contains(&target), "{target} is no successor");
+        let run = self.begin_flow_edit();
+        // SAFETY: both are live, and the branch stays allocated until the scope closes.
+        unsafe { ffi::passes_make_jump(run.0, branch.raw(), target.raw()) };
+    }
+
+    /// Splits a block just before `point`, and puts two empty arms between its halves, with the
+    /// branch weights of `model`. Returns the arms' terminators, the true arm's first.
+    pub fn make_diamond(
+        &mut self,
+        point: Inst<'f>,
+        condition: Value<'f>,
+        model: Inst<'f>,
+    ) -> [Inst<'f>; 2] {
+        assert!(condition.ty().is_bool(), "{condition} is no condition");
+        let is_pad = point.effects().steers && !point.is_terminator();
+        assert!(!is_pad && !matches!(point.kind(), Kind::Phi(_)), "{point} must begin its block");
+        let run = self.begin_flow_edit();
+        let mut arms = [ptr::null_mut(); 2];
+        // SAFETY: all are live, the block can be split there, and the bridge writes two terminators.
+        unsafe {
+            ffi::passes_make_diamond(
+                run.0,
+                point.raw(),
+                condition.raw(),
+                model.raw(),
+                arms.as_mut_ptr(),
+            );
+            arms.map(|arm| Inst::new(arm))
+        }
+    }
+
+    /// Erases the blocks that the entry does not reach, and returns how many there were.
+    pub fn erase_unreachable_blocks(&mut self) -> usize {
+        let graph = self.flow.graph();
+        let blocks: Vec<_> = graph.unreachable().iter().map(|&id| graph.block(id).raw()).collect();
+        if !blocks.is_empty() {
+            let run = self.begin_flow_edit();
+            // SAFETY: they are live, no other block leads to them, and they stay allocated until
+            // the scope closes.
+            unsafe { ffi::passes_erase_blocks(run.0, blocks.as_ptr(), blocks.len()) };
+        }
+        blocks.len()
+    }
+}

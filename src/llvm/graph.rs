@@ -1,0 +1,127 @@
+//! A snapshot of the control-flow graph, with dense ids for array tables.
+
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+
+use super::Block;
+
+/// A block's place in the function. The entry block's is the first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(u32);
+entity_impl!(BlockId, "block");
+
+impl BlockId {
+    pub const ENTRY: Self = Self(0);
+}
+
+/// Edges repeat: two cases of a switch that lead to one block are two edges.
+pub struct Graph<'f> {
+    blocks: PrimaryMap<BlockId, Block<'f>>,
+    ids: FxHashMap<Block<'f>, BlockId>,
+    successors: Neighbours,
+    predecessors: Neighbours,
+    post_order: Vec<BlockId>,
+}
+
+impl<'f> Graph<'f> {
+    pub(super) fn new(blocks: impl Iterator<Item = Block<'f>>) -> Self {
+        let blocks: PrimaryMap<_, _> = blocks.collect();
+        let ids: FxHashMap<_, _> = blocks.iter().map(|(id, &block)| (block, id)).collect();
+        let mut edges = Vec::with_capacity(2 * blocks.len());
+        for (id, block) in blocks.iter() {
+            edges.extend(block.successors().iter().map(|successor| (id, ids[successor])));
+        }
+        let successors = Neighbours::new(blocks.len(), edges.iter().copied());
+        let predecessors =
+            Neighbours::new(blocks.len(), edges.iter().map(|&(from, to)| (to, from)));
+        let post_order = post_order(&successors);
+        Self { blocks, ids, successors, predecessors, post_order }
+    }
+
+    /// Every block, reachable or not, in the function's order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
+        self.blocks.keys()
+    }
+
+    pub fn id(&self, block: Block<'f>) -> BlockId {
+        *self.ids.get(&block).expect("an erased block was used")
+    }
+
+    pub fn block(&self, id: BlockId) -> Block<'f> {
+        self.blocks[id]
+    }
+
+    pub fn successors(&self, id: BlockId) -> &[BlockId] {
+        self.successors.of(id)
+    }
+
+    pub fn predecessors(&self, id: BlockId) -> &[BlockId] {
+        self.predecessors.of(id)
+    }
+
+    /// The reachable blocks. Each comes after its successors, except across an edge that closes a
+    /// cycle; every cycle has such an edge.
+    pub fn post_order(&self) -> &[BlockId] {
+        &self.post_order
+    }
+
+    /// The blocks to which no path leads from the entry.
+    pub fn unreachable(&self) -> Vec<BlockId> {
+        let mut reached = EntitySet::with_capacity(self.blocks.len());
+        reached.extend(self.post_order.iter().copied());
+        self.ids().filter(|&id| !reached.contains(id)).collect()
+    }
+}
+
+/// Each block's neighbours, in one array.
+struct Neighbours {
+    starts: Vec<u32>,
+    all: Vec<BlockId>,
+}
+
+impl Neighbours {
+    fn new(
+        blocks: usize,
+        pairs: impl DoubleEndedIterator<Item = (BlockId, BlockId)> + Clone,
+    ) -> Self {
+        let mut starts = vec![0; blocks + 1];
+        for (block, _) in pairs.clone() {
+            starts[block.0 as usize] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        // Each entry is now its block's end. Filling backwards moves it to the start.
+        let mut all = vec![BlockId::ENTRY; total as usize];
+        for (block, neighbour) in pairs.rev() {
+            let start = &mut starts[block.0 as usize];
+            *start -= 1;
+            all[*start as usize] = neighbour;
+        }
+        Self { starts, all }
+    }
+
+    fn of(&self, block: BlockId) -> &[BlockId] {
+        let index = block.0 as usize;
+        &self.all[self.starts[index] as usize..self.starts[index + 1] as usize]
+    }
+}
+
+fn post_order(successors: &Neighbours) -> Vec<BlockId> {
+    let mut order = Vec::with_capacity(successors.starts.len());
+    let mut seen = EntitySet::with_capacity(successors.starts.len());
+    seen.insert(BlockId::ENTRY);
+    let mut stack = vec![(BlockId::ENTRY, successors.of(BlockId::ENTRY).iter())];
+    while let Some((block, rest)) = stack.last_mut() {
+        match rest.find(|&&next| seen.insert(next)) {
+            Some(&next) => stack.push((next, successors.of(next).iter())),
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order
+}

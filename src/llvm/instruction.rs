@@ -1,0 +1,230 @@
+//! Instructions, and the views of those that do not touch memory.
+
+use std::cmp::Ordering;
+use std::{fmt, slice};
+
+use llvm_sys::LLVMOpcode;
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMValueRef;
+use smallvec::SmallVec;
+
+use super::marshal::{read_list, take_message};
+use super::value::view;
+use super::{Access, Alloca, Block, Call, Effects, Gep, Load, Store, Value, ffi};
+
+view!(
+    /// Any instruction. [`Inst::kind`] gives its typed view.
+    Inst: Value
+);
+view!(
+    /// A `br` or a `switch`: a terminator that does nothing but choose an edge.
+    Branch: Inst, Value
+);
+view!(Cast: Inst, Value);
+view!(InsertValue: Inst, Value);
+view!(Phi: Inst, Value);
+view!(Select: Inst, Value);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind<'f> {
+    Alloca(Alloca<'f>),
+    Branch(Branch<'f>),
+    /// A `call`, `invoke` or `callbr`.
+    Call(Call<'f>),
+    Cast(Cast<'f>, CastKind),
+    Compare,
+    Gep(Gep<'f>),
+    InsertValue(InsertValue<'f>),
+    Load(Load<'f>),
+    Phi(Phi<'f>),
+    Select(Select<'f>),
+    Store(Store<'f>),
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CastKind {
+    AddressSpace,
+    Bit,
+    SignExtend,
+    ZeroExtend,
+}
+
+impl<'f> Value<'f> {
+    pub fn as_inst(self) -> Option<Inst<'f>> {
+        // SAFETY: the value is live, and LLVM gives it back only if it is an instruction.
+        unsafe { Inst::maybe(LLVMIsAInstruction(self.raw())) }
+    }
+
+    /// The kind of an instruction. Arguments and constants are [`Kind::Other`].
+    pub fn kind(self) -> Kind<'f> {
+        self.as_inst().map_or(Kind::Other, Inst::kind)
+    }
+}
+
+impl<'f> Inst<'f> {
+    /// # Safety
+    /// `raw` must be null, or an instruction of scope `'f`'s function.
+    pub(super) unsafe fn maybe(raw: LLVMValueRef) -> Option<Self> {
+        // SAFETY: the caller promises more than a value needs.
+        unsafe { Value::maybe(raw) }.map(Self)
+    }
+
+    /// # Safety
+    /// As for [`Self::maybe`].
+    pub(super) unsafe fn new(raw: LLVMValueRef) -> Self {
+        // SAFETY: the caller promises more than a value needs.
+        Self(unsafe { Value::new(raw) })
+    }
+
+    pub fn kind(self) -> Kind<'f> {
+        use LLVMOpcode::*;
+        // SAFETY: it is a live instruction.
+        match unsafe { LLVMGetInstructionOpcode(self.raw()) } {
+            LLVMAddrSpaceCast => Kind::Cast(Cast(self), CastKind::AddressSpace),
+            LLVMAlloca => Kind::Alloca(Alloca(self)),
+            LLVMBitCast => Kind::Cast(Cast(self), CastKind::Bit),
+            LLVMBr | LLVMSwitch => Kind::Branch(Branch(self)),
+            LLVMCall | LLVMInvoke | LLVMCallBr => Kind::Call(Call(self)),
+            LLVMGetElementPtr => Kind::Gep(Gep(self)),
+            LLVMICmp | LLVMFCmp => Kind::Compare,
+            LLVMInsertValue => Kind::InsertValue(InsertValue(self)),
+            LLVMLoad => Kind::Load(Load(Access(self))),
+            LLVMPHI => Kind::Phi(Phi(self)),
+            LLVMSExt => Kind::Cast(Cast(self), CastKind::SignExtend),
+            LLVMSelect => Kind::Select(Select(self)),
+            LLVMStore => Kind::Store(Store(Access(self))),
+            LLVMZExt => Kind::Cast(Cast(self), CastKind::ZeroExtend),
+            _ => Kind::Other,
+        }
+    }
+
+    pub fn block(self) -> Block<'f> {
+        // SAFETY: a live instruction is in a block of its function.
+        unsafe { Block::new(LLVMGetInstructionParent(self.raw())) }
+    }
+
+    pub fn next(self) -> Option<Self> {
+        // SAFETY: it is a live instruction, and its neighbour is the same function's.
+        unsafe { Self::maybe(LLVMGetNextInstruction(self.raw())) }
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        // SAFETY: it is a live instruction, and its neighbour is the same function's.
+        unsafe { Self::maybe(LLVMGetPreviousInstruction(self.raw())) }
+    }
+
+    /// The order of two instructions of one block. The first question after an insertion renumbers
+    /// the block, so ask before editing.
+    pub fn comes_before(self, neighbour: Self) -> bool {
+        assert!(self.block() == neighbour.block(), "only neighbours in a block have an order");
+        // SAFETY: both are live, and in one block.
+        unsafe { ffi::passes_comes_before(self.raw(), neighbour.raw()) }
+    }
+
+    /// [`Self::comes_before`], for sorting.
+    pub fn order(self, neighbour: Self) -> Ordering {
+        match self == neighbour {
+            true => Ordering::Equal,
+            false if self.comes_before(neighbour) => Ordering::Less,
+            false => Ordering::Greater,
+        }
+    }
+
+    pub fn operand(self, index: u32) -> Value<'f> {
+        let inst = self.raw();
+        // SAFETY: it is a live instruction, and the index is checked first.
+        unsafe {
+            assert!(index < LLVMGetNumOperands(inst) as u32, "there is no operand {index}");
+            Value::new(LLVMGetOperand(inst, index))
+        }
+    }
+
+    /// The operands as they are now.
+    pub fn operands(self) -> impl Iterator<Item = Value<'f>> {
+        let inst = self.raw();
+        // SAFETY: it is a live instruction, and its operands stay allocated throughout the scope.
+        unsafe {
+            read_list::<[_; 8]>(|buffer, capacity| ffi::passes_operands(inst, buffer, capacity))
+                .into_iter()
+                .map(|operand| Value::new(operand))
+        }
+    }
+
+    pub fn effects(self) -> Effects {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_effects(self.raw()) }
+    }
+
+    pub fn is_terminator(self) -> bool {
+        self.next().is_none()
+    }
+
+    /// Whether it is a volatile access, `memset` or copy.
+    pub fn is_volatile(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_volatile(self.raw()) }
+    }
+}
+
+/// Prints the whole instruction, at the cost of numbering its module.
+impl fmt::Display for Inst<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the instruction is live, and the message is ours.
+        let text = unsafe { take_message(LLVMPrintValueToString(self.raw())) };
+        out.write_str(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl Branch<'_> {
+    /// Whether it is a `br` without a condition.
+    pub fn is_jump(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { LLVMGetNumOperands(self.raw()) == 1 }
+    }
+}
+
+impl<'f> Cast<'f> {
+    pub fn source(self) -> Value<'f> {
+        self.operand(0)
+    }
+}
+
+impl<'f> InsertValue<'f> {
+    pub fn aggregate(self) -> Value<'f> {
+        self.operand(0)
+    }
+
+    pub fn inserted(self) -> Value<'f> {
+        self.operand(1)
+    }
+
+    /// The member indices that lead to the inserted value, outermost first.
+    pub fn path(self) -> SmallVec<[u32; 4]> {
+        let inst = self.raw();
+        // SAFETY: it is a live `insertvalue`, which has at least one index; they are copied at once.
+        unsafe { slice::from_raw_parts(LLVMGetIndices(inst), LLVMGetNumIndices(inst) as usize) }
+            .into()
+    }
+}
+
+impl<'f> Phi<'f> {
+    /// One entry for each edge, as they are now.
+    pub fn incoming(self) -> SmallVec<[(Block<'f>, Value<'f>); 4]> {
+        let phi = self.raw();
+        // SAFETY: it is a live phi, which has a block for each operand.
+        let block = |index| unsafe { Block::new(LLVMGetIncomingBlock(phi, index)) };
+        (0..).zip(self.operands()).map(|(index, value)| (block(index), value)).collect()
+    }
+}
+
+impl<'f> Select<'f> {
+    pub fn condition(self) -> Value<'f> {
+        self.operand(0)
+    }
+
+    /// The value if the condition is true, then if it is false.
+    pub fn arms(self) -> [Value<'f>; 2] {
+        [self.operand(1), self.operand(2)]
+    }
+}

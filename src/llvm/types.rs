@@ -1,0 +1,181 @@
+//! Types, and the constants that they make. Sizes are in [`super::Layout`].
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMTypeRef;
+use llvm_sys::{LLVMType, LLVMTypeKind};
+
+use super::Value;
+use super::ffi;
+use super::marshal::take_message;
+use super::scope::Brand;
+
+/// A type. Equal types are the same handle.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type<'f>(NonNull<LLVMType>, Brand<'f>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape<'f> {
+    Int {
+        bits: u32,
+    },
+    /// Any floating-point type but `ppc_fp128`, which is a pair with a byte order of its own.
+    Float,
+    Pointer,
+    /// A vector of fixed length.
+    Vector {
+        lane: Type<'f>,
+        lanes: u32,
+    },
+    Array {
+        element: Type<'f>,
+        length: u64,
+    },
+    Struct {
+        fields: u32,
+    },
+    Other,
+}
+
+impl<'f> Type<'f> {
+    /// # Safety
+    /// `raw` must be a type of scope `'f`'s context. Types live as long as their context.
+    pub(super) unsafe fn new(raw: LLVMTypeRef) -> Self {
+        Self(NonNull::new(raw).expect("LLVM gave no type"), PhantomData)
+    }
+
+    pub(super) fn raw(self) -> LLVMTypeRef {
+        self.0.as_ptr()
+    }
+
+    pub fn shape(self) -> Shape<'f> {
+        use LLVMTypeKind::*;
+        let raw = self.raw();
+        // SAFETY: each arm asks only what its kind of type can answer.
+        unsafe {
+            match LLVMGetTypeKind(raw) {
+                LLVMIntegerTypeKind => Shape::Int { bits: LLVMGetIntTypeWidth(raw) },
+                LLVMHalfTypeKind | LLVMBFloatTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind
+                | LLVMX86_FP80TypeKind | LLVMFP128TypeKind => Shape::Float,
+                LLVMPointerTypeKind => Shape::Pointer,
+                LLVMVectorTypeKind => Shape::Vector {
+                    lane: Self::new(LLVMGetElementType(raw)),
+                    lanes: LLVMGetVectorSize(raw),
+                },
+                LLVMArrayTypeKind => Shape::Array {
+                    element: Self::new(LLVMGetElementType(raw)),
+                    length: LLVMGetArrayLength2(raw),
+                },
+                LLVMStructTypeKind => Shape::Struct { fields: LLVMCountStructElementTypes(raw) },
+                _ => Shape::Other,
+            }
+        }
+    }
+
+    pub fn is_int(self) -> bool {
+        matches!(self.shape(), Shape::Int { .. })
+    }
+
+    pub fn is_bool(self) -> bool {
+        self.shape() == Shape::Int { bits: 1 }
+    }
+
+    pub fn is_pointer(self) -> bool {
+        self.shape() == Shape::Pointer
+    }
+
+    pub fn is_vector(self) -> bool {
+        matches!(self.shape(), Shape::Vector { .. })
+    }
+
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.shape(), Shape::Array { .. } | Shape::Struct { .. })
+    }
+
+    /// Whether it has a size, and one that does not scale with the vector length.
+    pub fn has_fixed_size(self) -> bool {
+        // SAFETY: any type can answer.
+        unsafe { ffi::passes_has_fixed_size(self.raw()) }
+    }
+
+    /// The type of a vector's lanes, or else the type itself.
+    pub fn scalar(self) -> Self {
+        match self.shape() {
+            Shape::Vector { lane, .. } => lane,
+            _ => self,
+        }
+    }
+
+    /// How many members a struct or an array has.
+    pub fn member_count(self) -> u64 {
+        match self.shape() {
+            Shape::Array { length, .. } => length,
+            Shape::Struct { fields } => fields.into(),
+            _ => 0,
+        }
+    }
+
+    /// The type of one member of a struct or an array.
+    pub fn member(self, index: u64) -> Self {
+        assert!(index < self.member_count(), "{self} has no member {index}");
+        match self.shape() {
+            Shape::Array { element, .. } => element,
+            // SAFETY: it is a struct with that field.
+            _ => unsafe { Self::new(LLVMStructGetTypeAtIndex(self.raw(), index as u32)) },
+        }
+    }
+
+    pub fn vector(self, lanes: u32) -> Self {
+        let is_scalar = matches!(self.shape(), Shape::Int { .. } | Shape::Float | Shape::Pointer);
+        assert!(is_scalar && lanes > 0, "there is no vector of {lanes} x {self}");
+        // SAFETY: the lane type and the count are valid.
+        unsafe { Self::new(LLVMVectorType(self.raw(), lanes)) }
+    }
+
+    pub fn array(self, length: u64) -> Self {
+        assert!(self.has_fixed_size(), "there is no array of {self}");
+        // SAFETY: the element type is valid.
+        unsafe { Self::new(LLVMArrayType2(self.raw(), length)) }
+    }
+
+    pub fn undef(self) -> Value<'f> {
+        // SAFETY: any type has one, which lives as long as the context.
+        unsafe { Value::new(LLVMGetUndef(self.raw())) }
+    }
+
+    pub fn poison(self) -> Value<'f> {
+        // SAFETY: any type has one, which lives as long as the context.
+        unsafe { Value::new(LLVMGetPoison(self.raw())) }
+    }
+
+    pub fn zero(self) -> Value<'f> {
+        assert!(self.shape() != Shape::Other && self.has_fixed_size(), "{self} has no zero");
+        // SAFETY: the type has a zero, which lives as long as the context.
+        unsafe { Value::new(LLVMConstNull(self.raw())) }
+    }
+
+    /// An integer constant: `value` sign-extended or truncated to this type.
+    pub fn constant(self, value: i64) -> Value<'f> {
+        let Shape::Int { bits } = self.shape() else { panic!("{self} is no integer type") };
+        let spare_bits = 64 - bits.min(64);
+        let fitted = value << spare_bits >> spare_bits;
+        // SAFETY: it is an integer type, and the value fits it.
+        unsafe { Value::new(LLVMConstInt(self.raw(), fitted as u64, 1)) }
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: any type prints, and the message is ours.
+        out.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.raw())) })
+    }
+}
+
+impl fmt::Debug for Type<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{self}")
+    }
+}

@@ -1,0 +1,65 @@
+//! Dead code elimination.
+//!
+//! Everything is dead until it is shown to matter. The roots are the instructions with an effect,
+//! the returns, and the branches that close a cycle, since running for ever is an effect too. From
+//! them liveness flows along two kinds of dependence:
+//!
+//! - **Data.** A live instruction needs its operands. A cycle of phis that feeds only itself is
+//!   never reached, and goes.
+//! - **Control.** A branch is live if it decides which live block runs next.
+//!
+//! ```text
+//!        a                  a
+//!       / \                 |         Nothing in b or c is live, so whichever way a goes,
+//!      b   c       =>       b         d is the next block to do anything. The branch becomes
+//!       \ /                 |         a jump, and its condition is no longer needed.
+//!        d                  d
+//! ```
+//!
+//! `trivial` does less, and needs no graph: it deletes unused instructions, then their operands.
+//!
+//! Requires nothing. Keeps the dominator trees, and the whole graph unless a branch dies.
+
+mod control;
+mod liveness;
+mod removal;
+mod trivial;
+
+use super::{Parameters, Pass};
+use crate::llvm::{Function, Inst, Subject};
+use crate::support::Log;
+use liveness::Liveness;
+
+pub const PASS: Pass =
+    Pass { name: "my-dce", parameters: &[TRIVIAL], replaces: &["ADCEPass"], run };
+
+const TRIVIAL: &str = "trivial";
+
+fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
+    if parameters.has(TRIVIAL) {
+        subject.edit(|f| trivial::run(f, log));
+    } else {
+        subject.edit(|f| remove_dead_code(f, log));
+    }
+}
+
+fn remove_dead_code(f: &mut Function<'_>, log: &Log<'_>) {
+    let mut liveness = Liveness::from_roots(f);
+    let mut jumps = control::solve(f, &mut liveness);
+
+    // What the rewrite limit spares becomes a root, so that all it needs is spared with it.
+    let mut spared = liveness.dead();
+    spared.retain(|&inst| !permit(inst, log));
+    if !spared.is_empty() {
+        spared.into_iter().for_each(|inst| liveness.keep(inst));
+        jumps = control::solve(f, &mut liveness);
+    }
+
+    let dead = liveness.dead();
+    removal::remove(f, &dead, &jumps, log);
+}
+
+fn permit(inst: Inst<'_>, log: &Log<'_>) -> bool {
+    let what = if inst.is_terminator() { "branches removed" } else { "instructions removed" };
+    log.permit(what, || format!("remove {inst}"))
+}

@@ -1,0 +1,96 @@
+//! Forwards stores to loads in an alloca that must stay, because others read it.
+//!
+//! Readers change nothing, so every write is among the slices. A run of bytes that is only ever
+//! written by whole stores of one type is then a variable like any other, but for keeping its stores.
+
+use super::agenda::Agenda;
+use super::slices::{Reason, Role, Slice, Slices};
+use super::span::Span;
+use super::transfer::{Means, Side};
+use crate::llvm::{Access, Function, Kind};
+use crate::support::Log;
+use crate::support::ssa::{self, Event, Variable};
+
+pub fn loads<'f>(
+    f: &mut Function<'f>,
+    shared: Vec<Slices<'f>>,
+    agenda: &mut Agenda<'f>,
+    log: &Log<'_>,
+) {
+    let mut variables = Vec::new();
+    for mut uses in shared {
+        // Other allocas have been rewritten since, and their copies with them.
+        if uses.slices.iter().any(|slice| slice.role.user().is_erased())
+            || uses.reader.is_some_and(|reader| reader.is_erased())
+        {
+            agenda.revisit([uses.alloca]);
+            continue;
+        }
+        uses.slices.sort_by_key(|slice| slice.span);
+        let writes = uses.slices.iter().filter(|slice| may_write(&uses, slice.role));
+        let written = Span::merge(writes.map(|slice| slice.span));
+        variables.extend(written.iter().filter_map(|&span| variable(f, &uses, span)));
+        if let Some(reader) = uses.reader {
+            agenda.hold_for_copies(&uses, Reason::Readers.at(reader), log);
+        }
+    }
+    variables.retain(|variable| {
+        log.permit("variables forwarded", || {
+            format!("forward the stores of {} in {}", variable.ty, *variable.home)
+        })
+    });
+    for (variable, plan) in variables.iter().zip(ssa::plan(&f.flow, variables.iter())) {
+        log.count("phis placed", plan.apply(f, variable, |_, _| ()));
+    }
+}
+
+/// The variable in a run of written bytes, if they are one and it has loads.
+fn variable<'f>(f: &Function<'f>, uses: &Slices<'f>, span: Span) -> Option<Variable<'f>> {
+    let first = uses.slices.partition_point(|slice| slice.span.start < span.start);
+    let inside = || uses.slices[first..].iter().take_while(|slice| slice.span.start < span.end);
+    let exact = |slice: &Slice<'f>| {
+        let access = as_access(slice.role)?;
+        (slice.span == span && access.bytes_touched(f.layout) == Some(span.size()))
+            .then_some(access)
+    };
+    let stores: Vec<_> =
+        inside().filter(|slice| may_write(uses, slice.role)).map(exact).collect::<Option<_>>()?;
+    let ty = stores.first()?.value_type();
+    if stores.iter().any(|store| store.value_type() != ty) {
+        return None;
+    }
+    let accesses = inside().filter_map(exact).filter(|access| access.value_type() == ty);
+    let events = accesses.filter_map(|access| match access.kind() {
+        Kind::Load(load) => Some(Event::Load(load)),
+        Kind::Store(store) => Some(Event::Store(store)),
+        _ => None,
+    });
+    let resets =
+        uses.markers.iter().filter(|marker| marker.is_start()).map(|&marker| Event::Reset(marker));
+    let variable = Variable { home: uses.alloca, ty, events: events.chain(resets).collect() };
+    let has_loads = variable.loads().next().is_some();
+    has_loads.then_some(variable)
+}
+
+fn as_access(role: Role<'_>) -> Option<Access<'_>> {
+    match role {
+        Role::Whole(access) | Role::Integer(access) => Some(access),
+        Role::Copy(transfer, side) => match (transfer.means, side) {
+            (Means::Integer(load, _), Side::Source) => Some(load.into()),
+            (Means::Integer(_, store), Side::Destination) => Some(store.into()),
+            (Means::Bulk(_), _) => None,
+        },
+        Role::Fill(_) | Role::Pinned { .. } => None,
+    }
+    .filter(|access| access.is_simple())
+}
+
+/// A volatile read counts as a write.
+fn may_write<'f>(uses: &Slices<'f>, role: Role<'f>) -> bool {
+    match role {
+        Role::Whole(access) | Role::Integer(access) => access.is_store(),
+        Role::Fill(_) => true,
+        Role::Copy(_, side) => side == Side::Destination,
+        Role::Pinned { at, .. } => uses.behind(at).is_none_or(|indirect| indirect.writes()),
+    }
+}

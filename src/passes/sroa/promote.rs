@@ -1,0 +1,100 @@
+//! Replaces allocas that are only loaded and stored whole by SSA values.
+
+use smallvec::SmallVec;
+
+use super::slot::Slot;
+use super::storage::Storage;
+use super::{aggregates, report};
+use crate::llvm::{Alloca, Function, Intrinsic, Kind, Marker, Type, Use};
+use crate::support::Log;
+use crate::support::ssa::{self, Event, Variable};
+
+/// An alloca that is one variable, and the uses that go with it.
+struct Promotion<'f> {
+    variable: Variable<'f>,
+    markers: SmallVec<[Marker<'f>; 2]>,
+    hints: Vec<Use<'f>>,
+}
+
+/// Promotes the allocas that are ready for it, and returns the others. Structs and arrays are
+/// better off split first: later passes see little through a phi of an aggregate.
+pub fn scalars<'f>(
+    f: &mut Function<'f>,
+    allocas: Vec<Alloca<'f>>,
+    log: &Log<'_>,
+) -> Vec<Alloca<'f>> {
+    let (mut ready, mut rest) = (Vec::new(), Vec::new());
+    for alloca in allocas {
+        match Promotion::of(f, alloca) {
+            Some(promotion) if !aggregates::is_expandable(promotion.variable.ty) => {
+                ready.push(promotion)
+            }
+            _ => rest.push(alloca),
+        }
+    }
+    promote(f, ready, log);
+    rest
+}
+
+/// Promotes the slots that are registers, and returns those that are memory.
+pub fn slots<'f>(f: &mut Function<'f>, slots: Vec<Slot<'f>>, log: &Log<'_>) -> Vec<Alloca<'f>> {
+    let (memory, registers): (Vec<_>, Vec<_>) =
+        slots.into_iter().partition(|slot| matches!(slot.storage, Storage::Memory(_)));
+    let ready = registers.iter().filter_map(|slot| Promotion::of(f, slot.alloca)).collect();
+    promote(f, ready, log);
+    memory.into_iter().map(|slot| slot.alloca).collect()
+}
+
+fn promote<'f>(f: &mut Function<'f>, mut ready: Vec<Promotion<'f>>, log: &Log<'_>) {
+    ready.retain(|promotion| {
+        log.permit("allocas promoted", || format!("promote {}", *promotion.variable.home))
+    });
+    let plans = ssa::plan(&f.flow, ready.iter().map(|promotion| &promotion.variable));
+    for (Promotion { variable, markers, hints }, plan) in ready.iter().zip(plans) {
+        let alloca = variable.home;
+        let stores: SmallVec<[_; 8]> = variable.stores().collect();
+        if let Some(&store) = stores.first() {
+            f.remarks.applied("Promoted", store, || {
+                format!("promoted {} to a register", report::name(alloca))
+            });
+        }
+        let phis =
+            plan.apply(f, variable, |f, phis| f.code.describe_promotion(alloca, &stores, phis));
+        log.count("phis placed", phis);
+        stores.into_iter().for_each(|store| f.code.erase(store));
+        markers.iter().for_each(|&marker| f.code.erase(marker));
+        hints.iter().for_each(|&hint| f.code.drop_hint(hint));
+        f.code.erase_described(alloca);
+    }
+}
+
+impl<'f> Promotion<'f> {
+    fn of(f: &Function<'f>, alloca: Alloca<'f>) -> Option<Self> {
+        let (mut events, mut markers, mut hints) = (SmallVec::new(), SmallVec::new(), Vec::new());
+        let mut common: Option<Type<'f>> = None;
+        let mut admits = |ty| *common.get_or_insert(ty) == ty;
+        for at in f.code.uses(alloca) {
+            match at.user.kind() {
+                Kind::Load(load) if !load.is_volatile() && admits(load.ty()) => {
+                    events.push(Event::Load(load))
+                }
+                Kind::Store(store)
+                    if at.as_access().is_some()
+                        && !store.is_volatile()
+                        && admits(store.value().ty()) =>
+                {
+                    events.push(Event::Store(store));
+                }
+                Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => hints.push(at),
+                Kind::Call(call) => {
+                    let marker = call.as_marker()?;
+                    events.extend(marker.is_start().then_some(Event::Reset(marker)));
+                    markers.push(marker);
+                }
+                _ => return None,
+            }
+        }
+        let ty = common.unwrap_or_else(|| f.layout.int(1));
+        Some(Self { variable: Variable { home: alloca, ty, events }, markers, hints })
+    }
+}

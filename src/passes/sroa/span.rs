@@ -1,0 +1,44 @@
+//! Ranges of bytes.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u64,
+    pub end: u64,
+}
+
+impl Span {
+    pub fn new(start: u64, size: u64) -> Self {
+        Self { start, end: start.saturating_add(size) }
+    }
+
+    pub fn size(self) -> u64 {
+        self.end - self.start
+    }
+
+    pub fn intersect(self, other: Self) -> Self {
+        let start = self.start.max(other.start);
+        Self { start, end: self.end.min(other.end).max(start) }
+    }
+
+    /// Sorts spans, and merges those that share a byte.
+    pub fn merge(spans: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut spans: Vec<_> = spans.collect();
+        spans.sort_unstable();
+        spans.dedup_by(|later, first| {
+            let overlaps = later.start < first.end;
+            if overlaps {
+                first.end = first.end.max(later.end);
+            }
+            overlaps
+        });
+        spans
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "[{}, {})", self.start, self.end)
+    }
+}

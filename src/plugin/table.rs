@@ -1,0 +1,13 @@
+//! The one table of passes.
+
+use crate::passes::{self, Pass};
+
+pub const PASSES: &[Pass] = &[
+    // In the order in which a default pipeline first meets them.
+    passes::sroa::PASS,
+    passes::dce::PASS,
+];
+
+pub fn find(name: &str) -> Option<&'static Pass> {
+    PASSES.iter().find(|pass| pass.name == name)
+}

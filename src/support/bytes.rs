@@ -1,0 +1,171 @@
+//! Values as the bytes that they would be in memory: converting, cutting and joining them.
+//!
+//! Each function gives what a store followed by a load would give, in either byte order. An
+//! integer is poison as a whole, where memory is poison byte by byte, so [`insert`] freezes both
+//! sides when it merges integers. Vectors keep their lanes apart by themselves.
+
+use crate::llvm::{Builder, Layout, Shape, Type, Value};
+
+/// Whether values of the type can be taken apart into bytes and made from them.
+pub fn is_coercible<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
+    match ty.shape() {
+        Shape::Int { .. } | Shape::Float => true,
+        Shape::Pointer => layout.is_integral(ty) && fills_its_bytes(layout, ty),
+        // Lanes are packed bit to bit, so narrow ones do not begin at bytes.
+        Shape::Vector { lane, .. } => is_coercible(layout, lane) && fills_its_bytes(layout, lane),
+        Shape::Array { .. } | Shape::Struct { .. } | Shape::Other => false,
+    }
+}
+
+/// Whether a load and a store of the type carry every bit that they touch. `i1` does not.
+pub fn fills_its_bytes<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
+    layout.bits(ty).is_multiple_of(8)
+}
+
+/// Reads a value's bytes as another coercible type of the same size.
+pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
+    if value.ty() == ty {
+        return value;
+    }
+    let recast = |value: Value<'f>, to: Type<'f>| match (value.ty(), to) {
+        (from, to) if from == to => value,
+        (from, to) if from.is_int() && to.is_int() => b.resize(value, to),
+        _ => b.pointer_cast(value, to),
+    };
+    let numbers = recast(value, as_numbers(b.layout, value.ty()));
+    recast(b.bitcast(numbers, as_numbers(b.layout, ty)), ty)
+}
+
+/// The nearest type that `bitcast` takes: with integers for pointers, and with whole bytes.
+fn as_numbers<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
+    match ty.shape() {
+        Shape::Int { .. } | Shape::Pointer => layout.int(layout.size(ty)),
+        Shape::Vector { lane, lanes } => as_numbers(layout, lane).vector(lanes),
+        _ => ty,
+    }
+}
+
+/// The type in which some bytes of `whole` are best held: its own, its lanes', or an integer.
+pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Type<'f> {
+    if size == layout.size(whole) {
+        return whole;
+    }
+    match Lanes::of(layout, whole, offset, size) {
+        Some(Lanes { count: 1, .. }) => whole.scalar(),
+        Some(Lanes { count, .. }) => whole.scalar().vector(count),
+        None => layout.int(size),
+    }
+}
+
+/// Reads a `ty` from the bytes of `whole` at `offset`.
+pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<'f>) -> Value<'f> {
+    let layout = b.layout;
+    let (size, whole_size) = (layout.size(ty), layout.size(whole.ty()));
+    let part = match Lanes::of(layout, whole.ty(), offset, size) {
+        _ if size == whole_size => whole,
+        Some(Lanes { first, count: 1, .. }) => b.extract_lane(whole, first),
+        Some(Lanes { first, count, .. }) => {
+            b.shuffle([whole, whole.ty().poison()], (first..first + count).map(Some))
+        }
+        None => {
+            let int = convert(b, without_poison_lanes(b, whole), layout.int(whole_size));
+            b.resize(b.shift_right(int, shift(layout, whole_size, offset, size)), layout.int(size))
+        }
+    };
+    convert(b, part, ty)
+}
+
+/// Writes `part` over the bytes of `whole` at `offset`.
+pub fn insert<'f>(
+    b: &Builder<'_, 'f>,
+    whole: Value<'f>,
+    offset: u64,
+    part: Value<'f>,
+) -> Value<'f> {
+    let (layout, ty) = (b.layout, whole.ty());
+    let (size, whole_size) = (layout.size(part.ty()), layout.size(ty));
+    let as_part = || convert(b, part, part_type(layout, ty, offset, size));
+    match Lanes::of(layout, ty, offset, size) {
+        _ if size == whole_size => as_part(),
+        Some(Lanes { first, count: 1, .. }) => b.insert_lane(whole, first, as_part()),
+        Some(Lanes { first, count, total }) => {
+            let part = as_part();
+            let in_part = |lane: u32| lane.checked_sub(first).filter(|&lane| lane < count);
+            let widened = b.shuffle([part, part.ty().poison()], (0..total).map(in_part));
+            let picks = (0..total).map(|lane| Some(in_part(lane).map_or(lane, |_| total + lane)));
+            b.shuffle([whole, widened], picks)
+        }
+        None => {
+            let int = layout.int(whole_size);
+            let hole = place(b, layout.int(size).constant(-1), offset, int);
+            let kept = b.and(convert(b, without_poison(b, whole), int), b.not(hole));
+            convert(b, b.or(kept, place(b, without_poison(b, part), offset, int)), ty)
+        }
+    }
+}
+
+/// The integer whose bytes are these parts at these offsets, and zero elsewhere. As with a load,
+/// it is poison if any part is.
+pub fn join<'f>(b: &Builder<'_, 'f>, int: Type<'f>, parts: &[(u64, Value<'f>)]) -> Value<'f> {
+    let placed = parts.iter().map(|&(offset, part)| place(b, part, offset, int));
+    placed.reduce(|all, part| b.or(all, part)).unwrap_or(int.zero())
+}
+
+/// The value whose every byte is `byte`, as `memset` leaves it.
+pub fn splat<'f>(b: &Builder<'_, 'f>, byte: Value<'f>, ty: Type<'f>) -> Value<'f> {
+    if let Shape::Vector { lane, lanes } = ty.shape() {
+        let first = b.insert_lane(ty.poison(), 0, splat(b, byte, lane));
+        return b.shuffle([first, ty.poison()], (0..lanes).map(|_| Some(0)));
+    }
+    let size = b.layout.size(ty);
+    let int = b.layout.int(size);
+    if size == 1 {
+        return convert(b, byte, ty);
+    }
+    // 0x0101…01, in as many doublings as it takes.
+    let mut ones = int.constant(1);
+    for bytes in (0..).map(|step| 1 << step).take_while(|&bytes| bytes < size) {
+        ones = b.or(ones, b.shift_left(ones, 8 * bytes));
+    }
+    convert(b, b.mul(b.resize(byte, int), ones), ty)
+}
+
+/// A vector that may become one integer without a poison lane spoiling the others.
+pub fn without_poison_lanes<'f>(b: &Builder<'_, 'f>, value: Value<'f>) -> Value<'f> {
+    if value.ty().is_vector() { without_poison(b, value) } else { value }
+}
+
+fn without_poison<'f>(b: &Builder<'_, 'f>, value: Value<'f>) -> Value<'f> {
+    if value.is_never_poison() { value } else { b.freeze(value) }
+}
+
+/// Moves a part to its bits within a wider integer.
+fn place<'f>(b: &Builder<'_, 'f>, part: Value<'f>, offset: u64, int: Type<'f>) -> Value<'f> {
+    let (layout, size) = (b.layout, b.layout.size(part.ty()));
+    let bits = b.resize(convert(b, part, layout.int(size)), int);
+    b.shift_left(bits, shift(layout, layout.size(int), offset, size))
+}
+
+/// How many bits of an integer are less significant than its bytes at `offset`.
+fn shift(layout: Layout<'_>, whole_size: u64, offset: u64, size: u64) -> u64 {
+    8 * if layout.is_big_endian() { whole_size - size - offset } else { offset }
+}
+
+/// A range of bytes that is exactly some lanes of a vector.
+struct Lanes {
+    first: u32,
+    count: u32,
+    total: u32,
+}
+
+impl Lanes {
+    fn of<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Option<Self> {
+        let Shape::Vector { lane, lanes: total } = whole.shape() else { return None };
+        let width = layout.size(lane);
+        (offset.is_multiple_of(width) && size.is_multiple_of(width)).then(|| Self {
+            first: (offset / width) as u32,
+            count: (size / width) as u32,
+            total,
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! Which instructions may go once nothing uses their value, and a worklist that takes them.
+
+use crate::llvm::{Call, Code, Effects, Function, Inst, Intrinsic, Kind, Library, Marker};
+
+/// Whether leaving the instruction out would change nothing but its value.
+pub fn is_removable<'f>(inst: Inst<'f>, library: Library<'f>) -> bool {
+    let effects = inst.effects();
+    if effects == Effects::default() {
+        return true;
+    }
+    match inst.kind() {
+        _ if effects.steers => false,
+        // An ordered load counts as a write, but no store to a constant exists to be ordered with.
+        Kind::Load(load) => !load.is_volatile() && load.pointer().points_to_constant(),
+        Kind::Call(call) => is_idle(call, effects, library),
+        _ => false,
+    }
+}
+
+/// Whether a call that is declared to have effects has none that count.
+fn is_idle<'f>(call: Call<'f>, effects: Effects, library: Library<'f>) -> bool {
+    let holds = || call.operand(0).as_int().is_some_and(|condition| condition != 0);
+    match call.intrinsic() {
+        // These claim to write only so that they stay in order.
+        Intrinsic::AllowCheck | Intrinsic::InvariantBarrier | Intrinsic::StackSave => true,
+        Intrinsic::RelaxedFloat => true,
+        Intrinsic::Assume => holds() && !call.has_bundles(),
+        Intrinsic::Guard => holds(),
+        Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
+            call.as_marker().is_some_and(|marker| marker.pointer().is_undef_or_poison())
+        }
+        Intrinsic::FakeUse | Intrinsic::MemCopy | Intrinsic::MemSet => false,
+        Intrinsic::None => {
+            let frees_nothing = || {
+                let freed = library.freed_pointer(call);
+                freed.is_some_and(|pointer| pointer.is_zero() || pointer.is_undef_or_poison())
+            };
+            library.is_removable_allocation(call)
+                || !effects.may_not_return && (frees_nothing() || library.is_silent_math(call))
+        }
+    }
+}
+
+/// The instruction as a lifetime marker. A marker matters only while its alloca has other uses.
+pub fn as_marker(inst: Inst<'_>) -> Option<Marker<'_>> {
+    match inst.kind() {
+        Kind::Call(call) => call.as_marker(),
+        _ => None,
+    }
+}
+
+/// Erases each candidate that is unused and removable, and then the operands that this leaves so.
+/// `permit` may spare any of them.
+pub fn erase_unused<'f>(
+    f: &mut Function<'f>,
+    mut candidates: Vec<Inst<'f>>,
+    mut permit: impl FnMut(Inst<'f>) -> bool,
+) {
+    while let Some(inst) = candidates.pop() {
+        if inst.is_erased()
+            || f.code.is_used(inst)
+            || !is_removable(inst, f.library)
+            || !permit(inst)
+        {
+            continue;
+        }
+        candidates.extend(inst.operands().filter_map(|operand| operand.as_inst()));
+        f.code.erase_salvaging(inst);
+    }
+}
+
+/// The lifetime markers of an alloca that has no other use.
+pub fn lone_markers<'f>(code: &Code<'f>, alloca: Inst<'f>) -> Option<Vec<Marker<'f>>> {
+    code.uses(alloca).map(|at| as_marker(at.user)).collect()
+}
