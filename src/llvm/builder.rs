@@ -8,8 +8,8 @@ use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
 use super::scope::Run;
 use super::{
-    Access, Address, Alloca, Call, Inst, Layout, Load, Marker, MemCopy, MemSet, Shape, Store, Type,
-    Value, ffi,
+    Access, Address, Alloca, Call, Inst, Intrinsic, Layout, Load, Marker, MemCopy, MemSet, Shape,
+    Store, Type, Value, ffi,
 };
 
 const NO_NAME: *const std::ffi::c_char = c"".as_ptr();
@@ -273,11 +273,18 @@ impl<'f> Builder<'_, 'f> {
         }))
     }
 
+    /// The same `fake.use` of another value.
+    pub fn fake_use_like(&self, model: Call<'f>, value: Value<'f>) {
+        assert!(model.intrinsic() == Intrinsic::FakeUse, "{} is no fake use", *model);
+        // SAFETY: the operands are live, and the model's callee takes anything.
+        unsafe { ffi::passes_build_call_like(self.raw(), model.raw(), value.raw()) }
+    }
+
     /// The same lifetime marker for another alloca.
     pub fn marker_like(&self, model: Marker<'f>, alloca: Alloca<'f>) {
         assert!(model.pointer().ty() == alloca.ty(), "the address spaces differ");
         // SAFETY: the operands are live, and the model's callee takes a pointer of this type.
-        unsafe { ffi::passes_build_marker_like(self.raw(), model.raw(), alloca.raw()) }
+        unsafe { ffi::passes_build_call_like(self.raw(), model.raw(), alloca.raw()) }
     }
 }
 

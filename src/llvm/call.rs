@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use llvm_sys::core::{LLVMGetCalledValue, LLVMIsAFunction, LLVMIsDeclaration};
+
 use super::scope::{Brand, Run};
 use super::value::view;
 use super::{Address, Align, Inst, Intrinsic, Shape, Value, ffi};
@@ -37,6 +39,15 @@ impl<'f> Call<'f> {
 
     pub fn as_mem_copy(self) -> Option<MemCopy<'f>> {
         (self.intrinsic() == Intrinsic::MemCopy).then_some(MemCopy(self))
+    }
+
+    /// Whether it calls a function that is only declared in this module.
+    pub fn is_external(self) -> bool {
+        // SAFETY: it is a live call, and only a function is asked whether it has a body.
+        unsafe {
+            let callee = LLVMIsAFunction(LLVMGetCalledValue(self.raw()));
+            !callee.is_null() && LLVMIsDeclaration(callee) != 0
+        }
     }
 
     /// Whether the operand is an argument through which nothing writes, during the call or after.

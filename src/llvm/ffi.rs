@@ -209,10 +209,10 @@ unsafe extern "C" {
         from: RawAddress,
         size: u64,
     ) -> LLVMValueRef;
-    pub fn passes_build_marker_like(
+    pub fn passes_build_call_like(
         builder: LLVMBuilderRef,
-        marker: LLVMValueRef,
-        alloca: LLVMValueRef,
+        call: LLVMValueRef,
+        argument: LLVMValueRef,
     );
     pub fn passes_build_select_like(
         builder: LLVMBuilderRef,

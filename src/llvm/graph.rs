@@ -1,7 +1,10 @@
 //! A snapshot of the control-flow graph, with dense ids for array tables.
 
-use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
+use std::mem;
+
+use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Block;
 
@@ -111,11 +114,12 @@ impl Neighbours {
 
 fn post_order(successors: &Neighbours) -> Vec<BlockId> {
     let mut order = Vec::with_capacity(successors.starts.len());
-    let mut seen = EntitySet::with_capacity(successors.starts.len());
-    seen.insert(BlockId::ENTRY);
-    let mut stack = vec![(BlockId::ENTRY, successors.of(BlockId::ENTRY).iter())];
+    let mut seen = vec![false; successors.starts.len()];
+    let mut stack = SmallVec::<[_; 32]>::new();
+    // No edge leads back to the entry.
+    stack.push((BlockId::ENTRY, successors.of(BlockId::ENTRY).iter()));
     while let Some((block, rest)) = stack.last_mut() {
-        match rest.find(|&&next| seen.insert(next)) {
+        match rest.find(|next| !mem::replace(&mut seen[next.index()], true)) {
             Some(&next) => stack.push((next, successors.of(next).iter())),
             None => {
                 order.push(*block);

@@ -77,6 +77,7 @@ impl<'f> Inst<'f> {
         Self(unsafe { Value::new(raw) })
     }
 
+    #[inline]
     pub fn kind(self) -> Kind<'f> {
         use LLVMOpcode::*;
         // SAFETY: it is a live instruction.
@@ -141,6 +142,7 @@ impl<'f> Inst<'f> {
     }
 
     /// The operands as they are now.
+    #[inline]
     pub fn operands(self) -> impl Iterator<Item = Value<'f>> {
         let inst = self.raw();
         // SAFETY: it is a live instruction, and its operands stay allocated throughout the scope.

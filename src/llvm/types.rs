@@ -22,7 +22,6 @@ pub enum Shape<'f> {
     Int {
         bits: u32,
     },
-    /// Any floating-point type but `ppc_fp128`, which is a pair with a byte order of its own.
     Float,
     Pointer,
     /// A vector of fixed length.
@@ -58,8 +57,13 @@ impl<'f> Type<'f> {
         unsafe {
             match LLVMGetTypeKind(raw) {
                 LLVMIntegerTypeKind => Shape::Int { bits: LLVMGetIntTypeWidth(raw) },
-                LLVMHalfTypeKind | LLVMBFloatTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind
-                | LLVMX86_FP80TypeKind | LLVMFP128TypeKind => Shape::Float,
+                LLVMHalfTypeKind
+                | LLVMBFloatTypeKind
+                | LLVMFloatTypeKind
+                | LLVMDoubleTypeKind
+                | LLVMX86_FP80TypeKind
+                | LLVMFP128TypeKind
+                | LLVMPPC_FP128TypeKind => Shape::Float,
                 LLVMPointerTypeKind => Shape::Pointer,
                 LLVMVectorTypeKind => Shape::Vector {
                     lane: Self::new(LLVMGetElementType(raw)),

@@ -27,6 +27,13 @@ pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value
     if value.ty() == ty {
         return value;
     }
+    // A pointer that stays one keeps its origin.
+    if value.ty().scalar() == ty {
+        return b.extract_lane(value, 0);
+    }
+    if value.ty() == ty.scalar() {
+        return b.insert_lane(ty.poison(), 0, value);
+    }
     let recast = |value: Value<'f>, to: Type<'f>| match (value.ty(), to) {
         (from, to) if from == to => value,
         (from, to) if from.is_int() && to.is_int() => b.resize(value, to),

@@ -1,6 +1,8 @@
 //! Which instructions may go once nothing uses their value, and a worklist that takes them.
 
-use crate::llvm::{Call, Code, Effects, Function, Inst, Intrinsic, Kind, Library, Marker};
+use crate::llvm::{
+    Call, Code, Effects, Function, Inst, Intrinsic, Kind, Library, Marker, Shape, Value,
+};
 
 /// Whether leaving the instruction out would change nothing but its value.
 pub fn is_removable<'f>(inst: Inst<'f>, library: Library<'f>) -> bool {
@@ -30,14 +32,18 @@ fn is_idle<'f>(call: Call<'f>, effects: Effects, library: Library<'f>) -> bool {
             call.as_marker().is_some_and(|marker| marker.pointer().is_undef_or_poison())
         }
         Intrinsic::FakeUse | Intrinsic::MemCopy | Intrinsic::MemSet => false,
-        Intrinsic::None => {
-            let frees_nothing = || {
-                let freed = library.freed_pointer(call);
-                freed.is_some_and(|pointer| pointer.is_zero() || pointer.is_undef_or_poison())
-            };
-            library.is_removable_allocation(call)
-                || !effects.may_not_return && (frees_nothing() || library.is_silent_math(call))
-        }
+        Intrinsic::None => call.is_external() && is_idle_library_call(call, effects, library),
+    }
+}
+
+/// The library's description is costly to set up, so each question has a cheap test in front.
+fn is_idle_library_call<'f>(call: Call<'f>, effects: Effects, library: Library<'f>) -> bool {
+    let is_nothing = |value: Value<'f>| value.is_zero() || value.is_undef_or_poison();
+    match call.ty().shape() {
+        Shape::Pointer => library.is_removable_allocation(call),
+        _ if effects.may_not_return => false,
+        Shape::Float => library.is_silent_math(call),
+        _ => call.operands().any(is_nothing) && library.freed_pointer(call).is_some_and(is_nothing),
     }
 }
 

@@ -116,10 +116,12 @@ LLVMValueRef passes_build_copy_like(LLVMBuilderRef Builder, LLVMValueRef Copy,
       ConstantInt::get(Model->getLength()->getType(), Size)));
 }
 
-void passes_build_marker_like(LLVMBuilderRef Builder, LLVMValueRef Marker,
-                              LLVMValueRef Alloca) {
-  auto *Model = unwrap<CallInst>(Marker);
-  unwrap(Builder)->CreateCall(Model->getCalledFunction(), {unwrap(Alloca)});
+void passes_build_call_like(LLVMBuilderRef Builder, LLVMValueRef Call,
+                            LLVMValueRef Argument) {
+  auto *Model = unwrap<CallInst>(Call);
+  unwrap(Builder)
+      ->CreateCall(Model->getCalledFunction(), {unwrap(Argument)})
+      ->setTailCallKind(Model->getTailCallKind());
 }
 
 LLVMValueRef passes_build_select_like(LLVMBuilderRef Builder,

@@ -9,7 +9,7 @@
 //! A newly live condition may wake blocks that the sweep has passed, so sweeps repeat until one
 //! finds nothing.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 
 use super::liveness::Liveness;
 use crate::llvm::{Block, BlockId, Branch, Function, Graph, Kind};
@@ -45,14 +45,14 @@ pub fn solve<'f>(f: &Function<'f>, liveness: &mut Liveness<'_, 'f>) -> Vec<Jump<
 }
 
 fn keep_cycles_and_unreachable_code(graph: &Graph<'_>, liveness: &mut Liveness<'_, '_>) {
-    let mut passed = EntitySet::with_capacity(graph.ids().len());
+    let mut passed = SecondaryMap::<_, bool>::with_capacity(graph.ids().len());
     for &block in graph.post_order() {
-        if !graph.successors(block).iter().all(|&successor| passed.contains(successor)) {
+        if !graph.successors(block).iter().all(|&successor| passed[successor]) {
             liveness.keep_exit(block);
         }
-        passed.insert(block);
+        passed[block] = true;
     }
-    for block in graph.ids().filter(|&block| !passed.contains(block)) {
+    for block in graph.ids().filter(|&block| !passed[block]) {
         liveness.keep_exit(block);
     }
 }
@@ -60,6 +60,7 @@ fn keep_cycles_and_unreachable_code(graph: &Graph<'_>, liveness: &mut Liveness<'
 /// The dead branches, or `None` if the sweep found something that outdates its own routes.
 fn sweep<'f>(graph: &Graph<'f>, liveness: &mut Liveness<'_, 'f>) -> Option<Vec<Jump<'f>>> {
     let mut routes = SecondaryMap::with_default(Route { next_live: BlockId::ENTRY, distance: 0 });
+    routes.resize(graph.ids().len());
     let mut jumps = Vec::new();
     let mut found_live = false;
     for &block in graph.post_order() {

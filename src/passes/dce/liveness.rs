@@ -3,7 +3,7 @@
 //! A block is live if it matters whether it runs: it holds a live instruction, or a live phi
 //! tells its edge from others.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::llvm::{BlockId, Code, Function, Graph, Inst, Kind, Value};
@@ -12,41 +12,61 @@ use crate::support::removable::{as_marker, is_removable};
 pub struct Liveness<'a, 'f> {
     code: &'a Code<'f>,
     graph: &'a Graph<'f>,
-    /// The instructions that are not known to be live, each with its block.
-    doubtful: FxHashMap<Value<'f>, BlockId>,
-    /// All that ever were doubtful, in the function's order.
-    candidates: Vec<Inst<'f>>,
-    live_blocks: EntitySet<BlockId>,
+    /// The instructions that are live only if something needs them, in the function's order.
+    candidates: Vec<Entry<'f>>,
+    /// Those of them that nothing has needed so far, as indices.
+    doubtful: FxHashMap<Value<'f>, u32>,
+    live_blocks: SecondaryMap<BlockId, bool>,
     /// Live instructions whose operands have yet to hear of it.
-    worklist: Vec<(Inst<'f>, BlockId)>,
+    worklist: Vec<Entry<'f>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry<'f> {
+    inst: Inst<'f>,
+    block: BlockId,
+    also_needs: Extra,
+}
+
+/// What a live instruction needs besides its operands.
+#[derive(Clone, Copy)]
+enum Extra {
+    Nothing,
+    Predecessors,
+    Markers,
 }
 
 impl<'a, 'f> Liveness<'a, 'f> {
     /// All that the instructions with effects need for their data. No branch is live yet.
     pub fn from_roots(f: &'a Function<'f>) -> Self {
         let graph = f.flow.graph();
-        let (mut candidates, mut roots) = (Vec::new(), Vec::new());
+        let blocks = graph.ids().len();
+        let (mut candidates, mut roots) =
+            (Vec::with_capacity(8 * blocks), Vec::with_capacity(4 * blocks));
         for block in graph.ids() {
             for inst in graph.block(block).instructions() {
+                let entry = |also_needs| Entry { inst, block, also_needs };
                 match inst.kind() {
                     Kind::Branch(branch) if branch.is_jump() => {}
-                    Kind::Branch(_) => candidates.push((inst, block)),
+                    Kind::Branch(_) => candidates.push(entry(Extra::Nothing)),
+                    Kind::Phi(_) => candidates.push(entry(Extra::Predecessors)),
+                    Kind::Alloca(_) => candidates.push(entry(Extra::Markers)),
                     Kind::Call(call) if call.as_marker().is_some() => {
-                        candidates.push((inst, block))
+                        candidates.push(entry(Extra::Nothing))
                     }
-                    _ if is_removable(inst, f.library) => candidates.push((inst, block)),
-                    _ => roots.push((inst, block)),
+                    _ if is_removable(inst, f.library) => candidates.push(entry(Extra::Nothing)),
+                    _ => roots.push(entry(Extra::Nothing)),
                 }
             }
         }
-        let mut liveness = Self {
-            code: &f.code,
-            graph,
-            doubtful: candidates.iter().map(|&(inst, block)| (inst.into(), block)).collect(),
-            candidates: candidates.into_iter().map(|(inst, _)| inst).collect(),
-            live_blocks: EntitySet::with_capacity(graph.ids().len()),
-            worklist: roots,
-        };
+        let doubtful = candidates
+            .iter()
+            .enumerate()
+            .map(|(index, entry)| (entry.inst.into(), index as u32))
+            .collect();
+        let live_blocks = SecondaryMap::with_capacity(blocks);
+        let mut liveness =
+            Self { code: &f.code, graph, candidates, doubtful, live_blocks, worklist: roots };
         liveness.propagate();
         liveness
     }
@@ -56,13 +76,14 @@ impl<'a, 'f> Liveness<'a, 'f> {
     }
 
     pub fn is_block_live(&self, block: BlockId) -> bool {
-        self.live_blocks.contains(block)
+        self.live_blocks[block]
     }
 
     /// What is not live so far, last first, which puts most users before their operands.
     pub fn dead(&self) -> Vec<Inst<'f>> {
-        let dead = self.candidates.iter().rev().copied().filter(|&inst| self.is_doubtful(inst));
-        dead.take(self.doubtful.len()).collect()
+        let mut indices: Vec<_> = self.doubtful.values().collect();
+        indices.sort_unstable();
+        indices.into_iter().rev().map(|&index| self.candidates[index as usize].inst).collect()
     }
 
     /// Makes an instruction live, with all the data that it needs.
@@ -73,30 +94,32 @@ impl<'a, 'f> Liveness<'a, 'f> {
 
     /// Makes a block live, with its terminator.
     pub fn keep_exit(&mut self, block: BlockId) {
-        self.live_blocks.insert(block);
+        self.live_blocks[block] = true;
         self.keep(self.graph.block(block).terminator());
     }
 
     fn mark(&mut self, value: Value<'f>) {
-        if let Some(block) = self.doubtful.remove(&value) {
-            self.worklist.extend(value.as_inst().map(|inst| (inst, block)));
+        if let Some(index) = self.doubtful.remove(&value) {
+            self.worklist.push(self.candidates[index as usize]);
         }
     }
 
     fn propagate(&mut self) {
-        while let Some((inst, block)) = self.worklist.pop() {
-            self.live_blocks.insert(block);
+        while let Some(Entry { inst, block, also_needs }) = self.worklist.pop() {
+            self.live_blocks[block] = true;
             inst.operands().for_each(|operand| self.mark(operand));
-            match inst.kind() {
-                Kind::Phi(_) => {
-                    self.live_blocks.extend(self.graph.predecessors(block).iter().copied())
+            match also_needs {
+                Extra::Nothing => {}
+                Extra::Predecessors => {
+                    self.graph
+                        .predecessors(block)
+                        .iter()
+                        .for_each(|&from| self.live_blocks[from] = true);
                 }
-                Kind::Alloca(_) => {
-                    for marker in self.code.uses(inst).filter_map(|at| as_marker(at.user)) {
-                        self.mark(marker.into());
-                    }
+                Extra::Markers => {
+                    let markers = self.code.uses(inst).filter_map(|at| as_marker(at.user));
+                    markers.for_each(|marker| self.mark(marker.into()));
                 }
-                _ => {}
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Expands each load or store of a struct or an array into one for each scalar in it.
 
 use super::slices::{Role, Slices};
-use crate::llvm::{Access, Function, Inst, Kind, Type, Value};
+use crate::llvm::{Access, Function, Inst, Intrinsic, Kind, Type, Value};
 use crate::support::{Log, removable};
 
 /// The budget: the most members, at all depths, that one access is expanded into. It also bounds
@@ -35,7 +35,6 @@ pub fn expand<'f>(f: &mut Function<'f>, slices: &Slices<'f>, log: &Log<'_>) -> b
         if access.is_erased()
             || !is_expandable(access.value_type())
             || !access.is_simple()
-            || !slices.is_exclusive()
             || !log.permit("aggregate accesses expanded", || format!("expand {}", *access))
         {
             continue;
@@ -46,7 +45,9 @@ pub fn expand<'f>(f: &mut Function<'f>, slices: &Slices<'f>, log: &Log<'_>) -> b
             leftovers.extend(store.value().as_inst());
             f.code.erase_described(store);
         } else {
-            let value = load_members(f, access, access.ty(), 0);
+            let mut scalars = Vec::new();
+            let value = load_members(f, access, access.ty(), 0, &mut scalars);
+            spread_fake_uses(f, access, &scalars);
             leftovers.extend(value.as_inst());
             f.code.replace(access, value);
         }
@@ -61,18 +62,34 @@ fn load_members<'f>(
     whole: Access<'f>,
     ty: Type<'f>,
     offset: u64,
+    scalars: &mut Vec<Value<'f>>,
 ) -> Value<'f> {
     if !ty.is_aggregate() {
         let b = f.code.before(whole);
         let load = b.load(ty, b.inside(whole.address(), offset));
         f.code.inherit_tags(load, whole, offset);
+        scalars.push(load.into());
         return load.into();
     }
     (0..ty.member_count()).fold(ty.poison(), |so_far, index| {
-        let member =
-            load_members(f, whole, ty.member(index), offset + f.layout.member_offset(ty, index));
+        let offset = offset + f.layout.member_offset(ty, index);
+        let member = load_members(f, whole, ty.member(index), offset, scalars);
         f.code.before(whole).insert_member(so_far, index as u32, member)
     })
+}
+
+/// A `fake.use` keeps a variable alive for the debugger, and needs no aggregate to do so.
+fn spread_fake_uses<'f>(f: &mut Function<'f>, load: Access<'f>, scalars: &[Value<'f>]) {
+    let users: Vec<_> = f.code.uses(load).map(|at| at.user).collect();
+    for user in users {
+        if let Kind::Call(call) = user.kind()
+            && call.intrinsic() == Intrinsic::FakeUse
+            && call.operands().count() == 2
+        {
+            scalars.iter().for_each(|&scalar| f.code.before(call).fake_use_like(call, scalar));
+            f.code.erase(call);
+        }
+    }
 }
 
 fn store_members<'f>(f: &mut Function<'f>, whole: Access<'f>, value: Value<'f>, offset: u64) {

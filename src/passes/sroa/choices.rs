@@ -27,6 +27,36 @@ pub enum Branching {
     Forbidden,
 }
 
+/// Replaces the choices that have only one outcome. Returns whether there were any.
+pub fn fold_decided<'f>(f: &mut Function<'f>, slices: &Slices<'f>, log: &Log<'_>) -> bool {
+    let mut changed = false;
+    for &choice in slices.indirect.iter().flat_map(|indirect| &indirect.pointers) {
+        if !choice.is_erased()
+            && let Some(outcome) = only_outcome(choice)
+            && log.permit("pointer choices folded", || format!("fold {choice}"))
+        {
+            f.code.replace(choice, outcome);
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn only_outcome(choice: Inst<'_>) -> Option<Value<'_>> {
+    match choice.kind() {
+        Kind::Select(select) => match (select.condition().as_int(), select.arms()) {
+            (Some(0), [_, if_false]) => Some(if_false),
+            (Some(_), [if_true, _]) => Some(if_true),
+            (None, [if_true, if_false]) => (if_true == if_false).then_some(if_true),
+        },
+        Kind::Phi(phi) => {
+            let mut others = phi.operands().filter(|&value| value != phi.into());
+            others.next().filter(|&first| others.all(|other| other == first))
+        }
+        _ => None,
+    }
+}
+
 /// Returns whether it changed anything. It unfolds all the accesses behind a choice or none, since
 /// one that stays keeps the bytes in memory anyway.
 pub fn unfold<'f>(

@@ -3,6 +3,8 @@
 //! Readers change nothing, so every write is among the slices. A run of bytes that is only ever
 //! written by whole stores of one type is then a variable like any other, but for keeping its stores.
 
+use smallvec::smallvec;
+
 use super::agenda::Agenda;
 use super::slices::{Reason, Role, Slice, Slices};
 use super::span::Span;
@@ -30,6 +32,7 @@ pub fn loads<'f>(
         let writes = uses.slices.iter().filter(|slice| may_write(&uses, slice.role));
         let written = Span::merge(writes.map(|slice| slice.span));
         variables.extend(written.iter().filter_map(|&span| variable(f, &uses, span)));
+        variables.extend(uses.slices.iter().filter_map(|slice| unwritten(&uses, slice, &written)));
         if let Some(reader) = uses.reader {
             agenda.hold_for_copies(&uses, Reason::Readers.at(reader), log);
         }
@@ -70,6 +73,17 @@ fn variable<'f>(f: &Function<'f>, uses: &Slices<'f>, span: Span) -> Option<Varia
     let variable = Variable { home: uses.alloca, ty, events: events.chain(resets).collect() };
     let has_loads = variable.loads().next().is_some();
     has_loads.then_some(variable)
+}
+
+/// A load of bytes that nothing writes, as a variable of its own.
+fn unwritten<'f>(uses: &Slices<'f>, slice: &Slice<'f>, written: &[Span]) -> Option<Variable<'f>> {
+    let Kind::Load(load) = as_access(slice.role)?.kind() else { return None };
+    let events = smallvec![Event::Load(load)];
+    (!slice.span.overlaps_any(written)).then(|| Variable {
+        home: uses.alloca,
+        ty: load.ty(),
+        events,
+    })
 }
 
 fn as_access(role: Role<'_>) -> Option<Access<'_>> {

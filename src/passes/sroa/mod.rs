@@ -89,7 +89,10 @@ fn slice_all<'f>(
     let erased_before = f.code.erased().len();
     let mut expose = |alloca| loop {
         let slices = Slices::of(f, alloca)?;
-        if !aggregates::expand(f, &slices, log) && !choices::unfold(f, &slices, branching, log) {
+        let changed = choices::fold_decided(f, &slices, log)
+            || aggregates::expand(f, &slices, log)
+            || choices::unfold(f, &slices, branching, log);
+        if !changed {
             return Ok::<_, Obstacle<'f>>(slices);
         }
     };

@@ -225,6 +225,5 @@ fn is_long_bulk(slice: &Slice<'_>) -> bool {
 }
 
 fn cuts_through(spans: &[Span], offset: u64) -> bool {
-    let next = spans.partition_point(|span| span.end <= offset);
-    spans.get(next).is_some_and(|span| span.start < offset)
+    Span::new(offset, 0).overlaps_any(spans)
 }
