@@ -65,10 +65,8 @@ impl<'f> Call<'f> {
     fn bulk_address(self, operand: u32) -> Address<'f> {
         let pointer = self.operand(operand);
         // SAFETY: it is a live call with that argument.
-        Address {
-            pointer,
-            align: Align(unsafe { ffi::passes_bulk_alignment(self.raw(), operand) }),
-        }
+        let align = Align(unsafe { ffi::passes_bulk_alignment(self.raw(), operand) });
+        Address { pointer, align }
     }
 
     /// The length is unsigned, and may be narrower than 64 bits.

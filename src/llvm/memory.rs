@@ -114,10 +114,8 @@ impl<'f> Access<'f> {
 
     pub fn address(self) -> Address<'f> {
         // SAFETY: it is a live load or store.
-        Address {
-            pointer: self.pointer(),
-            align: Align(unsafe { ffi::passes_alignment(self.raw()) }),
-        }
+        let align = Align(unsafe { ffi::passes_alignment(self.raw()) });
+        Address { pointer: self.pointer(), align }
     }
 
     /// The type that is loaded or stored.

@@ -71,11 +71,13 @@ impl<'f> Value<'f> {
         unsafe { ffi::passes_constant_int(self.raw(), &mut int) }.then_some(int)
     }
 
-    /// One member of a constant struct, array or vector.
+    /// One member of a constant struct or array.
     pub fn constant_member(self, index: u32) -> Option<Self> {
-        // SAFETY: it is a live constant; LLVM gives null for a member that it does not have.
-        self.is_constant()
-            .then(|| unsafe { Self::maybe(LLVMGetAggregateElement(self.raw(), index)) })?
+        if !self.is_constant() || !self.ty().is_aggregate() {
+            return None;
+        }
+        // SAFETY: it is a live constant aggregate; LLVM gives null for a member that it lacks.
+        unsafe { Self::maybe(LLVMGetAggregateElement(self.raw(), index)) }
     }
 
     /// Whether it is the constant whose bits are all zero.

@@ -176,3 +176,61 @@ impl Lanes {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::llvm::testing::edit;
+
+    /// Runs `check` in both byte orders, with a way to make the integer that has certain bytes.
+    fn in_both_orders(check: impl for<'f> Fn(&Builder<'_, 'f>, &dyn Fn(&[u8]) -> Value<'f>)) {
+        for order in ["e", "E"] {
+            edit(
+                &format!("target datalayout = \"{order}\"\ndefine void @f() {{ ret void }}"),
+                |f| {
+                    let layout = f.layout;
+                    let int = |bytes: &[u8]| {
+                        let push = |high: i64, &low: &u8| high << 8 | i64::from(low);
+                        let value = if order == "E" {
+                            bytes.iter().fold(0, push)
+                        } else {
+                            bytes.iter().rfold(0, push)
+                        };
+                        layout.int(bytes.len() as u64).constant(value)
+                    };
+                    check(&f.code.before(f.flow.entry().terminator()), &int);
+                },
+            );
+        }
+    }
+
+    #[test]
+    fn every_range_is_cut_and_replaced_as_in_memory() {
+        in_both_orders(|b, int| {
+            let (old, new) =
+                ([1, 2, 3, 0x84, 5, 6, 0xf7], [0x91, 0x92, 0x93, 0x14, 0x95, 0x96, 0x17]);
+            for (start, end) in
+                (0..7).flat_map(|start| (start + 1..=7).map(move |end| (start, end)))
+            {
+                let (part, offset) = (int(&new[start..end]), start as u64);
+                assert_eq!(extract(b, int(&new), offset, part.ty()), part);
+                let merged = [&old[..start], &new[start..end], &old[end..]].concat();
+                assert_eq!(insert(b, int(&old), offset, part), int(&merged));
+            }
+        });
+    }
+
+    #[test]
+    fn parts_join_and_bytes_repeat_as_in_memory() {
+        in_both_orders(|b, int| {
+            let parts = [(0, int(&[0x81])), (1, int(&[2, 0x83, 4])), (5, int(&[6]))];
+            assert_eq!(join(b, b.layout.int(6), &parts), int(&[0x81, 2, 0x83, 4, 0, 6]));
+            for size in 1..=8 {
+                assert_eq!(
+                    splat(b, int(&[0xa7]), b.layout.int(size)),
+                    int(&vec![0xa7; size as usize])
+                );
+            }
+        });
+    }
+}

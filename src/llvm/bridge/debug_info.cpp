@@ -89,7 +89,7 @@ static std::optional<Overlap> overlapOf(DbgVariableRecord *Record, Value *Base,
     return std::nullopt;
   Result.IsComplete = !Shared;
   Result.Bits = Shared ? Shared : Record->getFragment();
-  Result.Offset = Distance < 0 ? -Distance / 8 : 0;
+  Result.Offset = std::max<int64_t>(Distance, 0) / 8;
   return Result;
 }
 

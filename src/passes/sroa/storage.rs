@@ -23,7 +23,7 @@ pub enum Storage<'f> {
     /// An integer or pointer register, parts of which are read or written.
     Widened(Type<'f>),
     Memory(Obstacle<'f>),
-    /// Nothing reads it, so nothing need write it.
+    /// Memory that nothing reads, so that nothing need write it.
     Unread,
 }
 
@@ -86,8 +86,11 @@ pub fn choose<'f>(layout: Layout<'f>, plan: &mut Plan<'f>) {
     };
     let decisions: Vec<_> = (0..classes.len()).map(decide).collect();
     for (index, partition) in plan.partitions.iter_mut().enumerate() {
-        partition.storage =
-            if demands[index].is_read { decisions[classes[index]] } else { Storage::Unread };
+        partition.storage = match decisions[classes[index]] {
+            // An unread register costs nothing, and shows its value to a debugger.
+            Storage::Memory(_) if !demands[index].is_read => Storage::Unread,
+            decision => decision,
+        };
     }
 }
 

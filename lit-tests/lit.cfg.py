@@ -1,0 +1,50 @@
+"""Configures lit. Run `lit -sv lit-tests` after `cargo build --release`.
+
+`%plugin` is the library, and `%opt` is opt with it loaded under `-my-verify`.
+`--param memcheck` runs `%opt` under valgrind.
+"""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore[import-not-found]
+
+# lit runs this file with both already defined.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+tests: Path = Path(__file__).resolve().parent
+target: Path = Path(os.environ.get("CARGO_TARGET_DIR", tests.parent / "target")).resolve()
+plugin: Path = target / "release" / "libpasses.so"
+if not plugin.exists():
+    lit_config.fatal(f"there is no {plugin}: run `cargo build --release`")
+
+
+def llvm_tools() -> str:
+    """The folder of the LLVM that the plugin was built for."""
+    for candidate in (os.environ.get("LLVM_CONFIG"), "llvm-config-22", "llvm-config"):
+        if candidate and (program := shutil.which(candidate)):
+            return subprocess.check_output([program, "--bindir"], text=True).strip()
+    raise SystemExit("there is no llvm-config: run scripts/test, or set LLVM_CONFIG")
+
+
+valgrind: str = "valgrind -q --error-exitcode=99 " if "memcheck" in lit_config.params else ""
+quoted_plugin: str = shlex.quote(str(plugin))
+
+config.name = "passes"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".c", ".test"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(target / "lit")
+config.environment["PATH"] = llvm_tools() + os.pathsep + os.environ["PATH"]
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64")
+config.substitutions += [
+    ("%plugin", quoted_plugin),
+    ("%opt", f"{valgrind}opt -load-pass-plugin={quoted_plugin} -my-verify"),
+]
