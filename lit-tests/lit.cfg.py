@@ -29,8 +29,11 @@ def llvm_tools() -> str:
     """The folder of the LLVM that the plugin was built for."""
     for candidate in (os.environ.get("LLVM_CONFIG"), "llvm-config-22", "llvm-config"):
         if candidate and (program := shutil.which(candidate)):
-            return subprocess.check_output([program, "--bindir"], text=True).strip()
-    raise SystemExit("there is no llvm-config: run scripts/test, or set LLVM_CONFIG")
+            answers = subprocess.check_output([program, "--version", "--bindir"], text=True)
+            version, folder = answers.splitlines()
+            if version.startswith("22."):
+                return folder
+    raise SystemExit("there is no llvm-config of LLVM 22: run scripts/test, or set LLVM_CONFIG")
 
 
 valgrind: str = "valgrind -q --error-exitcode=99 " if "memcheck" in lit_config.params else ""

@@ -19,7 +19,7 @@ struct Record {
 };
 
 // CHECK-LABEL: @merged(
-// CHECK: #dbg_value(i32 %x, [[RESULT:![0-9]+]], !DIExpression()
+// CHECK: #dbg_value(i32 %x, {{![0-9]+}}, !DIExpression()
 // CHECK: #dbg_value(i32 %x, [[RESULT:![0-9]+]], !DIExpression()
 // CHECK: #dbg_value(i32 7, [[RESULT]], !DIExpression()
 // CHECK: [[PHI:%.*]] = phi i32
@@ -45,6 +45,16 @@ int fields(int a, int b) {
 int unread_field(int a, int b) {
   struct Pair pair = {a, b};
   return pair.first;
+}
+
+// The slot for `text` is padded to keep its alignment, but the padding is not `tag`.
+// CHECK-LABEL: @padded(
+// CHECK: !DIExpression({{.*}}DW_OP_LLVM_fragment, 32, 480)
+int padded(const char *from, unsigned long length, int tag) {
+  _Alignas(8) struct Record record;
+  record.tag = tag;
+  __builtin_memcpy(record.text, from, length);
+  return record.tag + record.text[2];
 }
 
 // CHECK-LABEL: @partly_in_memory(

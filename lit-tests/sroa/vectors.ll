@@ -47,7 +47,34 @@ define i8 @narrow_lane(<2 x i32> %v) {
   ret i8 %result
 }
 
-; Lanes of one bit are not bytes.
+; CHECK-LABEL: @mask(
+; CHECK-NOT: alloca
+; CHECK: bitcast <8 x i1> %{{.*}} to i8
+define i8 @mask(<8 x i1> %v) {
+  %slot = alloca <8 x i1>
+  store <8 x i1> %v, ptr %slot
+  %result = load i8, ptr %slot
+  ret i8 %result
+}
+
+; The temporary takes the lanes' type, so the second lane's poison does not reach the first.
+; CHECK-LABEL: @lanes_through_a_temporary(
+; CHECK-NOT: {{alloca|bitcast}}
+; CHECK: ret i8
+define i8 @lanes_through_a_temporary(<4 x i8> %x) {
+  %from = alloca <4 x i8>
+  %temporary = alloca [2 x i8]
+  %to = alloca <4 x i8>
+  store <4 x i8> %x, ptr %from
+  store <4 x i8> zeroinitializer, ptr %to
+  call void @llvm.memcpy.p0.p0.i64(ptr %temporary, ptr %from, i64 2, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %temporary, i64 2, i1 false)
+  %all = load <4 x i8>, ptr %to
+  %result = extractelement <4 x i8> %all, i32 0
+  ret i8 %result
+}
+
+; Twelve lanes of one bit do not fill their bytes.
 ; CHECK-LABEL: @packed_lanes_stay(
 ; CHECK: alloca
 define i8 @packed_lanes_stay(<12 x i1> %v) {
@@ -66,6 +93,12 @@ define i32 @main() {
   %got3 = call i8 @narrow_lane(<2 x i32> <i32 poison, i32 u0x0900>)
   %bad3 = icmp ne i8 %got3, 9
   %any3 = or i1 %any2, %bad3
-  %status = zext i1 %any3 to i32
+  %got4 = call i8 @mask(<8 x i1> <i1 1, i1 0, i1 1, i1 0, i1 0, i1 0, i1 0, i1 0>)
+  %bad4 = icmp ne i8 %got4, 5
+  %any4 = or i1 %any3, %bad4
+  %got5 = call i8 @lanes_through_a_temporary(<4 x i8> <i8 7, i8 poison, i8 0, i8 0>)
+  %bad5 = icmp ne i8 %got5, 7
+  %any5 = or i1 %any4, %bad5
+  %status = zext i1 %any5 to i32
   ret i32 %status
 }

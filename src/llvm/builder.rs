@@ -28,6 +28,7 @@ impl<'c, 'f> Builder<'c, 'f> {
         run: Run,
         layout: Layout<'f>,
     ) -> Self {
+        point.assert_can_follow();
         // SAFETY: it is a live instruction.
         inkwell.position_before(&unsafe { InstructionValue::new(point.raw()) });
         Self { inkwell, run, layout }

@@ -6,7 +6,7 @@ use llvm_sys::core::{LLVMGetCalledValue, LLVMIsAFunction, LLVMIsDeclaration};
 
 use super::scope::{Brand, Run};
 use super::value::view;
-use super::{Address, Align, Inst, Intrinsic, Shape, Value, ffi};
+use super::{Address, Align, Inst, Intrinsic, Kind, Shape, Value, ffi};
 
 view!(Call: Inst, Value);
 view!(
@@ -22,15 +22,18 @@ view!(
     MemCopy: Call, Inst, Value
 );
 
+impl<'f> Inst<'f> {
+    pub fn as_marker(self) -> Option<Marker<'f>> {
+        let Kind::Call(call) = self.kind() else { return None };
+        matches!(call.intrinsic(), Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+            .then_some(Marker(call))
+    }
+}
+
 impl<'f> Call<'f> {
     pub fn intrinsic(self) -> Intrinsic {
         // SAFETY: it is a live call.
         unsafe { ffi::passes_intrinsic(self.raw()) }
-    }
-
-    pub fn as_marker(self) -> Option<Marker<'f>> {
-        matches!(self.intrinsic(), Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-            .then_some(Marker(self))
     }
 
     pub fn as_mem_set(self) -> Option<MemSet<'f>> {

@@ -10,7 +10,8 @@ use super::{
     Type, Value, ffi,
 };
 
-/// One operand of one instruction.
+/// Names one operand of one instruction. Unlike a use list, a name outlasts edits: it is checked
+/// each time that it is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Use<'f> {
     pub user: Inst<'f>,
@@ -110,7 +111,7 @@ impl<'f> Code<'f> {
         let old = at.user.operand(at.operand);
         assert!(old.ty() == value.ty(), "{value} cannot replace a {}", old.ty());
         // LLVM takes labels, callees and many constants to be of a certain kind, unchecked.
-        assert!(old.as_inst().is_some(), "{old} is not an instruction's result");
+        assert!(!old.is_constant() && old.ty().is_first_class(), "{old} must stay as it is");
         self.record(Change::Instructions);
         // SAFETY: the operand exists, and it took an arbitrary value of this type before.
         unsafe { LLVMSetOperand(at.user.raw(), at.operand, value.raw()) };

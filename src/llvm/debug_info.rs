@@ -1,6 +1,8 @@
 //! Edits that keep a debugger's view of source variables true. None of them changes the code.
 
-use super::{Alloca, Change, Code, Inst, Kind, Phi, Store, ffi};
+use std::ops::Range;
+
+use super::{Alloca, Block, Change, Code, Inst, Kind, Phi, Store, ffi};
 
 impl Alloca<'_> {
     /// The name of the source variable that it holds, if debug info tells.
@@ -33,11 +35,34 @@ impl<'f> Code<'f> {
         self.erase(inst);
     }
 
-    /// Says that `part` now holds `size` bytes of `whole`, from `offset` on.
-    pub fn describe_part(&mut self, whole: Alloca<'f>, part: Alloca<'f>, offset: u64, size: u64) {
+    /// Says that `part`, after its `padding`, now holds these bytes of `whole`.
+    pub fn describe_part(
+        &mut self,
+        whole: Alloca<'f>,
+        bytes: Range<u64>,
+        part: Alloca<'f>,
+        padding: u64,
+    ) {
         self.record(Change::Instructions);
         // SAFETY: both are live allocas.
-        unsafe { ffi::passes_describe_part(whole.raw(), part.raw(), offset, size) };
+        unsafe {
+            ffi::passes_describe_part(
+                whole.raw(),
+                part.raw(),
+                bytes.start,
+                bytes.end - bytes.start,
+                padding,
+            )
+        };
+    }
+
+    /// Says that it is no longer known whether `block` ran: from `join` on, the variables that it
+    /// assigns have no known value.
+    pub fn withdraw_records(&mut self, block: Block<'f>, join: Block<'f>) {
+        assert!(block != join, "the records would stay where they are");
+        self.record(Change::Instructions);
+        // SAFETY: they are live, distinct blocks.
+        unsafe { ffi::passes_withdraw_records(block.raw(), join.raw()) };
     }
 
     /// Says that `part` now writes `size` of the bytes that `whole` wrote, from `offset` on.

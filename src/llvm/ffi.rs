@@ -55,8 +55,7 @@ pub struct Effects {
     pub writes: bool,
     pub unwinds: bool,
     pub may_not_return: bool,
-    /// It is a terminator or an exception pad.
-    pub steers: bool,
+    pub is_terminator_or_pad: bool,
 }
 
 /// What a `getelementptr` adds to its base: `constant + index * scale`.
@@ -145,6 +144,9 @@ unsafe extern "C" {
     pub fn passes_uses(value: LLVMValueRef, buffer: *mut RawUse, capacity: usize) -> usize;
     pub fn passes_operands(inst: LLVMValueRef, buffer: *mut LLVMValueRef, capacity: usize)
     -> usize;
+    pub fn passes_operand(inst: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub fn passes_can_insert_before(inst: LLVMValueRef) -> bool;
+    pub fn passes_can_split_before(inst: LLVMValueRef) -> bool;
     pub fn passes_effects(inst: LLVMValueRef) -> Effects;
     pub fn passes_comes_before(inst: LLVMValueRef, neighbour: LLVMValueRef) -> bool;
     pub fn passes_intrinsic(call: LLVMValueRef) -> Intrinsic;
@@ -251,7 +253,14 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_salvage(inst: LLVMValueRef);
     pub fn passes_source_name(alloca: LLVMValueRef) -> Text;
-    pub fn passes_describe_part(whole: LLVMValueRef, part: LLVMValueRef, offset: u64, size: u64);
+    pub fn passes_describe_part(
+        whole: LLVMValueRef,
+        part: LLVMValueRef,
+        offset: u64,
+        size: u64,
+        padding: u64,
+    );
+    pub fn passes_withdraw_records(block: LLVMBasicBlockRef, join: LLVMBasicBlockRef);
     pub fn passes_describe_partial_write(
         whole: LLVMValueRef,
         part: LLVMValueRef,

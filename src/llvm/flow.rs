@@ -3,24 +3,27 @@
 //! Each edit reports its edges to LLVM's `DomTreeUpdater`, so the pass manager's dominator and
 //! post-dominator trees stay valid. Our snapshots of them are dropped, and made again on demand.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::{iter, ptr};
 
+use cranelift_entity::PrimaryMap;
 use llvm_sys::core::{LLVMGetEntryBasicBlock, LLVMGetNextBasicBlock};
 
 use super::scope::Run;
-use super::{Block, Branch, Change, Dominators, Function, Graph, Inst, Kind, Value, ffi};
+use super::{Block, BlockId, Branch, Change, Dominators, Function, Graph, Inst, Value, ffi};
 
 /// The analyses of the control flow, each computed when first asked for.
 pub struct Flow<'f> {
     run: Run,
+    /// The ids that earlier graphs gave out, for the next to take over.
+    ids: Cell<PrimaryMap<BlockId, Block<'f>>>,
     graph: OnceCell<Graph<'f>>,
     dominators: OnceCell<Dominators>,
 }
 
 impl<'f> Flow<'f> {
     pub(super) fn new(run: Run) -> Self {
-        Self { run, graph: OnceCell::new(), dominators: OnceCell::new() }
+        Self { run, ids: Cell::default(), graph: OnceCell::new(), dominators: OnceCell::new() }
     }
 
     pub fn entry(&self) -> Block<'f> {
@@ -36,7 +39,7 @@ impl<'f> Flow<'f> {
     }
 
     pub fn graph(&self) -> &Graph<'f> {
-        self.graph.get_or_init(|| Graph::new(self.blocks()))
+        self.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
     }
 
     pub fn dominators(&self) -> &Dominators {
@@ -52,8 +55,8 @@ impl<'f> Flow<'f> {
         })
     }
 
-    /// Whether `first` has run on every path to `second`. In unreachable code, only the order
-    /// within a block counts.
+    /// Whether `first` has run on every path to `second`. If `second` is unreachable there is no
+    /// such path, and the answer may be either.
     pub fn dominates(&self, first: Inst<'f>, second: Inst<'f>) -> bool {
         let (above, below) = (first.block(), second.block());
         if above == below {
@@ -67,7 +70,10 @@ impl<'f> Flow<'f> {
 impl<'f> Function<'f> {
     fn begin_flow_edit(&mut self) -> Run {
         self.code.record(Change::ControlFlow);
-        self.flow = Flow::new(self.flow.run);
+        self.flow.dominators.take();
+        if let Some(graph) = self.flow.graph.take() {
+            self.flow.ids.set(graph.into_ids());
+        }
         self.flow.run
     }
 
@@ -88,8 +94,7 @@ impl<'f> Function<'f> {
         model: Inst<'f>,
     ) -> [Inst<'f>; 2] {
         assert!(condition.ty().is_bool(), "{condition} is no condition");
-        let is_pad = point.effects().steers && !point.is_terminator();
-        assert!(!is_pad && !matches!(point.kind(), Kind::Phi(_)), "{point} must begin its block");
+        point.assert_can_follow();
         let run = self.begin_flow_edit();
         let mut arms = [ptr::null_mut(); 2];
         // SAFETY: all are live, the block can be split there, and the bridge writes two terminators.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Block;
 
-/// A block's place in the function. The entry block's is the first.
+/// A block's number, which it keeps for the whole scope. The entry block's is the first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(u32);
 entity_impl!(BlockId, "block");
@@ -21,29 +21,47 @@ impl BlockId {
 pub struct Graph<'f> {
     blocks: PrimaryMap<BlockId, Block<'f>>,
     ids: FxHashMap<Block<'f>, BlockId>,
+    order: Vec<BlockId>,
     successors: Neighbours,
     predecessors: Neighbours,
     post_order: Vec<BlockId>,
 }
 
 impl<'f> Graph<'f> {
-    pub(super) fn new(blocks: impl Iterator<Item = Block<'f>>) -> Self {
-        let blocks: PrimaryMap<_, _> = blocks.collect();
-        let ids: FxHashMap<_, _> = blocks.iter().map(|(id, &block)| (block, id)).collect();
-        let mut edges = Vec::with_capacity(2 * blocks.len());
-        for (id, block) in blocks.iter() {
+    /// `blocks` has the ids that have been given out so far.
+    pub(super) fn new(
+        mut blocks: PrimaryMap<BlockId, Block<'f>>,
+        present: impl Iterator<Item = Block<'f>>,
+    ) -> Self {
+        let present: Vec<_> = present.collect();
+        let mut ids = FxHashMap::with_capacity_and_hasher(present.len(), Default::default());
+        ids.extend(
+            blocks.iter().filter(|(_, block)| !block.is_erased()).map(|(id, &block)| (block, id)),
+        );
+        blocks.reserve(present.len().saturating_sub(blocks.len()));
+        let order: Vec<_> = present
+            .iter()
+            .map(|&block| *ids.entry(block).or_insert_with(|| blocks.push(block)))
+            .collect();
+
+        let mut edges = Vec::with_capacity(2 * present.len());
+        for (&id, block) in order.iter().zip(present) {
             edges.extend(block.successors().iter().map(|successor| (id, ids[successor])));
         }
         let successors = Neighbours::new(blocks.len(), edges.iter().copied());
         let predecessors =
             Neighbours::new(blocks.len(), edges.iter().map(|&(from, to)| (to, from)));
         let post_order = post_order(&successors);
-        Self { blocks, ids, successors, predecessors, post_order }
+        Self { blocks, ids, order, successors, predecessors, post_order }
+    }
+
+    pub(super) fn into_ids(self) -> PrimaryMap<BlockId, Block<'f>> {
+        self.blocks
     }
 
     /// Every block, reachable or not, in the function's order.
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
-        self.blocks.keys()
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator {
+        self.order.iter().copied()
     }
 
     pub fn id(&self, block: Block<'f>) -> BlockId {

@@ -132,16 +132,14 @@ impl<'f> Inst<'f> {
         }
     }
 
+    /// A label or metadata, which an edit could free, is given as poison of its type.
     pub fn operand(self, index: u32) -> Value<'f> {
-        let inst = self.raw();
-        // SAFETY: it is a live instruction, and the index is checked first.
-        unsafe {
-            assert!(index < LLVMGetNumOperands(inst) as u32, "there is no operand {index}");
-            Value::new(LLVMGetOperand(inst, index))
-        }
+        // SAFETY: it is a live instruction, and the bridge gives null for an index out of range.
+        let operand = unsafe { Value::maybe(ffi::passes_operand(self.raw(), index)) };
+        operand.unwrap_or_else(|| panic!("there is no operand {index}"))
     }
 
-    /// The operands as they are now.
+    /// Each [`Self::operand`], as they are now.
     #[inline]
     pub fn operands(self) -> impl Iterator<Item = Value<'f>> {
         let inst = self.raw();
@@ -160,6 +158,22 @@ impl<'f> Inst<'f> {
 
     pub fn is_terminator(self) -> bool {
         self.next().is_none()
+    }
+
+    /// Whether it and all that follows could move to a new block. Some belong in the entry block.
+    pub fn can_split_block(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_can_split_before(self.raw()) }
+    }
+
+    /// Phis and exception pads must begin their block.
+    #[track_caller]
+    pub(super) fn assert_can_follow(self) {
+        // SAFETY: it is a live instruction.
+        assert!(
+            unsafe { ffi::passes_can_insert_before(self.raw()) },
+            "nothing can come before {self}"
+        );
     }
 
     /// Whether it is a volatile access, `memset` or copy.

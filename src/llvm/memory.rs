@@ -127,6 +127,14 @@ impl<'f> Access<'f> {
         matches!(self.kind(), Kind::Store(_))
     }
 
+    pub fn as_load(self) -> Option<Load<'f>> {
+        (!self.is_store()).then_some(Load(self))
+    }
+
+    pub fn as_store(self) -> Option<Store<'f>> {
+        self.is_store().then_some(Store(self))
+    }
+
     /// Whether it is neither volatile nor atomic.
     pub fn is_simple(self) -> bool {
         // SAFETY: it is a live load or store.

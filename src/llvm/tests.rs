@@ -148,6 +148,23 @@ fn the_tree_follows_edits_of_the_flow() {
 }
 
 #[test]
+fn a_block_keeps_its_id_through_edits_of_the_flow() {
+    edit(DIAMOND, |f| {
+        let join = f.flow.graph().id(f.block("join"));
+        f.erase_unreachable_blocks();
+        f.make_diamond(f.inst("square"), branch_of(f, "entry").operand(0), f.inst("sum"));
+        assert_eq!(f.flow.graph().block(join), f.block("join"));
+        assert_eq!(f.flow.graph().ids().len(), 7);
+    });
+}
+
+#[test]
+#[should_panic = "nothing can come before %merged = phi"]
+fn nothing_is_built_before_a_phi() {
+    edit(DIAMOND, |f| _ = f.code.before(f.inst("merged")));
+}
+
+#[test]
 fn edits_record_the_most_that_they_change() {
     let change_of = |scope: for<'f> fn(&mut Function<'f>)| {
         run(DIAMOND, |subject| {

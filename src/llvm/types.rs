@@ -83,6 +83,12 @@ impl<'f> Type<'f> {
         matches!(self.shape(), Shape::Int { .. })
     }
 
+    /// Whether a register can hold it, as it cannot a label, a token or nothing.
+    pub fn is_first_class(self) -> bool {
+        // SAFETY: any type can answer.
+        unsafe { LLVMTypeIsSized(self.raw()) != 0 }
+    }
+
     pub fn is_bool(self) -> bool {
         self.shape() == Shape::Int { bits: 1 }
     }

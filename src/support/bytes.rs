@@ -11,8 +11,7 @@ pub fn is_coercible<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
     match ty.shape() {
         Shape::Int { .. } | Shape::Float => true,
         Shape::Pointer => layout.is_integral(ty) && fills_its_bytes(layout, ty),
-        // Lanes are packed bit to bit, so narrow ones do not begin at bytes.
-        Shape::Vector { lane, .. } => is_coercible(layout, lane) && fills_its_bytes(layout, lane),
+        Shape::Vector { lane, .. } => is_coercible(layout, lane) && fills_its_bytes(layout, ty),
         Shape::Array { .. } | Shape::Struct { .. } | Shape::Other => false,
     }
 }
@@ -20,6 +19,11 @@ pub fn is_coercible<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
 /// Whether a load and a store of the type carry every bit that they touch. `i1` does not.
 pub fn fills_its_bytes<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
     layout.bits(ty).is_multiple_of(8)
+}
+
+/// Whether it is a vector whose lanes begin at bytes. Narrower ones are packed bit to bit.
+pub fn has_byte_lanes<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
+    ty.is_vector() && fills_its_bytes(layout, ty.scalar())
 }
 
 /// Reads a value's bytes as another coercible type of the same size.
@@ -47,7 +51,9 @@ pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value
 fn as_numbers<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
     match ty.shape() {
         Shape::Int { .. } | Shape::Pointer => layout.int(layout.size(ty)),
-        Shape::Vector { lane, lanes } => as_numbers(layout, lane).vector(lanes),
+        Shape::Vector { lane, lanes } if lane.is_pointer() => {
+            as_numbers(layout, lane).vector(lanes)
+        }
         _ => ty,
     }
 }
@@ -75,7 +81,7 @@ pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<
             b.shuffle([whole, whole.ty().poison()], (first..first + count).map(Some))
         }
         None => {
-            let int = convert(b, without_poison_lanes(b, whole), layout.int(whole_size));
+            let int = hold(b, whole, layout.int(whole_size));
             b.resize(b.shift_right(int, shift(layout, whole_size, offset, size)), layout.int(size))
         }
     };
@@ -91,7 +97,7 @@ pub fn insert<'f>(
 ) -> Value<'f> {
     let (layout, ty) = (b.layout, whole.ty());
     let (size, whole_size) = (layout.size(part.ty()), layout.size(ty));
-    let as_part = || convert(b, part, part_type(layout, ty, offset, size));
+    let as_part = || hold(b, part, part_type(layout, ty, offset, size));
     match Lanes::of(layout, ty, offset, size) {
         _ if size == whole_size => as_part(),
         Some(Lanes { first, count: 1, .. }) => b.insert_lane(whole, first, as_part()),
@@ -120,7 +126,9 @@ pub fn join<'f>(b: &Builder<'_, 'f>, int: Type<'f>, parts: &[(u64, Value<'f>)]) 
 
 /// The value whose every byte is `byte`, as `memset` leaves it.
 pub fn splat<'f>(b: &Builder<'_, 'f>, byte: Value<'f>, ty: Type<'f>) -> Value<'f> {
-    if let Shape::Vector { lane, lanes } = ty.shape() {
+    if let Shape::Vector { lane, lanes } = ty.shape()
+        && has_byte_lanes(b.layout, ty)
+    {
         let first = b.insert_lane(ty.poison(), 0, splat(b, byte, lane));
         return b.shuffle([first, ty.poison()], (0..lanes).map(|_| Some(0)));
     }
@@ -137,9 +145,13 @@ pub fn splat<'f>(b: &Builder<'_, 'f>, byte: Value<'f>, ty: Type<'f>) -> Value<'f
     convert(b, b.mul(b.resize(byte, int), ones), ty)
 }
 
-/// A vector that may become one integer without a poison lane spoiling the others.
-pub fn without_poison_lanes<'f>(b: &Builder<'_, 'f>, value: Value<'f>) -> Value<'f> {
-    if value.ty().is_vector() { without_poison(b, value) } else { value }
+/// Converts a value that is only to be held in `ty`. Where lanes merge, one that is poison must
+/// not spoil the others.
+pub fn hold<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
+    let lane_bits = |ty: Type<'f>| b.layout.bits(ty.scalar());
+    let lanes_merge =
+        value.ty().is_vector() && !lane_bits(value.ty()).is_multiple_of(lane_bits(ty));
+    convert(b, if lanes_merge { without_poison(b, value) } else { value }, ty)
 }
 
 fn without_poison<'f>(b: &Builder<'_, 'f>, value: Value<'f>) -> Value<'f> {
@@ -169,11 +181,10 @@ impl Lanes {
     fn of<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Option<Self> {
         let Shape::Vector { lane, lanes: total } = whole.shape() else { return None };
         let width = layout.size(lane);
-        (offset.is_multiple_of(width) && size.is_multiple_of(width)).then(|| Self {
-            first: (offset / width) as u32,
-            count: (size / width) as u32,
-            total,
-        })
+        (has_byte_lanes(layout, whole)
+            && offset.is_multiple_of(width)
+            && size.is_multiple_of(width))
+        .then(|| Self { first: (offset / width) as u32, count: (size / width) as u32, total })
     }
 }
 

@@ -11,7 +11,7 @@ pub fn is_removable<'f>(inst: Inst<'f>, library: Library<'f>) -> bool {
         return true;
     }
     match inst.kind() {
-        _ if effects.steers => false,
+        _ if effects.is_terminator_or_pad => false,
         // An ordered load counts as a write, but no store to a constant exists to be ordered with.
         Kind::Load(load) => !load.is_volatile() && load.pointer().points_to_constant(),
         Kind::Call(call) => is_idle(call, effects, library),
@@ -47,14 +47,6 @@ fn is_idle_library_call<'f>(call: Call<'f>, effects: Effects, library: Library<'
     }
 }
 
-/// The instruction as a lifetime marker. A marker matters only while its alloca has other uses.
-pub fn as_marker(inst: Inst<'_>) -> Option<Marker<'_>> {
-    match inst.kind() {
-        Kind::Call(call) => call.as_marker(),
-        _ => None,
-    }
-}
-
 /// Erases each candidate that is unused and removable, and then the operands that this leaves so.
 /// `permit` may spare any of them.
 pub fn erase_unused<'f>(
@@ -77,5 +69,5 @@ pub fn erase_unused<'f>(
 
 /// The lifetime markers of an alloca that has no other use.
 pub fn lone_markers<'f>(code: &Code<'f>, alloca: Inst<'f>) -> Option<Vec<Marker<'f>>> {
-    code.uses(alloca).map(|at| as_marker(at.user)).collect()
+    code.uses(alloca).map(|at| at.user.as_marker()).collect()
 }

@@ -1,6 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
+; RUN: opt -passes=sroa %s | lli
 
 ; A local declared as i1 still holds a whole byte, and a store of an i24 writes
 ; three bytes and leaves the fourth alone.

@@ -1,6 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
+; RUN: opt -passes=sroa %s | lli
 
 ; A move within one local reads all of its source before it writes, in whichever
 ; direction the two ranges overlap.

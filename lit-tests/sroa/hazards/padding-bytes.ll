@@ -1,6 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
+; RUN: opt -passes=sroa %s | lli
 
 ; The declared type of a local gives only its size. A copy through it must carry
 ; every byte, also those between fields and behind an 80-bit float.

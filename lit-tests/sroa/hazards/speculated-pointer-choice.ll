@@ -1,6 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
+; RUN: opt -passes=sroa %s | lli
 
 ; A load through a choice of pointers may be pushed into the alternatives only if
 ; each is safe to read and no store lies between the choice and the load.

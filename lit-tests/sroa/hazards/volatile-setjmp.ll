@@ -1,6 +1,7 @@
 ; REQUIRES: x86-64
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
+; RUN: opt -passes=sroa %s | lli
 
 ; A field with volatile accesses stays in memory, even if its neighbour is promoted:
 ; it must show its latest value after a long jump.

@@ -74,24 +74,24 @@ void passes_make_diamond(RunRef R, LLVMValueRef Before, LLVMValueRef Condition,
 void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
                          size_t Count) {
   Run &Current = unwrapRun(R);
-  SmallSetVector<BasicBlock *, 8> Doomed, Neighbours;
+  SmallSetVector<BasicBlock *, 8> Doomed;
   for (LLVMBasicBlockRef Block : ArrayRef(Blocks, Count))
     Doomed.insert(unwrap(Block));
 
   Updates Changes;
   for (BasicBlock *Block : Doomed) {
     for (BasicBlock *Successor :
-         SmallSetVector<BasicBlock *, 4>(succ_begin(Block), succ_end(Block))) {
-      Neighbours.insert(Successor);
+         SmallSetVector<BasicBlock *, 4>(succ_begin(Block), succ_end(Block)))
       Changes.emplace_back(DominatorTree::Delete, Block, Successor);
-    }
     // The trees look at the block until they have caught up.
     Instruction *Stub = new UnreachableInst(Block->getContext(), Block);
     while (Instruction *Last = Stub->getPrevNode())
       passes_erase(R, wrap(Last));
+    Stub->dropDbgRecords();
   }
-  for (BasicBlock *Block : Neighbours)
-    dropPhiEntries(Block,
+  // Not just the successors: no phi may keep a block that is to be freed.
+  for (BasicBlock &Block : Current.F)
+    dropPhiEntries(&Block,
                    [&](BasicBlock *From) { return Doomed.contains(From); });
   Current.updater().applyUpdates(Changes);
   Current.flushUpdates();

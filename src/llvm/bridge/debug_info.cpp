@@ -21,12 +21,15 @@ static Records homesOf(AllocaInst *Alloca) {
   return Homes;
 }
 
-/// The records that read a variable's value out of the alloca.
+/// The records that say no more than that a variable's value is in the alloca.
 static Records readersOf(AllocaInst *Alloca) {
   Records Readers;
-  for (DbgVariableRecord *Record : findDVRValues(Alloca))
-    if (Record->getExpression()->startsWithDeref())
+  for (DbgVariableRecord *Record : findDVRValues(Alloca)) {
+    DIExpression *Expression = Record->getExpression();
+    if (!Record->hasArgList() && Expression->startsWithDeref() &&
+        Expression->getNumElements() == (Expression->isFragment() ? 4 : 1))
       Readers.push_back(Record);
+  }
   return Readers;
 }
 
@@ -80,7 +83,7 @@ static std::optional<Overlap> overlapOf(DbgVariableRecord *Record, Value *Base,
 
   // With more to its address, the memory holds the way to the variable.
   Fragment Described = Record->getFragmentOrEntireVariable();
-  if (!Result.Rest.empty())
+  if (!Result.Rest.empty() && !Record->isDbgValue())
     Described = Fragment(8, 0);
   if (!DIExpression::calculateFragmentIntersect(
           Record->getModule()->getDataLayout(), Base, Offset * 8, Size * 8,
@@ -132,15 +135,18 @@ Text passes_source_name(LLVMValueRef Alloca) {
 }
 
 void passes_describe_part(LLVMValueRef W, LLVMValueRef P, uint64_t Offset,
-                          uint64_t Size) {
+                          uint64_t Size, uint64_t Padding) {
   auto *Whole = unwrap<AllocaInst>(W), *Slot = unwrap<AllocaInst>(P);
   LLVMContext &Context = Whole->getContext();
-  for (DbgVariableRecord *Home : homesOf(Whole)) {
-    std::optional<Overlap> Part = overlapOf(Home, Whole, Offset, Size);
+  Records All = homesOf(Whole);
+  append_range(All, readersOf(Whole));
+  for (DbgVariableRecord *Record : All) {
+    std::optional<Overlap> Part = overlapOf(Record, Whole, Offset, Size);
     if (!Part)
       continue;
-    if (Home->isDbgAssign()) {
-      linkAssignment(Slot, Home, *Part, unknownValue(Context),
+    Part->Offset += Padding;
+    if (Record->isDbgAssign()) {
+      linkAssignment(Slot, Record, *Part, unknownValue(Context),
                      expressionFor(Context, Part->Bits), Slot);
       continue;
     }
@@ -148,10 +154,24 @@ void passes_describe_part(LLVMValueRef W, LLVMValueRef P, uint64_t Offset,
     DIExpression::appendOffset(Ops, Part->Offset);
     Ops.append(Part->Rest);
     appendFragment(Ops, Part->Bits);
-    DbgVariableRecord::createDVRDeclare(Slot, Home->getVariable(),
-                                        DIExpression::get(Context, Ops),
-                                        Home->getDebugLoc(), *Home);
+    DbgVariableRecord *Copy = Record->clone();
+    Copy->replaceVariableLocationOp(Whole, Slot);
+    Copy->setExpression(DIExpression::get(Context, Ops));
+    Copy->insertBefore(Record);
   }
+}
+
+void passes_withdraw_records(LLVMBasicBlockRef Block, LLVMBasicBlockRef J) {
+  BasicBlock *Join = unwrap(J);
+  for (Instruction &I : reverse(*unwrap(Block)))
+    for (DbgVariableRecord &Record :
+         make_early_inc_range(filterDbgVars(I.getDbgRecordRange()))) {
+      if (Record.isDbgDeclare() || Join->getFirstInsertionPt() == Join->end())
+        continue;
+      Record.setKillLocation();
+      Record.removeFromParent();
+      Join->insertDbgRecordBefore(&Record, Join->getFirstInsertionPt());
+    }
 }
 
 void passes_describe_partial_write(LLVMValueRef W, LLVMValueRef P,
@@ -187,7 +207,12 @@ void passes_describe_promotion(LLVMValueRef A, const LLVMValueRef *Definitions,
   erase_if(Homes, [](DbgVariableRecord *Home) {
     return addressOf(Home)->isComplex() && !addressOf(Home)->startsWithDeref();
   });
-  append_range(Homes, readersOf(Alloca));
+  // With no memory left to read through, they are homes like the others.
+  Records Readers = readersOf(Alloca);
+  for (DbgVariableRecord *Reader : Readers)
+    Reader->setExpression(
+        expressionFor(Alloca->getContext(), Reader->getFragment()));
+  append_range(Homes, Readers);
 
   DIBuilder Builder(*Alloca->getModule(), /*AllowUnresolved=*/false);
   for (LLVMValueRef Definition : ArrayRef(Definitions, Count)) {
@@ -210,6 +235,8 @@ void passes_describe_promotion(LLVMValueRef A, const LLVMValueRef *Definitions,
       if (!Tracked.contains(DebugVariableAggregate(Home)))
         ConvertDebugDeclareToDebugValue(Home, Store, Builder);
   }
+  for (DbgVariableRecord *Reader : Readers)
+    Reader->eraseFromParent();
 }
 
 void passes_forget_records(LLVMValueRef Inst) {

@@ -50,9 +50,44 @@ size_t passes_uses(LLVMValueRef V, RawUse *Buffer, size_t Capacity) {
   });
 }
 
-size_t passes_operands(LLVMValueRef I, LLVMValueRef *Buffer, size_t Capacity) {
-  return fillBuffer(unwrap<Instruction>(I)->operands(), Buffer, Capacity,
-                    [](Use &U) { return wrap(U.get()); });
+/// Only calls and terminators have labels or metadata among their operands.
+static LLVMValueRef safeOperand(const Instruction *I, Value *Operand) {
+  bool IsHidden = (isa<CallBase>(I) || I->isTerminator()) &&
+                  isa<BasicBlock, MetadataAsValue>(Operand);
+  return wrap(IsHidden ? PoisonValue::get(Operand->getType()) : Operand);
+}
+
+LLVMValueRef passes_operand(LLVMValueRef Inst, uint32_t Index) {
+  auto *I = unwrap<Instruction>(Inst);
+  return Index < I->getNumOperands() ? safeOperand(I, I->getOperand(Index))
+                                     : nullptr;
+}
+
+size_t passes_operands(LLVMValueRef Inst, LLVMValueRef *Buffer,
+                       size_t Capacity) {
+  auto *I = unwrap<Instruction>(Inst);
+  return fillBuffer(I->operands(), Buffer, Capacity,
+                    [I](Use &U) { return safeOperand(I, U.get()); });
+}
+
+bool passes_can_insert_before(LLVMValueRef I) {
+  return !isa<PHINode>(unwrap(I)) && !unwrap<Instruction>(I)->isEHPad();
+}
+
+static bool belongsInEntryBlock(const Instruction &I) {
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->getIntrinsicID() == llvm::Intrinsic::localescape ||
+           Call->getIntrinsicID() ==
+               llvm::Intrinsic::experimental_convergence_entry;
+  return isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca();
+}
+
+bool passes_can_split_before(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  BasicBlock *Block = I->getParent();
+  return passes_can_insert_before(Inst) &&
+         !(Block->isEntryBlock() &&
+           std::any_of(I->getIterator(), Block->end(), belongsInEntryBlock));
 }
 
 Effects passes_effects(LLVMValueRef Inst) {

@@ -22,6 +22,7 @@ const MAX_SWEEPS: usize = 32;
 pub struct Jump<'f> {
     pub branch: Branch<'f>,
     pub target: Block<'f>,
+    pub next_live: BlockId,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +74,11 @@ fn sweep<'f>(graph: &Graph<'f>, liveness: &mut Liveness<'_, 'f>) -> Option<Vec<J
         {
             if successors.iter().all(|&other| routes[other].next_live == routes[nearest].next_live)
             {
-                jumps.push(Jump { branch, target: graph.block(nearest) });
+                jumps.push(Jump {
+                    branch,
+                    target: graph.block(nearest),
+                    next_live: routes[nearest].next_live,
+                });
             } else {
                 liveness.keep(terminator);
                 found_live = true;

@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::llvm::{BlockId, Code, Function, Graph, Inst, Kind, Value};
-use crate::support::removable::{as_marker, is_removable};
+use crate::support::removable::is_removable;
 
 pub struct Liveness<'a, 'f> {
     code: &'a Code<'f>,
@@ -37,7 +37,8 @@ enum Extra {
 }
 
 impl<'a, 'f> Liveness<'a, 'f> {
-    /// All that the instructions with effects need for their data. No branch is live yet.
+    /// All that the instructions with effects need for their data. No branch is live yet,
+    /// and a plain jump is neither live nor dead.
     pub fn from_roots(f: &'a Function<'f>) -> Self {
         let graph = f.flow.graph();
         let blocks = graph.ids().len();
@@ -117,7 +118,7 @@ impl<'a, 'f> Liveness<'a, 'f> {
                         .for_each(|&from| self.live_blocks[from] = true);
                 }
                 Extra::Markers => {
-                    let markers = self.code.uses(inst).filter_map(|at| as_marker(at.user));
+                    let markers = self.code.uses(inst).filter_map(|at| at.user.as_marker());
                     markers.for_each(|marker| self.mark(marker.into()));
                 }
             }

@@ -48,10 +48,14 @@ fn remove_dead_code(f: &mut Function<'_>, log: &Log<'_>) {
     let mut jumps = control::solve(f, &mut liveness);
 
     // What the rewrite limit spares becomes a root, so that all it needs is spared with it.
-    let mut spared = liveness.dead();
-    spared.retain(|&inst| !permit(inst, log));
-    if !spared.is_empty() {
-        spared.into_iter().for_each(|inst| liveness.keep(inst));
+    let mut is_settled = true;
+    for inst in liveness.dead() {
+        if !permit(inst, log) {
+            liveness.keep(inst);
+            is_settled = false;
+        }
+    }
+    if !is_settled {
         jumps = control::solve(f, &mut liveness);
     }
 

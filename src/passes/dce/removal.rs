@@ -1,5 +1,7 @@
 //! Removes what was found dead.
 
+use cranelift_entity::EntitySet;
+
 use super::control::Jump;
 use crate::llvm::{Function, Inst};
 use crate::support::Log;
@@ -8,13 +10,30 @@ pub fn remove<'f>(f: &mut Function<'f>, dead: &[Inst<'f>], jumps: &[Jump<'f>], l
     for &inst in dead.iter().filter(|inst| !inst.is_terminator()) {
         f.code.erase_salvaging(inst);
     }
+    if jumps.is_empty() {
+        return;
+    }
+    withdraw_records(f, jumps);
     for jump in jumps {
         f.remarks.applied("BranchRemoved", jump.branch, || {
             "removed a branch on which nothing live depends".to_owned()
         });
         f.make_jump(jump.branch, jump.target);
     }
-    if !jumps.is_empty() {
-        log.count("blocks removed", f.erase_unreachable_blocks());
+    log.count("blocks removed", f.erase_unreachable_blocks());
+}
+
+/// Without the branch, a debugger cannot tell which arm assigned to a variable.
+fn withdraw_records<'f>(f: &mut Function<'f>, jumps: &[Jump<'f>]) {
+    let graph = f.flow.graph();
+    let mut seen = EntitySet::new();
+    for jump in jumps {
+        let mut pending = graph.successors(graph.id(jump.branch.block())).to_vec();
+        while let Some(block) = pending.pop() {
+            if block != jump.next_live && seen.insert(block) {
+                f.code.withdraw_records(graph.block(block), graph.block(jump.next_live));
+                pending.extend(graph.successors(block));
+            }
+        }
     }
 }

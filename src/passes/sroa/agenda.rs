@@ -7,8 +7,9 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
+use super::obstacle::{Obstacle, Reason};
 use super::report;
-use super::slices::{Obstacle, Reason, Role, Slices};
+use super::uses::{Role, Uses};
 use crate::llvm::{Alloca, Code, Function, Inst, Kind};
 use crate::support::Log;
 
@@ -20,8 +21,11 @@ pub struct Agenda<'f> {
     due: Vec<Alloca<'f>>,
     /// Each alloca that has had to stay, in the order of its first refusal.
     refused: Vec<Alloca<'f>>,
+    /// Those of them that are not due, each with what is in its way.
     held: FxHashMap<Alloca<'f>, Obstacle<'f>>,
+    /// The allocas to wake when an instruction is erased.
     waiting: FxHashMap<Inst<'f>, Vec<Alloca<'f>>>,
+    /// The allocas that get a second look.
     hopeful: Vec<Alloca<'f>>,
     rounds: usize,
     /// How many erased instructions have been looked up.
@@ -60,8 +64,8 @@ impl<'f> Agenda<'f> {
         Some(mem::take(&mut self.due)).filter(|due| !due.is_empty())
     }
 
-    pub fn revisit(&mut self, allocas: impl IntoIterator<Item = Alloca<'f>>) {
-        self.due.extend(allocas);
+    pub fn revisit(&mut self, alloca: Alloca<'f>) {
+        self.due.push(alloca);
     }
 
     pub fn hold(&mut self, alloca: Alloca<'f>, obstacle: Obstacle<'f>, log: &Log<'_>) {
@@ -75,7 +79,7 @@ impl<'f> Agenda<'f> {
     }
 
     /// As [`Self::hold`], and wakes it also when a copy is cut for the sake of its other end.
-    pub fn hold_for_copies(&mut self, uses: &Slices<'f>, obstacle: Obstacle<'f>, log: &Log<'_>) {
+    pub fn hold_for_copies(&mut self, uses: &Uses<'f>, obstacle: Obstacle<'f>, log: &Log<'_>) {
         self.hold(uses.alloca, obstacle, log);
         for slice in uses.slices.iter().filter(|slice| matches!(slice.role, Role::Copy(..))) {
             self.waiting.entry(slice.role.user()).or_default().push(uses.alloca);

@@ -1,6 +1,6 @@
 //! Expands each load or store of a struct or an array into one for each scalar in it.
 
-use super::slices::{Role, Slices};
+use super::uses::{Role, Uses};
 use crate::llvm::{Access, Function, Inst, Intrinsic, Kind, Type, Value};
 use crate::support::{Log, removable};
 
@@ -23,12 +23,13 @@ pub fn is_expandable(ty: Type<'_>) -> bool {
 }
 
 /// Returns whether it changed anything.
-pub fn expand<'f>(f: &mut Function<'f>, slices: &Slices<'f>, log: &Log<'_>) -> bool {
-    let direct = slices.slices.iter().filter_map(|slice| match slice.role {
+pub fn expand<'f>(f: &mut Function<'f>, uses: &Uses<'f>, log: &Log<'_>) -> bool {
+    let direct = uses.slices.iter().filter_map(|slice| match slice.role {
         Role::Whole(access) => Some(access),
+        Role::Pinned { at, .. } => at.as_access(),
         _ => None,
     });
-    let indirect = slices.indirect.iter().flat_map(|indirect| indirect.accesses.iter().copied());
+    let indirect = uses.indirect.iter().flat_map(|indirect| indirect.accesses.iter().copied());
     let mut changed = false;
     let mut leftovers = Vec::new();
     for access in direct.chain(indirect) {

@@ -6,26 +6,25 @@
 use smallvec::smallvec;
 
 use super::agenda::Agenda;
-use super::slices::{Reason, Role, Slice, Slices};
+use super::obstacle::Reason;
 use super::span::Span;
-use super::transfer::{Means, Side};
-use crate::llvm::{Access, Function, Kind};
+use super::transfer::{Side, TransferKind};
+use super::uses::{Role, Slice, Uses};
+use crate::llvm::{Access, Function};
 use crate::support::Log;
 use crate::support::ssa::{self, Event, Variable};
 
 pub fn loads<'f>(
     f: &mut Function<'f>,
-    shared: Vec<Slices<'f>>,
+    shared: Vec<Uses<'f>>,
     agenda: &mut Agenda<'f>,
     log: &Log<'_>,
 ) {
     let mut variables = Vec::new();
     for mut uses in shared {
-        // Other allocas have been rewritten since, and their copies with them.
-        if uses.slices.iter().any(|slice| slice.role.user().is_erased())
-            || uses.reader.is_some_and(|reader| reader.is_erased())
-        {
-            agenda.revisit([uses.alloca]);
+        // Other allocas have been rewritten since, and what they share with this one.
+        if uses.are_outdated() {
+            agenda.revisit(uses.alloca);
             continue;
         }
         uses.slices.sort_by_key(|slice| slice.span);
@@ -48,7 +47,7 @@ pub fn loads<'f>(
 }
 
 /// The variable in a run of written bytes, if they are one and it has loads.
-fn variable<'f>(f: &Function<'f>, uses: &Slices<'f>, span: Span) -> Option<Variable<'f>> {
+fn variable<'f>(f: &Function<'f>, uses: &Uses<'f>, span: Span) -> Option<Variable<'f>> {
     let first = uses.slices.partition_point(|slice| slice.span.start < span.start);
     let inside = || uses.slices[first..].iter().take_while(|slice| slice.span.start < span.end);
     let exact = |slice: &Slice<'f>| {
@@ -63,11 +62,7 @@ fn variable<'f>(f: &Function<'f>, uses: &Slices<'f>, span: Span) -> Option<Varia
         return None;
     }
     let accesses = inside().filter_map(exact).filter(|access| access.value_type() == ty);
-    let events = accesses.filter_map(|access| match access.kind() {
-        Kind::Load(load) => Some(Event::Load(load)),
-        Kind::Store(store) => Some(Event::Store(store)),
-        _ => None,
-    });
+    let events = accesses.map(Event::from);
     let resets =
         uses.markers.iter().filter(|marker| marker.is_start()).map(|&marker| Event::Reset(marker));
     let variable = Variable { home: uses.alloca, ty, events: events.chain(resets).collect() };
@@ -76,8 +71,8 @@ fn variable<'f>(f: &Function<'f>, uses: &Slices<'f>, span: Span) -> Option<Varia
 }
 
 /// A load of bytes that nothing writes, as a variable of its own.
-fn unwritten<'f>(uses: &Slices<'f>, slice: &Slice<'f>, written: &[Span]) -> Option<Variable<'f>> {
-    let Kind::Load(load) = as_access(slice.role)?.kind() else { return None };
+fn unwritten<'f>(uses: &Uses<'f>, slice: &Slice<'f>, written: &[Span]) -> Option<Variable<'f>> {
+    let load = as_access(slice.role)?.as_load()?;
     let events = smallvec![Event::Load(load)];
     (!slice.span.overlaps_any(written)).then(|| Variable {
         home: uses.alloca,
@@ -89,10 +84,10 @@ fn unwritten<'f>(uses: &Slices<'f>, slice: &Slice<'f>, written: &[Span]) -> Opti
 fn as_access(role: Role<'_>) -> Option<Access<'_>> {
     match role {
         Role::Whole(access) | Role::Integer(access) => Some(access),
-        Role::Copy(transfer, side) => match (transfer.means, side) {
-            (Means::Integer(load, _), Side::Source) => Some(load.into()),
-            (Means::Integer(_, store), Side::Destination) => Some(store.into()),
-            (Means::Bulk(_), _) => None,
+        Role::Copy(transfer, side) => match (transfer.kind, side) {
+            (TransferKind::Integer(load, _), Side::Source) => Some(load.into()),
+            (TransferKind::Integer(_, store), Side::Destination) => Some(store.into()),
+            (TransferKind::Bulk(_), _) => None,
         },
         Role::Fill(_) | Role::Pinned { .. } => None,
     }
@@ -100,11 +95,11 @@ fn as_access(role: Role<'_>) -> Option<Access<'_>> {
 }
 
 /// A volatile read counts as a write.
-fn may_write<'f>(uses: &Slices<'f>, role: Role<'f>) -> bool {
+fn may_write<'f>(uses: &Uses<'f>, role: Role<'f>) -> bool {
     match role {
         Role::Whole(access) | Role::Integer(access) => access.is_store(),
         Role::Fill(_) => true,
         Role::Copy(_, side) => side == Side::Destination,
-        Role::Pinned { at, .. } => uses.behind(at).is_none_or(|indirect| indirect.writes()),
+        Role::Pinned { behind, .. } => behind.is_none_or(|index| uses.indirect[index].writes()),
     }
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::slices::{Obstacle, Reason, advance};
+use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
+use super::uses::advance;
 use crate::llvm::{Access, CastKind, Function, Inst, Intrinsic, Kind, Use};
 
 /// The budget: how many pointers are followed behind one use. Past it, the alloca stays.
@@ -29,57 +30,41 @@ impl<'f> Indirect<'f> {
         offset: i64,
         size: u64,
     ) -> Result<Self, Obstacle<'f>> {
-        let mut found = Self {
-            entry,
-            pointers: Vec::new(),
-            accesses: Vec::new(),
-            readers: Vec::new(),
-            reach: None,
-        };
+        let (mut pointers, mut accesses, mut readers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut reach =
+            Reach { low: offset, high: offset.saturating_add(1), is_known: (offset as u64) < size };
         let mut offsets = FxHashMap::default();
-        let (mut bounds, mut is_bounded) = ((offset, offset), true);
         let mut pending = vec![(entry, offset)];
         while let Some((at, offset)) = pending.pop() {
             if let Some(access) = at.as_access() {
                 let bytes = access.bytes_touched(f.layout).ok_or(Reason::Size.at(access))?;
-                bounds.1 = bounds.1.max(offset.saturating_add_unsigned(bytes));
-                found.accesses.push(access);
-                continue;
-            }
-            if only_reads(at) {
-                found.readers.push(at.user);
-                is_bounded = false;
-                continue;
-            }
-            let step = match at.user.kind() {
-                _ if !at.user.ty().is_pointer() => return Err(Reason::Escapes.at(at.user)),
-                Kind::Phi(_)
-                | Kind::Select(_)
-                | Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) => Some(0),
-                Kind::Gep(gep) => {
-                    gep.offset().filter(|step| step.variable.is_none()).map(|step| step.constant)
+                reach.include(offset.saturating_add_unsigned(bytes));
+                accesses.push(access);
+            } else if only_reads(at) {
+                reach.is_known = false;
+                readers.push(at.user);
+            } else {
+                let step = step_of(at.user)?;
+                let offset = advance(f.layout, at.user.into(), offset, step.unwrap_or(0));
+                reach.include(offset);
+                // A pointer that is met at two offsets may be stepping round a loop.
+                let earlier = offsets.insert(at.user, offset);
+                reach.is_known &= step.is_some() && earlier.is_none_or(|earlier| earlier == offset);
+                if earlier.is_none() {
+                    pointers.push(at.user);
+                    pending.extend(f.code.uses(at.user).map(|at| (at, offset)));
                 }
-                _ => return Err(Reason::Escapes.at(at.user)),
-            };
-            let offset = advance(f.layout, at.user.into(), offset, step.unwrap_or(0));
-            bounds = (bounds.0.min(offset), bounds.1.max(offset));
-            // A pointer that is met at two offsets may be stepping round a loop.
-            let earlier = offsets.insert(at.user, offset);
-            is_bounded &= step.is_some() && earlier.is_none_or(|earlier| earlier == offset);
-            if earlier.is_none() {
-                found.pointers.push(at.user);
-                pending.extend(f.code.uses(at.user).map(|at| (at, offset)));
             }
-            if found.pointers.len() > MAX_POINTERS {
-                return Err(Reason::Budget.at(entry.user));
+            if pointers.len() > MAX_POINTERS {
+                return Err(Reason::Budget("pointers behind one select or phi").at(entry.user));
             }
         }
-        let begins_inside = bounds.0 >= 0 && (offset as u64) < size;
-        if found.is_unused() || is_bounded && begins_inside {
-            let end = bounds.1.max(offset.saturating_add(1));
-            found.reach = Some(Span { start: bounds.0 as u64, end: size.min(end as u64) });
-        }
-        Ok(found)
+        let reach = if accesses.is_empty() && readers.is_empty() {
+            Some(Span::new(0, 0))
+        } else {
+            reach.within(size)
+        };
+        Ok(Self { entry, pointers, accesses, readers, reach })
     }
 
     /// Whether its pointers feed nothing but each other.
@@ -89,6 +74,39 @@ impl<'f> Indirect<'f> {
 
     pub fn writes(&self) -> bool {
         self.accesses.iter().any(|access| access.is_store())
+    }
+}
+
+/// The offsets that have been met so far.
+struct Reach {
+    low: i64,
+    high: i64,
+    is_known: bool,
+}
+
+impl Reach {
+    fn include(&mut self, offset: i64) {
+        (self.low, self.high) = (self.low.min(offset), self.high.max(offset));
+    }
+
+    /// What runs past the end of this alloca is meant for another alternative.
+    fn within(self, size: u64) -> Option<Span> {
+        (self.is_known && self.low >= 0)
+            .then(|| Span { start: self.low as u64, end: size.min(self.high as u64) })
+    }
+}
+
+/// What an instruction adds to the pointer that it hands on, if that is a constant.
+fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
+    match user.kind() {
+        _ if !user.ty().is_pointer() => Err(Reason::Escapes.at(user)),
+        Kind::Phi(_) | Kind::Select(_) | Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) => {
+            Ok(Some(0))
+        }
+        Kind::Gep(gep) => {
+            Ok(gep.offset().filter(|step| step.variable.is_none()).map(|step| step.constant))
+        }
+        _ => Err(Reason::Escapes.at(user)),
     }
 }
 

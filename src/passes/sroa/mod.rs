@@ -11,13 +11,13 @@
 //!   partitions   |  i32  | float |  (memory)     |
 //! ```
 //!
-//! - `slices` follows the alloca's address, and lists each use with the bytes that it touches.
+//! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it touches.
 //! - `aggregates` and `choices` rewrite the uses that hide which bytes those are: loads and stores
 //!   of whole structs, and accesses through a select or phi of pointers.
 //! - `partitions` cuts the bytes wherever a slice begins or ends, unless that would cut through an
 //!   access that must stay whole. Allocas that are copied to each other share their cuts.
-//! - `storage` gives each partition the type of a register, or leaves it in memory.
-//! - `rewrite` makes a new alloca, a `slot`, for each partition, and moves the accesses there.
+//! - `storage` gives each partition a register type that meets its `demands`, or leaves it in memory.
+//! - `rewrite` makes a new alloca, a *slot*, for each partition, and moves the accesses there.
 //!
 //! An integer access is cut along with the bytes, so each piece of it is poison exactly when its
 //! bytes would be. Only where a float, pointer or vector holds narrower accesses together are they
@@ -33,24 +33,26 @@
 mod agenda;
 mod aggregates;
 mod choices;
+mod demands;
 mod forward;
 mod indirect;
+mod obstacle;
 mod partitions;
 mod promote;
 mod report;
 mod rewrite;
-mod slices;
-mod slot;
 mod span;
 mod storage;
 mod transfer;
+mod uses;
 
 use super::{Parameters, Pass};
 use crate::llvm::{Alloca, Function, Subject};
 use crate::support::Log;
 use agenda::Agenda;
 use choices::Branching;
-use slices::{Obstacle, Slices};
+use obstacle::Obstacle;
+use uses::Uses;
 
 pub const PASS: Pass =
     Pass { name: "my-sroa", parameters: &[PRESERVE_CFG], replaces: &["SROAPass"], run };
@@ -64,48 +66,60 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
         let mut agenda = Agenda::new(f);
         while let Some(allocas) = agenda.next_round(&f.code) {
             let rest = promote::scalars(f, allocas, log);
-            let sliced = slice_all(f, rest, branching, &mut agenda, log);
-            let (exclusive, shared): (Vec<_>, Vec<_>) =
-                sliced.into_iter().partition(Slices::is_exclusive);
+            let found = find_uses(f, rest, branching, &mut agenda, log);
+            let (exclusive, shared) = found.into_iter().partition(Uses::is_exclusive);
 
-            let mut plan = partitions::plan(exclusive);
-            storage::choose(f.layout, &mut plan);
-            let slots = rewrite::split(f, plan, &mut agenda, log);
-            agenda.revisit(promote::slots(f, slots, log));
+            let plan = partitions::plan(exclusive);
+            let storage = storage::choose(f.layout, &plan);
+            let slots = rewrite::split(f, &plan, &storage, &mut agenda, log);
+            promote::slots(f, slots, &mut agenda, log);
             forward::loads(f, shared, &mut agenda, log);
         }
         agenda.report(f);
     });
 }
 
-/// The slices of each alloca that has any, after rewriting the uses that hide them.
-fn slice_all<'f>(
+/// The uses of each alloca that nothing holds back.
+fn find_uses<'f>(
     f: &mut Function<'f>,
     allocas: Vec<Alloca<'f>>,
     branching: Branching,
     agenda: &mut Agenda<'f>,
     log: &Log<'_>,
-) -> Vec<Slices<'f>> {
+) -> Vec<Uses<'f>> {
     let erased_before = f.code.erased().len();
-    let mut expose = |alloca| loop {
-        let slices = Slices::of(f, alloca)?;
-        let changed = choices::fold_decided(f, &slices, log)
-            || aggregates::expand(f, &slices, log)
-            || choices::unfold(f, &slices, branching, log);
-        if !changed {
-            return Ok::<_, Obstacle<'f>>(slices);
-        }
-    };
-    let mut outcomes: Vec<_> = allocas.iter().map(|&alloca| expose(alloca)).collect();
-    // Allocas share uses, so an edit for one may have outdated the slices of another.
+    // Last first: a new branch moves the rest of its block, which is then short.
+    let mut outcomes: Vec<_> =
+        allocas.iter().rev().map(|&alloca| expose(f, alloca, branching, log)).collect();
+    outcomes.reverse();
+    // Allocas share users, so an edit for one may have outdated what was found for another.
     if f.code.erased().len() > erased_before {
-        outcomes = allocas.iter().map(|&alloca| Slices::of(f, alloca)).collect();
+        outcomes = allocas.iter().map(|&alloca| Uses::of(f, alloca)).collect();
     }
-    let settle = |(alloca, outcome): (_, Result<Slices<'f>, _>)| {
-        outcome
-            .and_then(Slices::with_known_writers)
-            .map_err(|obstacle| agenda.hold(alloca, obstacle, log))
-            .ok()
-    };
-    allocas.into_iter().zip(outcomes).filter_map(settle).collect()
+    let mut found = Vec::new();
+    for (alloca, outcome) in allocas.into_iter().zip(outcomes) {
+        match outcome.and_then(Uses::with_known_writers) {
+            Ok(uses) => found.push(uses),
+            Err(obstacle) => agenda.hold(alloca, obstacle, log),
+        }
+    }
+    found
+}
+
+/// An alloca's uses, after rewriting those that hide which bytes they touch.
+fn expose<'f>(
+    f: &mut Function<'f>,
+    alloca: Alloca<'f>,
+    branching: Branching,
+    log: &Log<'_>,
+) -> Result<Uses<'f>, Obstacle<'f>> {
+    loop {
+        let uses = Uses::of(f, alloca)?;
+        let changed = choices::fold_decided(f, &uses, log)
+            || aggregates::expand(f, &uses, log)
+            || choices::unfold(f, &uses, branching, log);
+        if !changed {
+            return Ok(uses);
+        }
+    }
 }

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::slices::{Role, Slice, Slices};
 use super::span::Span;
-use super::storage::Storage;
-use super::transfer::{Means, Side, Transfer};
+use super::transfer::{Side, Transfer, TransferKind};
+use super::uses::{Role, Slice, Uses};
 
 /// A longer `memset` or copy is cut where other uses ask for it, but asks for no cut itself.
 const MAX_REGISTER_COPY: u64 = 16;
@@ -21,44 +20,57 @@ const MAX_CUTS_PER_SLICE: usize = 64;
 pub struct Plan<'f> {
     pub locals: Vec<Local<'f>>,
     /// The partitions of each local in turn, by offset.
-    pub partitions: Vec<Partition<'f>>,
-    pub copies: Vec<Copy<'f>>,
+    pub partitions: Vec<Partition>,
+    pub copies: Vec<PlannedCopy<'f>>,
 }
 
 pub struct Local<'f> {
-    pub uses: Slices<'f>,
+    pub uses: Uses<'f>,
     /// Indices into [`Plan::partitions`].
     pub partitions: Range<usize>,
 }
 
-pub struct Partition<'f> {
+pub struct Partition {
     pub span: Span,
     /// Accesses that stay in memory keep the alignment that they claim. If that is more than the
     /// partition's own, it needs these bytes in front.
-    pub padding: u64,
-    pub storage: Storage<'f>,
+    padding: u64,
+}
+
+impl Partition {
+    pub fn padded(&self) -> Span {
+        Span { start: self.span.start - self.padding, ..self.span }
+    }
 }
 
 /// A transfer that has one or both ends in the group.
-pub struct Copy<'f> {
+pub struct PlannedCopy<'f> {
     pub transfer: Transfer<'f>,
-    pub source: Option<End>,
-    pub destination: Option<End>,
+    pub source: Option<LocalSpan>,
+    pub destination: Option<LocalSpan>,
     /// Ranges within the transfer, in order, that each lie in one partition at either end.
     pub pieces: Vec<Span>,
 }
 
-impl Copy<'_> {
+impl PlannedCopy<'_> {
+    /// Whether its load and its store are better moved each by itself: nothing cuts them, or one
+    /// runs off the end of its local.
+    pub fn is_two_plain_accesses(&self) -> bool {
+        let is_cut_to_size = self.pieces.len() > 1
+            && self.pieces.last().is_some_and(|last| last.end == self.transfer.size);
+        matches!(self.transfer.kind, TransferKind::Integer(..)) && !is_cut_to_size
+    }
+
     /// The ends that are in the group.
-    pub fn ends(&self) -> impl Iterator<Item = (End, Side)> + use<> {
+    pub fn ends(&self) -> impl Iterator<Item = (LocalSpan, Side)> + use<> {
         let sides = [(self.source, Side::Source), (self.destination, Side::Destination)];
         sides.into_iter().filter_map(|(end, side)| Some((end?, side)))
     }
 }
 
-/// One end of a copy: the bytes of a local.
+/// Some bytes of one local.
 #[derive(Clone, Copy)]
-pub struct End {
+pub struct LocalSpan {
     pub local: usize,
     pub span: Span,
 }
@@ -73,7 +85,7 @@ pub struct Piece {
     pub within_use: Span,
 }
 
-pub fn plan(group: Vec<Slices<'_>>) -> Plan<'_> {
+pub fn plan(group: Vec<Uses<'_>>) -> Plan<'_> {
     let copies = find_copies(&group);
     let mut cuts: Vec<_> = group.iter().map(Cuts::new).collect();
     let slices: usize = group.iter().map(|uses| uses.slices.len()).sum();
@@ -82,16 +94,14 @@ pub fn plan(group: Vec<Slices<'_>>) -> Plan<'_> {
     let mut plan = Plan { locals: Vec::new(), partitions: Vec::new(), copies: Vec::new() };
     for (uses, cuts) in group.into_iter().zip(cuts) {
         let first = plan.partitions.len();
-        plan.partitions.extend(cuts.spans().map(|span| Partition {
-            span,
-            padding: 0,
-            storage: Storage::Unread,
-        }));
+        plan.partitions.extend(cuts.spans().map(|span| Partition { span, padding: 0 }));
         plan.locals.push(Local { uses, partitions: first..plan.partitions.len() });
         plan.pad(plan.locals.len() - 1);
     }
-    plan.copies =
-        copies.into_iter().map(|copy| Copy { pieces: plan.common_pieces(&copy), ..copy }).collect();
+    plan.copies = copies
+        .into_iter()
+        .map(|copy| PlannedCopy { pieces: plan.common_pieces(&copy), ..copy })
+        .collect();
     plan
 }
 
@@ -113,10 +123,23 @@ impl Plan<'_> {
     }
 
     /// Where one of a copy's pieces lies at one of its ends.
-    pub fn locate(&self, end: End, piece: Span) -> Piece {
+    pub fn locate(&self, end: LocalSpan, piece: Span) -> Piece {
         let mut found =
             self.pieces(end.local, Span::new(end.span.start + piece.start, piece.size()));
         Piece { within_use: piece, ..found.next().expect("every slice is covered") }
+    }
+
+    /// Both ends of each piece of a copy from one local to another.
+    pub fn inner_pieces(&self, copy: &PlannedCopy<'_>) -> impl Iterator<Item = [Piece; 2]> {
+        let ends = copy.source.zip(copy.destination).filter(|_| !copy.is_two_plain_accesses());
+        copy.pieces.iter().filter_map(move |&piece| {
+            ends.map(|(from, to)| [from, to].map(|end| self.locate(end, piece)))
+        })
+    }
+
+    /// Whether the piece is all of its partition.
+    pub fn is_whole(&self, piece: Piece) -> bool {
+        self.partitions[piece.partition].span.size() == piece.within_use.size()
     }
 
     fn pad(&mut self, local: usize) {
@@ -129,7 +152,7 @@ impl Plan<'_> {
         }
     }
 
-    fn common_pieces(&self, copy: &Copy<'_>) -> Vec<Span> {
+    fn common_pieces(&self, copy: &PlannedCopy<'_>) -> Vec<Span> {
         let ends = || copy.ends().map(|(end, _)| end);
         // A copy that runs off the end of either local is undefined from there on.
         let size = ends().map(|end| end.span.size()).min().unwrap_or(0);
@@ -141,19 +164,24 @@ impl Plan<'_> {
     }
 }
 
-fn find_copies<'f>(group: &[Slices<'f>]) -> Vec<Copy<'f>> {
+fn find_copies<'f>(group: &[Uses<'f>]) -> Vec<PlannedCopy<'f>> {
     let mut copies = Vec::new();
     let mut index_of = FxHashMap::default();
     for (local, uses) in group.iter().enumerate() {
         for &Slice { span, role } in &uses.slices {
             let Role::Copy(transfer, side) = role else { continue };
             let index = *index_of.entry(transfer).or_insert_with(|| {
-                copies.push(Copy { transfer, source: None, destination: None, pieces: Vec::new() });
+                copies.push(PlannedCopy {
+                    transfer,
+                    source: None,
+                    destination: None,
+                    pieces: Vec::new(),
+                });
                 copies.len() - 1
             });
             match side {
-                Side::Source => copies[index].source = Some(End { local, span }),
-                Side::Destination => copies[index].destination = Some(End { local, span }),
+                Side::Source => copies[index].source = Some(LocalSpan { local, span }),
+                Side::Destination => copies[index].destination = Some(LocalSpan { local, span }),
             }
         }
     }
@@ -162,7 +190,7 @@ fn find_copies<'f>(group: &[Slices<'f>]) -> Vec<Copy<'f>> {
 
 /// Gives both ends of each copy the cuts of the other, so that fields are copied one to one even
 /// through a temporary that is never looked at.
-fn share_cuts(cuts: &mut [Cuts], copies: &[Copy<'_>], mut budget: usize) {
+fn share_cuts(cuts: &mut [Cuts], copies: &[PlannedCopy<'_>], mut budget: usize) {
     let mut links: Vec<_> =
         copies.iter().filter_map(|copy| copy.source.zip(copy.destination)).collect();
     for _ in 0..MAX_SWEEPS {
@@ -193,7 +221,7 @@ struct Cuts {
 }
 
 impl Cuts {
-    fn new(uses: &Slices<'_>) -> Self {
+    fn new(uses: &Uses<'_>) -> Self {
         let spans = |wanted: fn(&&Slice<'_>) -> bool| {
             uses.slices.iter().filter(wanted).map(|slice| slice.span)
         };
@@ -219,8 +247,10 @@ impl Cuts {
 }
 
 fn is_long_bulk(slice: &Slice<'_>) -> bool {
-    let is_bulk =
-        matches!(slice.role, Role::Fill(_) | Role::Copy(Transfer { means: Means::Bulk(_), .. }, _));
+    let is_bulk = matches!(
+        slice.role,
+        Role::Fill(_) | Role::Copy(Transfer { kind: TransferKind::Bulk(_), .. }, _)
+    );
     is_bulk && slice.span.size() > MAX_REGISTER_COPY
 }
 

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::slot::Slot;
+use super::agenda::Agenda;
+use super::obstacle::Reason;
+use super::rewrite::Slot;
 use super::storage::Storage;
 use super::{aggregates, report};
 use crate::llvm::{Alloca, Function, Intrinsic, Kind, Marker, Type, Use};
@@ -36,13 +38,24 @@ pub fn scalars<'f>(
     rest
 }
 
-/// Promotes the slots that are registers, and returns those that are memory.
-pub fn slots<'f>(f: &mut Function<'f>, slots: Vec<Slot<'f>>, log: &Log<'_>) -> Vec<Alloca<'f>> {
-    let (memory, registers): (Vec<_>, Vec<_>) =
-        slots.into_iter().partition(|slot| matches!(slot.storage, Storage::Memory(_)));
-    let ready = registers.iter().filter_map(|slot| Promotion::of(f, slot.alloca)).collect();
+/// Promotes the slots that are registers, and puts those that are memory on the agenda.
+pub fn slots<'f>(
+    f: &mut Function<'f>,
+    slots: Vec<Slot<'f>>,
+    agenda: &mut Agenda<'f>,
+    log: &Log<'_>,
+) {
+    let mut ready = Vec::new();
+    for Slot { alloca, storage, .. } in slots {
+        if let Storage::Memory(_) = storage {
+            agenda.revisit(alloca);
+        } else if let Some(promotion) = Promotion::of(f, alloca) {
+            ready.push(promotion);
+        } else {
+            agenda.hold(alloca, Reason::Types.at(alloca), log);
+        }
+    }
     promote(f, ready, log);
-    memory.into_iter().map(|slot| slot.alloca).collect()
 }
 
 fn promote<'f>(f: &mut Function<'f>, mut ready: Vec<Promotion<'f>>, log: &Log<'_>) {
@@ -72,19 +85,16 @@ impl<'f> Promotion<'f> {
     fn of(f: &Function<'f>, alloca: Alloca<'f>) -> Option<Self> {
         let (mut events, mut markers, mut hints) = (SmallVec::new(), SmallVec::new(), Vec::new());
         let mut common: Option<Type<'f>> = None;
-        let mut admits = |ty| *common.get_or_insert(ty) == ty;
         for at in f.code.uses(alloca) {
+            if let Some(access) = at.as_access() {
+                let ty = access.value_type();
+                if access.is_volatile() || *common.get_or_insert(ty) != ty {
+                    return None;
+                }
+                events.push(access.into());
+                continue;
+            }
             match at.user.kind() {
-                Kind::Load(load) if !load.is_volatile() && admits(load.ty()) => {
-                    events.push(Event::Load(load))
-                }
-                Kind::Store(store)
-                    if at.as_access().is_some()
-                        && !store.is_volatile()
-                        && admits(store.value().ty()) =>
-                {
-                    events.push(Event::Store(store));
-                }
                 Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => hints.push(at),
                 Kind::Call(call) => {
                     let marker = call.as_marker()?;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::llvm::{Layout, Type};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     pub start: u64,
@@ -26,6 +28,19 @@ impl Span {
     pub fn overlaps_any(self, merged: &[Self]) -> bool {
         let next = merged.partition_point(|span| span.end <= self.start);
         merged.get(next).is_some_and(|span| span.start < self.end)
+    }
+
+    /// The innermost member of `ty` that is exactly these bytes.
+    pub fn member_of<'f>(mut self, mut ty: Type<'f>, layout: Layout<'f>) -> Option<Type<'f>> {
+        let mut exact = None;
+        loop {
+            if self == Self::new(0, layout.size(ty)) {
+                exact = Some(ty);
+            }
+            let Some(index) = layout.member_at(ty, self.start) else { return exact };
+            self = Self::new(self.start - layout.member_offset(ty, index), self.size());
+            ty = ty.member(index);
+        }
     }
 
     /// Sorts spans, and merges those that share a byte.

@@ -3,14 +3,15 @@
 //! Partitions that are copied whole to each other form a class and get one type, so that a pointer
 //! stays a pointer, and lanes stay lanes, however many temporaries they pass through.
 
+use std::{fmt, mem};
+
 use petgraph::unionfind::UnionFind;
 
-use super::partitions::{Copy, Local, Piece, Plan};
-use super::slices::{Obstacle, Reason, Role};
-use super::span::Span;
-use super::transfer::{Means, Side};
-use crate::llvm::{Inst, Kind, Layout, Shape, Type};
-use crate::support::bytes::{fills_its_bytes, is_coercible};
+use super::demands::{self, Demands, Need};
+use super::obstacle::{Obstacle, Reason};
+use super::partitions::{Partition, Plan};
+use crate::llvm::{Layout, Shape, Type};
+use crate::support::bytes::{fills_its_bytes, has_byte_lanes, is_coercible, part_type};
 
 /// The budgets: the most bytes that are merged in one integer, and the most lanes in one vector.
 /// Past them, the partition stays in memory.
@@ -23,253 +24,174 @@ pub enum Storage<'f> {
     /// An integer or pointer register, parts of which are read or written.
     Widened(Type<'f>),
     Memory(Obstacle<'f>),
-    /// Memory that nothing reads, so that nothing need write it.
+    /// Memory that nothing reads, so that nothing need write it. An unread register costs nothing,
+    /// and shows its value to a debugger, so it stays one.
     Unread,
 }
 
-/// One use of one partition.
-#[derive(Clone, Copy)]
-struct Touch<'f> {
-    user: Inst<'f>,
-    /// Within the partition.
-    span: Span,
-    need: Need<'f>,
-}
-
-#[derive(Clone, Copy)]
-enum Need<'f> {
-    Type(Type<'f>),
-    /// A piece of an integer: any type of its size will do.
-    Register,
-    /// A `memset` or a copy, for which memory will do as well.
-    Bytes,
-    Memory(Reason),
-}
-
-#[derive(Clone, Default)]
-struct Demands<'f> {
-    touches: Vec<Touch<'f>>,
-    is_read: bool,
-    /// What the alloca's type has at these bytes.
-    declared: Option<Type<'f>>,
-}
-
-impl<'f> Demands<'f> {
-    fn pin(&self) -> Option<Obstacle<'f>> {
-        self.touches.iter().find_map(|touch| match touch.need {
-            Need::Memory(reason) => Some(reason.at(touch.user)),
-            _ => None,
-        })
-    }
-}
-
-pub fn choose<'f>(layout: Layout<'f>, plan: &mut Plan<'f>) {
-    let mut demands = vec![Demands::default(); plan.partitions.len()];
-    for (index, local) in plan.locals.iter().enumerate() {
-        note_accesses(layout, plan, index, local, &mut demands);
-    }
-    plan.copies.iter().for_each(|copy| note_copy(layout, plan, copy, &mut demands));
-
-    let pins: Vec<_> = demands.iter().map(Demands::pin).collect();
-    let classes = classes(plan, &pins);
-    for (partition, &class) in
-        classes.iter().enumerate().filter(|&(partition, &class)| partition != class)
+/// One for each partition.
+pub fn choose<'f>(layout: Layout<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
+    let mut demands = demands::gather(layout, plan);
+    let is_read: Vec<_> = demands.iter().map(|demands| demands.is_read).collect();
+    let leaders = class_leaders(plan, &demands);
+    for (member, &leader) in
+        leaders.iter().enumerate().filter(|&(member, &leader)| member != leader)
     {
-        let touches = std::mem::take(&mut demands[partition].touches);
-        demands[class].touches.extend(touches);
-        demands[class].declared = better_hint(demands[class].declared, demands[partition].declared);
+        let absorbed = mem::take(&mut demands[member]);
+        demands[leader].absorb(absorbed);
     }
-    let decide = |class: usize| match pins[class] {
-        Some(pin) => Storage::Memory(pin),
-        None if classes[class] != class => Storage::Unread,
-        None => storage_for(layout, plan.partitions[class].span.size(), &demands[class]),
-    };
-    let decisions: Vec<_> = (0..classes.len()).map(decide).collect();
-    for (index, partition) in plan.partitions.iter_mut().enumerate() {
-        partition.storage = match decisions[classes[index]] {
-            // An unread register costs nothing, and shows its value to a debugger.
-            Storage::Memory(_) if !demands[index].is_read => Storage::Unread,
-            decision => decision,
+
+    let decide = |demands: &[Demands<'f>]| -> Vec<_> {
+        let class = |(partition, demands): (&Partition, _)| {
+            Class { layout, size: partition.span.size(), demands }.storage()
         };
+        plan.partitions.iter().zip(demands).map(class).collect()
+    };
+    let mut of_leader = decide(&demands);
+    let hints = lane_hints(layout, plan, |partition| of_leader[leaders[partition]]);
+    if !hints.is_empty() {
+        hints
+            .into_iter()
+            .for_each(|(partition, ty)| demands[leaders[partition]].declared = Some(ty));
+        of_leader = decide(&demands);
     }
+    let storage_of = |(&leader, is_read): (&usize, bool)| match of_leader[leader] {
+        Storage::Memory(_) if !is_read => Storage::Unread,
+        storage => storage,
+    };
+    leaders.iter().zip(is_read).map(storage_of).collect()
 }
 
-fn note_accesses<'f>(
+/// Each partition that is copied to or from some lanes of a vector, with the type of those lanes.
+fn lane_hints<'f>(
     layout: Layout<'f>,
     plan: &Plan<'f>,
-    index: usize,
-    local: &Local<'f>,
-    demands: &mut [Demands<'f>],
-) {
-    for partition in local.partitions.clone() {
-        let declared = local.uses.alloca.allocated_type();
-        demands[partition].declared = type_at(layout, declared, plan.partitions[partition].span);
-    }
-    for slice in &local.uses.slices {
-        for piece in plan.pieces(index, slice.span) {
-            let (need, reads) = match slice.role {
-                Role::Whole(access) => (Need::Type(access.value_type()), !access.is_store()),
-                Role::Integer(access) => {
-                    (integer_need(layout, access.value_type(), piece), !access.is_store())
-                }
-                Role::Fill(_) => (Need::Bytes, false),
-                Role::Pinned { at, .. } => (Need::Memory(pin_reason(at.user)), true),
-                Role::Copy(..) => break,
-            };
-            note(demands, piece, slice.role.user(), need, reads);
+    storage: impl Fn(usize) -> Storage<'f>,
+) -> Vec<(usize, Type<'f>)> {
+    let mut hints = Vec::new();
+    for [one, other] in plan.copies.iter().flat_map(|copy| plan.inner_pieces(copy)) {
+        for (whole, part) in [(one, other), (other, one)] {
+            if plan.is_whole(whole)
+                && !plan.is_whole(part)
+                && let Storage::Register(vector) = storage(part.partition)
+            {
+                hints.push((
+                    whole.partition,
+                    part_type(layout, vector, part.offset, part.within_use.size()),
+                ));
+            }
         }
     }
-}
-
-fn note_copy<'f>(
-    layout: Layout<'f>,
-    plan: &Plan<'f>,
-    copy: &Copy<'f>,
-    demands: &mut [Demands<'f>],
-) {
-    for (end, side) in copy.ends() {
-        for piece in copy.pieces.iter().map(|&piece| plan.locate(end, piece)) {
-            let need = match copy.transfer.means {
-                Means::Bulk(_) => Need::Bytes,
-                Means::Integer(load, _) => integer_need(layout, load.ty(), piece),
-            };
-            note(demands, piece, copy.transfer.inst(side), need, side == Side::Source);
-        }
-    }
-}
-
-fn note<'f>(
-    demands: &mut [Demands<'f>],
-    piece: Piece,
-    user: Inst<'f>,
-    need: Need<'f>,
-    reads: bool,
-) {
-    let demands = &mut demands[piece.partition];
-    demands.touches.push(Touch {
-        user,
-        span: Span::new(piece.offset, piece.within_use.size()),
-        need,
-    });
-    demands.is_read |= reads;
-}
-
-fn integer_need<'f>(layout: Layout<'f>, int: Type<'f>, piece: Piece) -> Need<'f> {
-    if piece.within_use.size() == layout.size(int) { Need::Type(int) } else { Need::Register }
-}
-
-fn pin_reason(user: Inst<'_>) -> Reason {
-    match user.kind() {
-        _ if user.is_volatile() => Reason::Volatile,
-        Kind::Phi(_) | Kind::Select(_) => Reason::Choice,
-        _ => Reason::Size,
-    }
+    hints
 }
 
 /// For each partition, the one that stands for its class.
-fn classes(plan: &Plan<'_>, pins: &[Option<Obstacle<'_>>]) -> Vec<usize> {
+fn class_leaders(plan: &Plan<'_>, demands: &[Demands<'_>]) -> Vec<usize> {
     let mut classes = UnionFind::new(plan.partitions.len());
-    for copy in &plan.copies {
-        let Some((source, destination)) = copy.source.zip(copy.destination) else { continue };
-        if matches!(copy.transfer.means, Means::Integer(..)) && copy.pieces.len() == 1 {
-            continue;
-        }
-        for &piece in &copy.pieces {
-            let ends = [source, destination].map(|end| plan.locate(end, piece).partition);
-            if ends
-                .iter()
-                .all(|&end| pins[end].is_none() && plan.partitions[end].span.size() == piece.size())
-            {
-                classes.union(ends[0], ends[1]);
-            }
+    for ends in plan.copies.iter().flat_map(|copy| plan.inner_pieces(copy)) {
+        if ends.iter().all(|&end| plan.is_whole(end) && demands[end.partition].pin.is_none()) {
+            classes.union(ends[0].partition, ends[1].partition);
         }
     }
     classes.into_labeling()
 }
 
-fn better_hint<'f>(one: Option<Type<'f>>, other: Option<Type<'f>>) -> Option<Type<'f>> {
-    [one, other]
-        .into_iter()
-        .flatten()
-        .min_by_key(|ty| (ty.is_aggregate(), !ty.scalar().is_pointer()))
-}
-
-/// The innermost member of `ty` that is exactly these bytes.
-pub fn type_at<'f>(layout: Layout<'f>, mut ty: Type<'f>, mut span: Span) -> Option<Type<'f>> {
-    let mut exact = None;
-    loop {
-        if span == Span::new(0, layout.size(ty)) {
-            exact = Some(ty);
-        }
-        let Some(index) = layout.member_at(ty, span.start) else { return exact };
-        span = Span::new(span.start - layout.member_offset(ty, index), span.size());
-        ty = ty.member(index);
-    }
-}
-
-fn storage_for<'f>(layout: Layout<'f>, size: u64, demands: &Demands<'f>) -> Storage<'f> {
-    let touches = &demands.touches[..];
-    let Some(first) = touches.first() else { return Storage::Unread };
-    let types = || {
-        touches.iter().filter_map(|touch| match touch.need {
-            Need::Type(ty) => Some(ty),
-            _ => None,
-        })
-    };
-    let is_whole = touches.iter().all(|touch| touch.span.size() == size);
-    let carries_bytes = |ty: &Type<'f>| {
-        !ty.is_aggregate() && ty.shape() != Shape::Other && fills_its_bytes(layout, ty.scalar())
-    };
-    let declared = demands.declared.filter(carries_bytes);
-
-    if touches.iter().all(|touch| matches!(touch.need, Need::Bytes)) {
-        // The fields of a struct are not merged into an integer on the strength of a copy alone.
-        let is_struct =
-            demands.declared.is_some_and(|ty| matches!(ty.shape(), Shape::Struct { .. }));
-        let int = (layout.is_legal_int(size) && !is_struct).then(|| layout.int(size));
-        let ty = declared.or(int).filter(|_| is_whole);
-        return ty.map_or(Storage::Memory(Reason::CopiedOnly.at(first.user)), Storage::Register);
-    }
-    if let Some(ty) = types().next()
-        && is_whole
-        && types().all(|other| other == ty)
-        && (types().count() == touches.len() || carries_bytes(&ty))
-    {
-        return Storage::Register(ty);
-    }
-    let refusal = Storage::Memory(Reason::Types.at(first.user));
-    if !types().all(|ty| is_coercible(layout, ty)) {
-        return refusal;
-    }
-    let declared_vector =
-        declared.filter(|&ty| !is_whole && ty.is_vector() && is_coercible(layout, ty));
-    if types().any(Type::is_vector) || declared_vector.is_some() {
-        let types: Vec<_> = types().chain(declared_vector).collect();
-        return vector_for(layout, size, touches, &types).map_or(refusal, Storage::Register);
-    }
-    // An integer survives being a pointer, but a pointer that becomes an integer loses its origin.
-    let pointer = types().find(|&ty| ty.is_pointer() && layout.size(ty) == size);
-    match pointer.unwrap_or_else(|| layout.int(size)) {
-        ty if is_whole => Storage::Register(ty),
-        ty if size <= MAX_WIDENED_SIZE => Storage::Widened(ty),
-        _ => refusal,
-    }
-}
-
-/// The vector with the widest lanes that neither cut through a use nor join two lanes of one.
-fn vector_for<'f>(
+struct Class<'a, 'f> {
     layout: Layout<'f>,
     size: u64,
-    touches: &[Touch<'f>],
-    types: &[Type<'f>],
-) -> Option<Type<'f>> {
-    let edges = touches.iter().flat_map(|touch| [touch.span.start, touch.span.end]);
-    let width = edges.chain(types.iter().map(|ty| layout.size(ty.scalar()))).fold(size, gcd);
-    let fitting = types.iter().filter(|ty| layout.bits(ty.scalar()) == 8 * width);
-    let lane =
-        fitting.min_by_key(|ty| (!ty.scalar().is_pointer(), !ty.is_vector())).map(|ty| ty.scalar());
-    (size / width <= MAX_LANES)
-        .then(|| lane.unwrap_or_else(|| layout.int(width)).vector((size / width) as u32))
+    demands: &'a Demands<'f>,
+}
+
+impl<'f> Class<'_, 'f> {
+    fn storage(&self) -> Storage<'f> {
+        let Some(first) = self.demands.touches.first() else { return Storage::Unread };
+        let in_memory = |reason: Reason| Storage::Memory(reason.at(first.user));
+        self.demands.pin.map_or_else(|| self.register().unwrap_or_else(in_memory), Storage::Memory)
+    }
+
+    fn register(&self) -> Result<Storage<'f>, Reason> {
+        let mut types = self.demands.types();
+        if self.demands.touches.iter().all(|touch| touch.need == Need::Bytes) {
+            self.type_of_copies().map(Storage::Register).ok_or(Reason::CopiedOnly)
+        } else if let Some(ty) = self.common_type() {
+            Ok(Storage::Register(ty))
+        } else if types.clone().any(Type::is_aggregate) {
+            Err(Reason::Budget("members of one load or store"))
+        } else if !types.clone().all(|ty| is_coercible(self.layout, ty)) {
+            Err(Reason::Types)
+        } else if types.any(|ty| has_byte_lanes(self.layout, ty))
+            || self.declared_vector().is_some()
+        {
+            self.as_vector().map(Storage::Register)
+        } else {
+            self.as_scalar()
+        }
+    }
+
+    fn is_used_whole(&self) -> bool {
+        self.demands.touches.iter().all(|touch| touch.span.size() == self.size)
+    }
+
+    /// Whether a load and a store of the type copy whatever bytes there are.
+    fn carries_bytes(&self, ty: Type<'f>) -> bool {
+        !ty.is_aggregate() && ty.shape() != Shape::Other && fills_its_bytes(self.layout, ty)
+    }
+
+    /// The fields of a struct are not merged into an integer on the strength of a copy alone.
+    fn type_of_copies(&self) -> Option<Type<'f>> {
+        match self.demands.declared {
+            _ if !self.is_used_whole() => None,
+            Some(ty) if self.carries_bytes(ty) => Some(ty),
+            Some(ty) if matches!(ty.shape(), Shape::Struct { .. }) => None,
+            _ => self.layout.is_legal_int(self.size).then(|| self.layout.int(self.size)),
+        }
+    }
+
+    /// The type on which all uses agree.
+    fn common_type(&self) -> Option<Type<'f>> {
+        let ty = self.demands.types().next()?;
+        let agrees = |need| match need {
+            Need::Type(other) => other == ty,
+            Need::Register | Need::Bytes => self.carries_bytes(ty),
+        };
+        (self.is_used_whole() && self.demands.touches.iter().all(|touch| agrees(touch.need)))
+            .then_some(ty)
+    }
+
+    fn declared_vector(&self) -> Option<Type<'f>> {
+        self.demands.declared.filter(|&ty| {
+            has_byte_lanes(self.layout, ty)
+                && is_coercible(self.layout, ty)
+                && !self.is_used_whole()
+        })
+    }
+
+    /// The vector with the widest lanes that neither cut through a use nor join two lanes of one.
+    fn as_vector(&self) -> Result<Type<'f>, Reason> {
+        let (layout, types) = (self.layout, self.demands.types().chain(self.declared_vector()));
+        let edges =
+            self.demands.touches.iter().flat_map(|touch| [touch.span.start, touch.span.end]);
+        let width =
+            edges.chain(types.clone().map(|ty| layout.size(ty.scalar()))).fold(self.size, gcd);
+        if self.size / width > MAX_LANES {
+            return Err(Reason::Budget("lanes of a vector"));
+        }
+        let fitting = types.filter(|ty| layout.bits(ty.scalar()) == 8 * width);
+        let model = fitting.min_by_key(|ty| (!ty.scalar().is_pointer(), !ty.is_vector()));
+        Ok(model.map_or_else(|| layout.int(width), Type::scalar).vector((self.size / width) as u32))
+    }
+
+    /// An integer survives being a pointer, but a pointer that becomes an integer loses its origin.
+    fn as_scalar(&self) -> Result<Storage<'f>, Reason> {
+        let pointer =
+            self.demands.types().find(|&ty| ty.is_pointer() && self.layout.size(ty) == self.size);
+        let ty = || pointer.unwrap_or_else(|| self.layout.int(self.size));
+        match self.is_used_whole() {
+            true => Ok(Storage::Register(ty())),
+            false if self.size <= MAX_WIDENED_SIZE => Ok(Storage::Widened(ty())),
+            false => Err(Reason::Budget("bytes of a widened integer")),
+        }
+    }
 }
 
 fn gcd(mut a: u64, mut b: u64) -> u64 {
@@ -277,4 +199,15 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
         (a, b) = (b, a % b);
     }
     a
+}
+
+impl fmt::Display for Storage<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Register(ty) => write!(out, "{ty}"),
+            Self::Widened(ty) => write!(out, "{ty}, widened"),
+            Self::Memory(obstacle) => write!(out, "memory, as {}", obstacle.reason),
+            Self::Unread => out.write_str("never read"),
+        }
+    }
 }

@@ -4,12 +4,12 @@ use crate::llvm::{Access, Address, Code, Inst, Kind, Layout, Load, MemCopy, Stor
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Transfer<'f> {
-    pub means: Means<'f>,
+    pub kind: TransferKind<'f>,
     pub size: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Means<'f> {
+pub enum TransferKind<'f> {
     Bulk(MemCopy<'f>),
     /// An integer that is loaded only to be stored. Both are cut alike, with no shifts between.
     Integer(Load<'f>, Store<'f>),
@@ -33,7 +33,7 @@ impl Side {
 
 impl<'f> Transfer<'f> {
     pub fn bulk(copy: MemCopy<'f>, size: u64) -> Self {
-        Self { means: Means::Bulk(copy), size }
+        Self { kind: TransferKind::Bulk(copy), size }
     }
 
     /// The transfer of which an integer load or store is one half.
@@ -41,25 +41,27 @@ impl<'f> Transfer<'f> {
         let loaded = if access.is_store() { access.operand(0) } else { access.into() };
         let Kind::Load(load) = loaded.kind() else { return None };
         let Kind::Store(store) = code.only_user(load)?.kind() else { return None };
-        (load.is_simple() && store.is_simple())
-            .then(|| Self { means: Means::Integer(load, store), size: layout.size(load.ty()) })
+        (load.is_simple() && store.is_simple()).then(|| Self {
+            kind: TransferKind::Integer(load, store),
+            size: layout.size(load.ty()),
+        })
     }
 
     /// The instruction that reads, or the one that writes.
     pub fn inst(self, side: Side) -> Inst<'f> {
-        match (self.means, side) {
-            (Means::Bulk(copy), _) => copy.into(),
-            (Means::Integer(load, _), Side::Source) => load.into(),
-            (Means::Integer(_, store), Side::Destination) => store.into(),
+        match (self.kind, side) {
+            (TransferKind::Bulk(copy), _) => copy.into(),
+            (TransferKind::Integer(load, _), Side::Source) => load.into(),
+            (TransferKind::Integer(_, store), Side::Destination) => store.into(),
         }
     }
 
     pub fn address(self, side: Side) -> Address<'f> {
-        match (self.means, side) {
-            (Means::Bulk(copy), Side::Source) => copy.source(),
-            (Means::Bulk(copy), Side::Destination) => copy.destination(),
-            (Means::Integer(load, _), Side::Source) => load.address(),
-            (Means::Integer(_, store), Side::Destination) => store.address(),
+        match (self.kind, side) {
+            (TransferKind::Bulk(copy), Side::Source) => copy.source(),
+            (TransferKind::Bulk(copy), Side::Destination) => copy.destination(),
+            (TransferKind::Integer(load, _), Side::Source) => load.address(),
+            (TransferKind::Integer(_, store), Side::Destination) => store.address(),
         }
     }
 }

@@ -25,7 +25,9 @@ use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 
-use crate::llvm::{Alloca, Block, Flow, Function, Inst, Load, Marker, Phi, Store, Type, Value};
+use crate::llvm::{
+    Access, Alloca, Block, Flow, Function, Inst, Kind, Load, Marker, Phi, Store, Type, Value,
+};
 use frontier::Frontiers;
 
 /// Something that happens to a variable.
@@ -35,6 +37,16 @@ pub enum Event<'f> {
     Store(Store<'f>),
     /// A `lifetime.start`, after which the variable is `undef` again.
     Reset(Marker<'f>),
+}
+
+impl<'f> From<Access<'f>> for Event<'f> {
+    fn from(access: Access<'f>) -> Self {
+        match access.kind() {
+            Kind::Load(load) => Self::Load(load),
+            Kind::Store(store) => Self::Store(store),
+            _ => unreachable!("an access is a load or a store"),
+        }
+    }
 }
 
 impl<'f> Event<'f> {

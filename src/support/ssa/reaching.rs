@@ -30,7 +30,7 @@ pub fn plan<'f>(
 ) -> Plan<'f> {
     let (graph, tree) = (flow.graph(), flow.dominators());
     let mut plan = Plan::default();
-    let Summary { mut sites, exposed_loads, region } = summarise(graph, tree, variable, &mut plan);
+    let Summary { sites, exposed_loads, region } = summarise(graph, tree, variable, &mut plan);
     if exposed_loads.is_empty() {
         return plan;
     }
@@ -38,19 +38,7 @@ pub fn plan<'f>(
     let writers =
         sites.iter().map(|site| site.block).filter(|&block| region.contains(&tree.number(block)));
     let candidates = frontiers.iterated(writers, region.clone());
-    sites.extend(candidates.into_iter().map(|block| Site {
-        block,
-        last_write: None,
-        phi: Merge::Candidate,
-    }));
-    sites.sort_by_key(|site| tree.number(site.block));
-    sites.dedup_by(|later, first| {
-        let is_same = later.block == first.block;
-        if is_same {
-            first.phi = later.phi;
-        }
-        is_same
-    });
+    let sites = with_candidates(tree, sites, candidates);
 
     let mut search =
         Search { graph, tree, nearest: nearest_sites(tree, &sites), sites, phis: Vec::new() };
@@ -62,6 +50,29 @@ pub fn plan<'f>(
         plan.phis.push(search.fill_phi(block));
     }
     plan
+}
+
+/// The writing blocks and the candidates for a phi, each once, in the order of the tree.
+fn with_candidates<'f>(
+    tree: &Dominators,
+    mut sites: Vec<Site<'f>>,
+    candidates: Vec<BlockId>,
+) -> Vec<Site<'f>> {
+    sites.extend(candidates.into_iter().map(|block| Site {
+        block,
+        last_write: None,
+        phi: Merge::Candidate,
+    }));
+    // The sort is stable, so a block's write comes before its candidacy, and takes that over.
+    sites.sort_by_key(|site| tree.number(site.block));
+    sites.dedup_by(|later, first| {
+        let is_same = later.block == first.block;
+        if is_same {
+            first.phi = later.phi;
+        }
+        is_same
+    });
+    sites
 }
 
 /// What each block does to the variable, seen from outside.

@@ -1,8 +1,9 @@
 //! Follows an alloca's address to every use, and finds the bytes that each one touches.
 
 use super::indirect::{Indirect, only_reads};
+use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
-use super::transfer::{Means, Side, Transfer};
+use super::transfer::{Side, Transfer, TransferKind};
 use crate::llvm::{
     Access, Align, Alloca, Call, CastKind, Function, Inst, Intrinsic, Kind, Layout, Marker, MemSet,
     Use, Value,
@@ -31,6 +32,8 @@ pub enum Role<'f> {
     Pinned {
         at: Use<'f>,
         offset: u64,
+        /// For a select or a phi, an index into [`Uses::indirect`].
+        behind: Option<usize>,
     },
 }
 
@@ -49,34 +52,8 @@ impl<'f> Role<'f> {
     }
 }
 
-/// Why an alloca stays as it is.
-#[derive(Clone, Copy)]
-pub struct Obstacle<'f> {
-    pub at: Inst<'f>,
-    pub reason: Reason,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reason {
-    Budget,
-    Choice,
-    CopiedOnly,
-    Escapes,
-    Readers,
-    Size,
-    Types,
-    VariableIndex,
-    Volatile,
-}
-
-impl Reason {
-    pub fn at<'f>(self, at: impl Into<Inst<'f>>) -> Obstacle<'f> {
-        Obstacle { at: at.into(), reason: self }
-    }
-}
-
 /// All that is done with one alloca.
-pub struct Slices<'f> {
+pub struct Uses<'f> {
     pub alloca: Alloca<'f>,
     pub size: u64,
     pub slices: Vec<Slice<'f>>,
@@ -93,7 +70,7 @@ pub struct Slices<'f> {
     pub addresses: Vec<Inst<'f>>,
 }
 
-impl<'f> Slices<'f> {
+impl<'f> Uses<'f> {
     pub fn of(f: &Function<'f>, alloca: Alloca<'f>) -> Result<Self, Obstacle<'f>> {
         let size = alloca.size().filter(|&size| size <= MAX_SIZE).ok_or(Reason::Size.at(alloca))?;
         let mut walk = Walk {
@@ -133,9 +110,19 @@ impl<'f> Slices<'f> {
         Ok(self)
     }
 
-    /// What lies behind a pinned use, if it is a select or a phi.
-    pub fn behind(&self, at: Use<'f>) -> Option<&Indirect<'f>> {
-        self.indirect.iter().find(|indirect| indirect.entry == at)
+    /// Whether any user has been erased since they were found.
+    pub fn are_outdated(&self) -> bool {
+        let direct = self.slices.iter().map(|slice| slice.role.user()).chain(self.reader);
+        let accesses = self
+            .indirect
+            .iter()
+            .flat_map(|indirect| &indirect.accesses)
+            .map(|&access| access.into());
+        direct.chain(accesses).chain(self.indirect_pointers()).any(|user| user.is_erased())
+    }
+
+    pub fn indirect_pointers(&self) -> impl Iterator<Item = Inst<'f>> {
+        self.indirect.iter().flat_map(|indirect| indirect.pointers.iter().copied())
     }
 
     /// The most alignment that a use claims, if it may keep its instruction.
@@ -143,13 +130,13 @@ impl<'f> Slices<'f> {
         let of = |access: Access<'f>| access.address().align;
         let claims = match role {
             Role::Whole(access) | Role::Integer(access) => Some(of(access)),
-            Role::Copy(transfer @ Transfer { means: Means::Integer(..), .. }, side) => {
+            Role::Copy(transfer @ Transfer { kind: TransferKind::Integer(..), .. }, side) => {
                 Some(transfer.address(side).align)
             }
             Role::Copy(..) | Role::Fill(_) => None,
-            Role::Pinned { at, .. } => match (at.as_access(), self.behind(at)) {
+            Role::Pinned { at, behind, .. } => match (at.as_access(), behind) {
                 (Some(access), _) => Some(of(access)),
-                (_, Some(indirect)) => indirect.accesses.iter().copied().map(of).max(),
+                (_, Some(index)) => self.indirect[index].accesses.iter().copied().map(of).max(),
                 // A `memset` or a copy may claim anything that the alloca has.
                 _ => Some(self.alloca.address().align),
             },
@@ -168,7 +155,7 @@ struct Walk<'a, 'f> {
     /// Pointers into the alloca whose uses are still to be seen, each with its offset.
     pending: Vec<(Inst<'f>, i64)>,
     barrier: Option<Call<'f>>,
-    found: Slices<'f>,
+    found: Uses<'f>,
 }
 
 impl<'f> Walk<'_, 'f> {
@@ -204,14 +191,14 @@ impl<'f> Walk<'_, 'f> {
         let size = access.bytes_touched(layout).ok_or(Reason::Size.at(access))?;
         let overruns = Span::new(offset as u64, size).end > self.found.size;
         let role = if access.is_volatile() {
-            Role::Pinned { at, offset: offset as u64 }
+            Role::Pinned { at, offset: offset as u64, behind: None }
         } else if ty.is_int() && bytes::fills_its_bytes(layout, ty) && access.is_simple() {
             match Transfer::through(&self.f.code, layout, access) {
                 Some(transfer) => Role::Copy(transfer, Side::of(access)),
                 None => Role::Integer(access),
             }
-        } else if overruns && !(ty.is_aggregate() && access.is_simple()) {
-            Role::Pinned { at, offset: offset as u64 }
+        } else if overruns {
+            Role::Pinned { at, offset: offset as u64, behind: None }
         } else {
             Role::Whole(access)
         };
@@ -220,7 +207,7 @@ impl<'f> Walk<'_, 'f> {
 
     fn call(&mut self, call: Call<'f>, at: Use<'f>, offset: i64) -> Result<(), Obstacle<'f>> {
         let is_plain = !call.is_volatile() && !call.has_bundles();
-        let pinned = Role::Pinned { at, offset: offset as u64 };
+        let pinned = Role::Pinned { at, offset: offset as u64, behind: None };
         match call.intrinsic() {
             Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
                 self.found.markers.extend(call.as_marker())
@@ -250,9 +237,10 @@ impl<'f> Walk<'_, 'f> {
     fn indirect(&mut self, at: Use<'f>, offset: i64) -> Result<(), Obstacle<'f>> {
         let indirect = Indirect::behind(self.f, at, offset, self.found.size)?;
         if let Some(span) = indirect.reach.filter(|_| !indirect.is_unused()) {
+            let behind = Some(self.found.indirect.len());
             self.found
                 .slices
-                .push(Slice { span, role: Role::Pinned { at, offset: offset as u64 } });
+                .push(Slice { span, role: Role::Pinned { at, offset: offset as u64, behind } });
         }
         self.found.indirect.push(indirect);
         Ok(())

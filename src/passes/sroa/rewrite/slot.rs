@@ -1,7 +1,7 @@
 //! The new alloca of one partition, and how bytes are read from it and written to it.
 
-use super::storage::Storage;
 use crate::llvm::{Address, Alloca, Builder, Code, Inst, Layout, Type, Value};
+use crate::passes::sroa::storage::Storage;
 use crate::support::bytes::{self, is_coercible};
 
 #[derive(Clone, Copy)]
@@ -52,6 +52,10 @@ impl<'f> Slot<'f> {
 }
 
 impl<'f> Place<'f> {
+    pub fn is_unread(self) -> bool {
+        matches!(self, Self::Unread)
+    }
+
     /// The type in which a register has `size` bytes to give.
     pub fn type_to_give(self, layout: Layout<'f>, size: u64) -> Option<Type<'f>> {
         match self {
@@ -113,16 +117,13 @@ impl<'f> Place<'f> {
         let b = code.before(origin.inst);
         let size = b.layout.size(value.ty());
         if let Some((slot, held, offset)) = self.converts_with(b.layout, value.ty()) {
-            let is_widened = matches!(self, Self::Register { is_widened: true, .. });
             let whole = if size < b.layout.size(held) {
                 bytes::insert(&b, b.load(held, slot.address()).into(), offset, value)
-            } else if is_widened {
-                bytes::convert(&b, bytes::without_poison_lanes(&b, value), held)
             } else {
-                bytes::convert(&b, value, held)
+                bytes::hold(&b, value, held)
             };
             b.store(whole, slot.address());
-        } else if !matches!(self, Self::Unread) {
+        } else if !self.is_unread() {
             let store = b.store(value, self.address(&b));
             finish_write(code, origin, store.into(), size);
         }
