@@ -1,0 +1,169 @@
+//! `passdiff compare`: runs a pipeline and its counterpart on the user's code, checks both, and
+//! measures what each leaves and how long it takes.
+
+mod cost;
+mod summary;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::cli::CompareOptions;
+use crate::input::{self, Input};
+use crate::ir::Module;
+use crate::judge::refinement::{self, Tally};
+use crate::judge::{Comparison, Failure, Judge};
+use crate::pipeline::Pipeline;
+use crate::report::{self, Case, Outcome, Reporter};
+use crate::subject::Subject;
+use crate::{catalog, workers};
+use cost::{Costs, FunctionCosts};
+
+/// The subcommand's part of the JSON report.
+#[derive(Serialize)]
+struct Details {
+    pass: String,
+    against: Option<String>,
+    comparisons: Vec<Compared>,
+}
+
+/// Both sides on one input.
+#[derive(Serialize)]
+struct Compared {
+    input: String,
+    pass: Side,
+    against: Option<Side>,
+    /// The functions that either side changed.
+    functions: Vec<FunctionCosts>,
+}
+
+/// One side on one input. What was not measured is absent.
+#[derive(Default, Serialize)]
+struct Side {
+    verifies: bool,
+    behaves_the_same: Option<bool>,
+    functions_changed: usize,
+    refinement: Option<Tally>,
+    seconds: Option<f64>,
+    #[serde(skip)]
+    changed: Vec<String>,
+    #[serde(skip)]
+    costs: Option<Costs>,
+}
+
+/// The work on one input.
+struct Comparer<'a> {
+    subject: &'a Subject,
+    reporter: &'a Reporter<'a>,
+    input: &'a Input,
+    judge: Judge<'a>,
+    notes: &'a mut Vec<String>,
+}
+
+pub fn run(options: &CompareOptions) -> Result<Outcome> {
+    let inputs = input::discover(&options.paths, &options.common.findings)?;
+    let subject = Subject::new(&options.subject, &options.common)?;
+    let against = counterpart(&subject, options)?;
+    let units = inputs.iter().flat_map(|input| &input.units);
+    let files: Vec<_> = units.map(|unit| &unit.path).chain(&options.paths).cloned().collect();
+    let reporter = Reporter::new("compare", &options.common, &subject.tools, &files)?;
+
+    reporter.show_progress(Some(inputs.len() as u64));
+    let done = workers::map(options.jobs, inputs.iter(), |input| {
+        reporter.progress.set_message(report::printable(&input.name));
+        let done = Case::attempt(&input.name, |notes| {
+            let mut comparer = Comparer {
+                subject: &subject,
+                reporter: &reporter,
+                input,
+                judge: Judge::new(&subject.tools, subject.tools.timeout),
+                notes,
+            };
+            comparer.compare(against.as_ref())
+        });
+        reporter.progress.inc(1);
+        done
+    });
+    let (cases, comparisons): (Vec<_>, Vec<_>) = done.into_iter().unzip();
+    let comparisons: Vec<_> = comparisons.into_iter().flatten().flatten().collect();
+    reporter.say(&summary::render(&subject, against.as_ref(), &cases, &comparisons));
+    let details = Details {
+        pass: subject.pipeline.text.clone(),
+        against: against.map(|pipeline| pipeline.text),
+        comparisons,
+    };
+    reporter.finish(&cases, details)
+}
+
+/// The other side. A pass without a built-in has none, and is held against its source alone.
+fn counterpart(subject: &Subject, options: &CompareOptions) -> Result<Option<Pipeline>> {
+    let Subject { tools, pipeline, .. } = subject;
+    if let Some(chosen) = &options.against {
+        return tools.named_pipeline(chosen).map(Some);
+    }
+    if let Some(pass) = catalog::find(&pipeline.text) {
+        return Ok(Some(Pipeline::stock(pass.builtin_for(&pipeline.text))));
+    }
+    let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
+    is_extended.then(|| tools.without_plugin(pipeline)).transpose()
+}
+
+impl Comparer<'_> {
+    fn compare(&mut self, against: Option<&Pipeline>) -> Result<Option<Compared>> {
+        let source = match self.subject.load(self.input, &mut self.judge, self.notes)? {
+            Some(Ok(source)) => source,
+            Some(Err(failure)) => return self.record(failure).map(|()| None),
+            None => return Ok(None),
+        };
+        let pass = self.examine(&source, &self.subject.pipeline)?;
+        let against = against.map(|pipeline| self.examine(&source, pipeline)).transpose()?;
+        let functions = match pass.costs {
+            Some(_) => {
+                cost::tabulate(&cost::of(self.judge.tools, &source)?, &pass, against.as_ref())
+            }
+            None => Vec::new(),
+        };
+        Ok(Some(Compared { input: self.input.name.clone(), pass, against, functions }))
+    }
+
+    fn examine(&mut self, source: &Module, pipeline: &Pipeline) -> Result<Side> {
+        let tools = self.judge.tools;
+        let trial = self.judge.trial(source, pipeline)?;
+        if let Some(failure) = trial.failure(source, pipeline) {
+            self.record(failure)?;
+        }
+        self.notes.extend(trial.note(source));
+        let Some(result) = trial.result else {
+            return Ok(Side::default());
+        };
+        let mut side = Side {
+            verifies: true,
+            behaves_the_same: match trial.comparison {
+                Comparison::Same => Some(true),
+                Comparison::Faulty(_) => Some(false),
+                Comparison::NotJudged(_) => None,
+            },
+            ..Side::default()
+        };
+        // The functions of a linked program are measured with their own files.
+        if self.input.is_linked() {
+            return Ok(side);
+        }
+        let is_known_wrong = side.behaves_the_same == Some(false);
+        if let Some(time) = self.subject.alive_time.filter(|_| !is_known_wrong) {
+            let (tally, failures) =
+                refinement::check_changed(tools, source, &result, pipeline, time)?;
+            side.refinement = Some(tally);
+            failures.into_iter().try_for_each(|failure| self.record(failure))?;
+        }
+        side.changed = source.functions_changed_in(&result);
+        side.functions_changed = side.changed.len();
+        side.seconds = Some(tools.time(source, pipeline)?.as_secs_f64());
+        side.costs = Some(cost::of(tools, &result)?);
+        Ok(side)
+    }
+
+    fn record(&mut self, failure: Failure) -> Result<()> {
+        let failure = self.judge.assign_blame(failure)?;
+        self.reporter.record(&self.input.name, &failure).map(drop)
+    }
+}

@@ -1,0 +1,172 @@
+//! `passdiff fuzz`: draws programs, and for each a handful of pipelines, and judges every pair.
+
+mod activity;
+mod dice;
+mod generators;
+mod kernels;
+mod plan;
+
+use std::collections::HashMap;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use crate::cli::FuzzOptions;
+use crate::ir::Module;
+use crate::judge::{Failure, Judge};
+use crate::report::{self, Case, Outcome, Reporter};
+use crate::tools::Toolchain;
+use crate::workers;
+use activity::Activity;
+use dice::Dice;
+pub use generators::Generator;
+use generators::Generators;
+use plan::{Planner, Step};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Nearly every Csmith program ends at once or never.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    /// From 1 to `count`.
+    number: u64,
+    count: usize,
+}
+
+/// The subcommand's part of the JSON report.
+#[derive(Serialize)]
+struct Details {
+    seed: u64,
+    shard: String,
+    #[serde(flatten)]
+    activity: Activity,
+}
+
+struct Fuzzer<'a> {
+    options: &'a FuzzOptions,
+    tools: &'a Toolchain,
+    reporter: &'a Reporter<'a>,
+    generators: Generators<'a>,
+    planner: Planner,
+}
+
+pub fn run(options: &FuzzOptions) -> Result<Outcome> {
+    let tools = Toolchain::find(&options.common)?;
+    let reporter = Reporter::new("fuzz", &options.common, &tools, &[])?;
+    let fuzzer = Fuzzer {
+        options,
+        tools: &tools,
+        reporter: &reporter,
+        generators: Generators::find(&tools, &options.generators)?,
+        planner: Planner::new(&tools, options)?,
+    };
+    let programs = options.programs.map_or(u64::MAX, u64::from);
+    let Shard { number, count } = options.shard;
+    ensure!(number <= programs, "--shard {number}/{count} gets none of {programs} programs");
+    let time = options.seconds.or(options.programs.is_none().then_some(DEFAULT_TIME));
+    ensure!(time != Some(Duration::ZERO), "--seconds 0 would test nothing");
+
+    const STEPS: u64 = 1000;
+    let started = Instant::now();
+    let share_done = |index: u64| {
+        let of_time = time.map_or(0.0, |time| started.elapsed().div_duration_f64(time));
+        of_time.max(index as f64 / programs as f64)
+    };
+    let indices = (number - 1..programs).step_by(count).take_while(|&index| {
+        reporter.progress.set_position((share_done(index) * STEPS as f64) as u64);
+        share_done(index) < 1.0 && reporter.failing_findings() < options.max_findings.get()
+    });
+    reporter.show_progress(Some(STEPS));
+    let done = workers::map(options.jobs, indices, |index| fuzzer.test(index));
+
+    let mut activity = Activity::new(fuzzer.planner.passes());
+    let mut cases = Vec::new();
+    for (case, of_program) in done {
+        cases.push(case);
+        activity.absorb(of_program.unwrap_or_default());
+    }
+    reporter.say(&activity.render(options.seed));
+    let details = Details { seed: options.seed, shard: format!("{number}/{count}"), activity };
+    reporter.finish(&cases, details)
+}
+
+impl Fuzzer<'_> {
+    /// Draws the program of this index, and tests it up to the first fault of the plugin.
+    fn test(&self, index: u64) -> (Case, Option<Activity>) {
+        let mut dice = Dice::new(self.options.seed, index);
+        let generator = self.generators.choose(&mut dice);
+        let name = format!("{generator}-{}-{index}", self.options.seed);
+        self.reporter.progress.set_message(name.clone());
+        Case::attempt(&name, |notes| {
+            let program = self.generators.draw(generator, &mut dice)?;
+            let file = format!("{name}.{}", generator.extension());
+            if self.options.keep_programs {
+                let path = self.options.common.findings.join("programs").join(&file);
+                report::write_new(&path, &program.text)?;
+            }
+            let mut campaign = Campaign {
+                judge: Judge::new(self.tools, PATIENCE.min(self.tools.timeout)),
+                prepared: HashMap::new(),
+                activity: Activity::of_program(generator),
+                source: &program.module,
+                notes,
+            };
+            for step in self.planner.draw(&mut dice) {
+                if let Some(failure) = campaign.take(&step)? {
+                    let failure = campaign.judge.assign_blame(failure)?;
+                    self.reporter.record(&name, &failure)?.attach(&file, &program.text)?;
+                    if failure.pipeline.loads_plugin {
+                        break;
+                    }
+                }
+            }
+            Ok(campaign.activity)
+        })
+    }
+}
+
+/// The steps on one program.
+struct Campaign<'a> {
+    judge: Judge<'a>,
+    source: &'a Module,
+    /// By the passes that prepared it.
+    prepared: HashMap<String, Result<Module, Failure>>,
+    activity: Activity,
+    notes: &'a mut Vec<String>,
+}
+
+impl Campaign<'_> {
+    fn take(&mut self, step: &Step) -> Result<Option<Failure>> {
+        let mut source = self.source;
+        if let Some(passes) = &step.preparation {
+            if !self.prepared.contains_key(&passes.text) {
+                let prepared = self.judge.prepare(source, passes)?;
+                self.prepared.insert(passes.text.clone(), prepared);
+            }
+            match &self.prepared[&passes.text] {
+                Ok(prepared) => source = prepared,
+                Err(failure) => return Ok(Some(failure.clone())),
+            }
+        }
+        let trial = self.judge.trial(source, &step.pipeline)?;
+        self.activity.note(step, source, &trial);
+        self.notes.extend(trial.note(source));
+        Ok(trial.failure(source, &step.pipeline))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (number, count) = text.split_once('/')?;
+            let (number, count) = (number.parse().ok()?, count.parse().ok()?);
+            (1..=count as u64).contains(&number).then_some(Self { number, count })
+        };
+        parse().ok_or("expected I/N with I from 1 to N, such as 2/4")
+    }
+}

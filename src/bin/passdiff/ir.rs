@@ -1,0 +1,170 @@
+//! A module as LLVM prints it. passdiff does not link LLVM, and the printer's layout is regular
+//! enough to find functions, blocks and instructions by their lines.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+/// The text must come from LLVM's printer, not from a person.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Module {
+    text: String,
+}
+
+/// A function with a body.
+pub struct Function<'m> {
+    pub name: String,
+    /// From `define` to the closing brace.
+    pub text: &'m str,
+}
+
+static DEFINITION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?m)^define [^@]*@(?:"([^"]*)"|([^(]+))\("#).unwrap());
+/// A reference to an attribute group or to a metadata node.
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[#!][0-9]+").unwrap());
+
+impl Module {
+    /// Drops what differs between two prints of the same module: comments, and its file's name.
+    pub fn from_printed(printed: &[u8]) -> Self {
+        let mut text = String::with_capacity(printed.len());
+        for line in String::from_utf8_lossy(printed).lines() {
+            if line.starts_with(';') || line.starts_with("source_filename = ") {
+                continue;
+            }
+            let label = line.rsplit_once("; preds = ").map(|(head, _)| head.trim_end());
+            text += label.filter(|label| label.ends_with(':')).unwrap_or(line);
+            text.push('\n');
+        }
+        Self { text }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn triple(&self) -> Option<&str> {
+        self.header("target triple = ")
+    }
+
+    pub fn data_layout(&self) -> Option<&str> {
+        self.header("target datalayout = ")
+    }
+
+    fn header(&self, key: &str) -> Option<&str> {
+        let value = self.text.lines().find_map(|line| line.strip_prefix(key))?;
+        Some(value.trim_matches('"'))
+    }
+
+    pub fn has_optnone(&self) -> bool {
+        let mut lines = self.text.lines();
+        lines.any(|line| line.starts_with("attributes #") && line.contains(" optnone "))
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.functions().any(|function| function.name == "main")
+    }
+
+    /// Whether it refers to C++ code outside itself.
+    pub fn needs_cxx_library(&self) -> bool {
+        let is_external =
+            |line: &&str| line.starts_with("declare ") || line.contains("= external ");
+        let is_cxx = |line: &str| ["@_Z", "@__cxa_", "@__gxx_"].iter().any(|s| line.contains(s));
+        self.text.lines().filter(is_external).any(is_cxx)
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        DEFINITION.captures_iter(&self.text).map(|header| {
+            let rest = &self.text[header.get_match().start()..];
+            let name = header.get(1).or(header.get(2));
+            Function {
+                name: unescape(name.map_or("", |name| name.as_str())),
+                text: rest.find("\n}\n").map_or(rest, |end| &rest[..end + 2]),
+            }
+        })
+    }
+
+    /// The functions of this module that `later` has changed or deleted.
+    pub fn functions_changed_in(&self, later: &Module) -> Vec<String> {
+        let later: HashMap<_, _> = later.digests().collect();
+        let changed = self.digests().filter(|(name, digest)| later.get(name) != Some(digest));
+        changed.map(|(name, _)| name).collect()
+    }
+
+    /// Attribute groups and metadata are numbered across the module, so a change to one function
+    /// renumbers them in others. The digest covers what they say, not their numbers.
+    fn digests(&self) -> impl Iterator<Item = (String, u64)> {
+        let meanings: HashMap<_, _> = (self.text.lines())
+            .map(|line| line.strip_prefix("attributes ").unwrap_or(line))
+            .filter(|line| line.starts_with(['#', '!']))
+            .filter_map(|line| line.split_once(" = "))
+            .map(|(number, meaning)| (number, REFERENCE.replace_all(meaning, "")))
+            .collect();
+        self.functions().map(move |function| {
+            let spelled_out = REFERENCE.replace_all(function.text, |reference: &Captures| {
+                let meaning = meanings.get(&reference[0]);
+                meaning.map_or(&reference[0], |meaning| meaning).to_owned()
+            });
+            (function.name, digest(&spelled_out))
+        })
+    }
+}
+
+impl<'m> Function<'m> {
+    /// Each block's instructions, by their first lines, without the names of their results.
+    pub fn blocks(&self) -> Vec<Vec<&'m str>> {
+        static INSTRUCTION: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"^  (?:%(?:"[^"]*"|\S+) = )?([a-z].*)"#).unwrap());
+        let instructions = |block: &'m str| {
+            let found = block.lines().filter_map(|line| INSTRUCTION.captures(line));
+            found.filter_map(|parts| Some(parts.get(1)?.as_str())).collect()
+        };
+        self.text.split("\n\n").map(instructions).collect()
+    }
+}
+
+pub fn digest(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// LLVM prints a byte that is not plain ASCII as `\` and two hexadecimal digits.
+fn unescape(name: &str) -> String {
+    use regex::bytes::{Captures, Regex};
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(\\|[0-9A-F]{2})").unwrap());
+    let bytes = ESCAPE.replace_all(name.as_bytes(), |escape: &Captures| {
+        [u8::from_str_radix(&String::from_utf8_lossy(&escape[1]), 16).unwrap_or(b'\\')]
+    });
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn loader(node: u32, range: &str) -> Module {
+        let text = format!(
+            "define i8 @\"caf\\C3\\A9\"(ptr %p) {{\n  %v = load i8, ptr %p, !range !{node}\n  \
+             br label %end\n\nend:  ; preds = %0\n  ret i8 %v\n}}\n\n!{node} = !{{{range}}}\n"
+        );
+        Module::from_printed(text.as_bytes())
+    }
+
+    #[test]
+    fn renumbered_metadata_is_no_change_but_other_metadata_is() {
+        let before = loader(0, "i8 0, i8 9");
+        assert!(before.functions_changed_in(&loader(7, "i8 0, i8 9")).is_empty());
+        assert_eq!(before.functions_changed_in(&loader(0, "i8 0, i8 2")), ["café"]);
+    }
+
+    #[test]
+    fn instructions_are_grouped_by_block() {
+        let module = loader(0, "i8 0, i8 9");
+        assert_eq!(
+            module.functions().next().unwrap().blocks(),
+            [vec!["load i8, ptr %p, !range !0", "br label %end"], vec!["ret i8 %v"]]
+        );
+    }
+}

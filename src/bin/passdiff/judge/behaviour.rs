@@ -1,0 +1,197 @@
+//! Compares what two modules do as programs: what they print, and how they end.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::Result;
+use regex::Regex;
+
+use super::defined::Sanitizer;
+use super::{Fault, Kind};
+use crate::ir::{self, Module};
+use crate::tools::Toolchain;
+use crate::tools::process::{Ending, Finished};
+use crate::tools::program::Program;
+
+/// An optimised program hangs only once it has also taken this many times as long as its source.
+const SLOWDOWN: u32 = 10;
+/// How often both programs run again before a difference between them is believed.
+const REPEATS: usize = 3;
+
+#[derive(Clone)]
+pub enum Comparison {
+    Same,
+    Faulty(Fault),
+    NotJudged(String),
+}
+
+pub struct Observer<'t> {
+    tools: &'t Toolchain,
+    patience: Duration,
+    /// By the module's digest. An error is the compiler's complaint.
+    seen: HashMap<u64, Result<Rc<Observation>, String>>,
+}
+
+pub struct Observation {
+    program: Program,
+    pub run: Finished,
+}
+
+impl Comparison {
+    pub fn into_fault(self) -> Option<Fault> {
+        match self {
+            Self::Faulty(fault) => Some(fault),
+            Self::Same | Self::NotJudged(_) => None,
+        }
+    }
+}
+
+impl<'t> Observer<'t> {
+    pub fn new(tools: &'t Toolchain, patience: Duration) -> Self {
+        Self { tools, patience, seen: HashMap::new() }
+    }
+
+    /// The behaviour to hold others against, or why the module offers none.
+    pub fn reference(&mut self, source: &Module) -> Result<Result<Rc<Observation>, String>> {
+        if let Some(obstacle) = self.tools.obstacle_to_running(source) {
+            return Ok(Err(obstacle.to_owned()));
+        }
+        Ok(match self.observe(source, self.patience)? {
+            Ok(seen) if matches!(seen.run.ending, Ending::Exited(_)) => Ok(seen),
+            Ok(seen) => Err(format!("the unoptimised program {}", seen.run.ending)),
+            Err(complaint) => Err(format!("it does not build on its own: {complaint}")),
+        })
+    }
+
+    pub fn compare(&mut self, source: &Module, result: &Module) -> Result<Comparison> {
+        let expected = match self.reference(source)? {
+            Ok(expected) => expected,
+            Err(reason) => return Ok(Comparison::NotJudged(reason)),
+        };
+        let fault = match self.observe(result, self.allowance(&expected))? {
+            Ok(actual) => difference(&expected.run, &actual.run),
+            Err(complaint) => Some(Fault::new(Kind::Unbuildable, complaint)),
+        };
+        Ok(fault.map_or(Comparison::Same, Comparison::Faulty))
+    }
+
+    pub fn compare_and_confirm(&mut self, source: &Module, result: &Module) -> Result<Comparison> {
+        let comparison = self.compare(source, result)?;
+        if matches!(&comparison, Comparison::Faulty(fault) if fault.kind.is_behavioural())
+            && let Some(doubt) = self.doubt(source, result)?
+        {
+            return Ok(Comparison::NotJudged(doubt));
+        }
+        Ok(comparison)
+    }
+
+    /// A reason not to hold it against the pipeline that the two programs differ.
+    fn doubt(&mut self, source: &Module, result: &Module) -> Result<Option<String>> {
+        let (Ok(expected), Ok(actual)) =
+            (self.reference(source)?, self.observe(result, self.patience)?)
+        else {
+            return Ok(None);
+        };
+        let time = self.allowance(&expected);
+        for _ in 0..REPEATS {
+            let agrees = |seen: &Observation| -> Result<bool> {
+                let again = self.tools.execute(&seen.program, time)?;
+                Ok(difference(&expected.run, &again).is_none())
+            };
+            if !agrees(&expected)? {
+                return Ok(Some("the unoptimised program differs from run to run".into()));
+            }
+            if actual.run.ending != Ending::OutOfTime && agrees(&actual)? {
+                return Ok(Some("the optimised program differs only in some runs".into()));
+            }
+        }
+        if actual.run.ending == expected.run.ending && permits_other_rounding(source) {
+            return Ok(Some("its output differs, as its fast-math flags allow".into()));
+        }
+        for sanitizer in Sanitizer::applicable_to(source) {
+            if let Some(report) = sanitizer.examine(self.tools, source, time)?.report {
+                return Ok(Some(format!("it has undefined behaviour: {report}")));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How long another build of the program may take.
+    pub fn allowance(&self, expected: &Observation) -> Duration {
+        self.tools.timeout.max(SLOWDOWN * expected.run.elapsed)
+    }
+
+    fn observe(
+        &mut self,
+        module: &Module,
+        time: Duration,
+    ) -> Result<Result<Rc<Observation>, String>> {
+        let digest = ir::digest(module);
+        if let Some(seen) = self.seen.get(&digest) {
+            return Ok(seen.clone());
+        }
+        let seen = match self.tools.build(module, &[])? {
+            Ok(program) => {
+                let run = self.tools.execute(&program, time)?;
+                Ok(Rc::new(Observation { program, run }))
+            }
+            Err(complaint) => Err(complaint),
+        };
+        self.seen.insert(digest, seen.clone());
+        Ok(seen)
+    }
+}
+
+pub fn difference(expected: &Finished, actual: &Finished) -> Option<Fault> {
+    let (kind, summary) = if actual.ending == Ending::OutOfTime {
+        (Kind::ProgramHang, format!("the program {}", actual.ending))
+    } else if actual.ending != expected.ending {
+        let (is, was) = (actual.ending, expected.ending);
+        (Kind::WrongResult, format!("the program {is}; unoptimised, it {was}"))
+    } else {
+        let summary = first_other_line("output", &expected.stdout, &actual.stdout).or_else(|| {
+            first_other_line("standard error", expected.stderr.as_bytes(), actual.stderr.as_bytes())
+        });
+        (Kind::WrongResult, summary?)
+    };
+    let evidence = format!("Unoptimised, {}\nOptimised, {}", account(expected), account(actual));
+    Some(Fault::new(kind, summary).with_evidence(evidence))
+}
+
+fn first_other_line(stream: &str, expected: &[u8], actual: &[u8]) -> Option<String> {
+    let [mut expected, mut actual] = [expected, actual].map(|s| s.split_inclusive(|&b| b == b'\n'));
+    let mut pairs = (1..).map(|number| (number, expected.next(), actual.next()));
+    let (number, was, is) = pairs.find(|(_, was, is)| was != is || was.is_none())?;
+    let show = |line: Option<&[u8]>| match line {
+        Some(line) => format!("{:?}", String::from_utf8_lossy(line)),
+        None => "missing".to_owned(),
+    };
+    (was != is).then(|| format!("line {number} of {stream} is {}, not {}", show(is), show(was)))
+}
+
+fn account(run: &Finished) -> String {
+    let stdout = String::from_utf8_lossy(&run.stdout);
+    format!("it {} after printing:\n{stdout:.65535}{:.65535}", run.ending, run.stderr)
+}
+
+fn permits_other_rounding(module: &Module) -> bool {
+    static LICENCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^  .*( (fast|reassoc|contract|arcp|afn|nsz) |@llvm\.fmuladd)").unwrap()
+    });
+    LICENCE.is_match(module.text())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_other_line;
+
+    #[test]
+    fn names_the_first_line_that_differs() {
+        let line = |expected, actual| first_other_line("output", expected, actual);
+        assert_eq!(line(b"a\nb\n", b"a\nb\n"), None);
+        assert_eq!(line(b"a\nb\n", b"a\nb").unwrap(), r#"line 2 of output is "b", not "b\n""#);
+        assert_eq!(line(b"", b"a").unwrap(), r#"line 1 of output is "a", not missing"#);
+    }
+}

@@ -1,0 +1,55 @@
+//! `passdiff`: differential testing for LLVM passes. `docs/passdiff.md` is the manual.
+//!
+//! Each subcommand has a module of its name. They stand on four others:
+//!
+//! - `tools` runs LLVM's tools as processes, within limits;
+//! - `input` turns the user's files into IR;
+//! - `judge` decides whether a pipeline did wrong, and whose fault that is;
+//! - `report` keeps the findings and tells people and CI about them.
+
+mod catalog;
+mod cli;
+mod compare;
+mod fuzz;
+mod input;
+mod interrupt;
+mod ir;
+mod judge;
+mod pipeline;
+mod reduce;
+mod report;
+mod subject;
+mod tools;
+mod workers;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use cli::{Cli, Subcommand};
+use report::Outcome;
+
+fn main() -> ExitCode {
+    let outcome = match run(Cli::parse()) {
+        Ok(outcome) => outcome,
+        Err(_) if interrupt::requested() => Outcome::Interrupted,
+        Err(error) => {
+            eprintln!("passdiff: {}", report::printable(&format!("{error:#}")));
+            Outcome::Error
+        }
+    };
+    outcome.into()
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    interrupt::listen()?;
+    match cli.subcommand {
+        Subcommand::Compare(options) => compare::run(&options),
+        Subcommand::Fuzz(options) => fuzz::run(&options),
+        Subcommand::Reduce(options) => reduce::run(&options),
+        Subcommand::JudgeCandidate { brief, candidate } => {
+            reduce::judge_candidate(&brief, &candidate)
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Bisects a failure: with `-opt-bisect-limit` to one run of one pass on one function, and with
+//! `-my-rewrite-limit` to one rewrite.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::Regex;
+use serde::Serialize;
+
+use crate::judge::{Failure, Judge, Kind};
+use crate::pipeline::{self, Pipeline, Stop};
+
+/// The largest limit that `-opt-bisect-limit` does not take for "none", and so keep silent.
+const EVERY_PASS: u32 = i32::MAX as u32 - 1;
+
+/// Each part is absent if it could not be found.
+#[derive(Default, Serialize)]
+pub struct Location {
+    pub pass: Option<String>,
+    pub function: Option<String>,
+    pub rewrite: Option<Rewrite>,
+}
+
+#[derive(Serialize)]
+pub struct Rewrite {
+    pub number: u32,
+    pub description: String,
+    #[serde(skip)]
+    function: String,
+}
+
+/// One run of a pass, from a line of `-opt-bisect-limit`.
+struct PassRun {
+    name: String,
+    function: Option<String>,
+}
+
+/// Returns the failure as one of the guilty pass alone, on the module that it was given, wherever
+/// the fault also shows that way. It may not: it can depend on analyses that others left cached.
+pub fn locate(judge: &mut Judge, mut failure: Failure) -> Result<(Failure, Location)> {
+    let mut location = Location::default();
+    if let Some((number, run)) = find_pass_run(judge, &failure)? {
+        location.pass = Some(run.name.clone());
+        location.function = run.function;
+        if let Some(alone) = isolate(judge, &failure, number, &run.name)? {
+            location.pass = Some(alone.pipeline.text.clone());
+            failure = alone;
+        }
+    }
+    location.rewrite = find_rewrite(judge, &failure)?;
+    let of_rewrite = location.rewrite.as_ref().map(|rewrite| rewrite.function.clone());
+    location.function = location.function.or(of_rewrite).or(failure.fault.function.clone());
+    Ok((failure, location))
+}
+
+fn find_pass_run(judge: &mut Judge, failure: &Failure) -> Result<Option<(u32, PassRun)>> {
+    let log = log_of(judge, failure, Stop::AfterPass(EVERY_PASS))?;
+    let mut runs: Vec<_> = log.lines().filter_map(PassRun::parse).collect();
+    let last = runs.len() as u32;
+    let mut fails_after = |count| fails(judge, failure, Stop::AfterPass(count));
+    // A pass that crashes or hangs is nearly always the last one that started.
+    let stops_opt = matches!(failure.fault.kind, Kind::Crash | Kind::Hang);
+    let number = if last == 0 || fails_after(0)? {
+        return Ok(None);
+    } else if stops_opt && !fails_after(last - 1)? {
+        last
+    } else {
+        first_failing(0, last, fails_after)?
+    };
+    Ok(Some((number, runs.swap_remove(number as usize - 1))))
+}
+
+fn isolate(judge: &mut Judge, failure: &Failure, run: u32, name: &str) -> Result<Option<Failure>> {
+    let Failure { module, pipeline, fault } = failure;
+    let before = pipeline.stopping(Stop::AfterPass(run - 1));
+    let Ok(module) = judge.tools.optimise(module, &before)?.result else {
+        return Ok(None);
+    };
+    // Bisection names a pass without its parameters, and by its class if it has told LLVM no name.
+    let expanded = judge.tools.expand(pipeline)?;
+    let named = expanded.passes().filter(|pass| pipeline::name_of(pass) == name);
+    let mut written: Vec<_> = pipeline.passes().collect();
+    written.sort_by_key(|pass| pipeline::name_of(pass) != name);
+    let mut spellings: Vec<Pipeline> = Vec::new();
+    for pass in written.into_iter().chain(named).map(|pass| pipeline.with_text(pass)) {
+        if !pass.is_extensible() && !spellings.contains(&pass) {
+            spellings.push(pass);
+        }
+    }
+    for pipeline in spellings {
+        if let Some(fault) = judge.seek(fault, &module, &pipeline)? {
+            return Ok(Some(Failure { module, pipeline, fault }));
+        }
+    }
+    Ok(None)
+}
+
+/// Finds nothing if the pass does not honour the limit, or fails before its first rewrite.
+pub fn find_rewrite(judge: &mut Judge, failure: &Failure) -> Result<Option<Rewrite>> {
+    if !failure.pipeline.loads_plugin || fails(judge, failure, Stop::AfterRewrite(0))? {
+        return Ok(None);
+    }
+    let (mut good, mut bad) = (0, 1);
+    while !fails(judge, failure, Stop::AfterRewrite(bad))? {
+        if last_rewrite(judge, failure, bad)?.is_none() {
+            return Ok(None);
+        }
+        (good, bad) = (bad, 2 * bad);
+    }
+    let number =
+        first_failing(good, bad, |limit| fails(judge, failure, Stop::AfterRewrite(limit)))?;
+    last_rewrite(judge, failure, number)
+}
+
+fn last_rewrite(judge: &Judge, failure: &Failure, number: u32) -> Result<Option<Rewrite>> {
+    static LAST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^my-rewrite-limit: rewrite [0-9]+ is the last: (\S+ in @(.*?): .*)")
+            .unwrap()
+    });
+    let log = log_of(judge, failure, Stop::AfterRewrite(number))?;
+    Ok(LAST.captures(&log).map(|line| Rewrite {
+        number,
+        description: line[1].to_owned(),
+        function: line[2].to_owned(),
+    }))
+}
+
+fn fails(judge: &mut Judge, failure: &Failure, stop: Stop) -> Result<bool> {
+    let shortened = failure.pipeline.stopping(stop);
+    Ok(judge.seek(&failure.fault, &failure.module, &shortened)?.is_some())
+}
+
+fn log_of(judge: &Judge, failure: &Failure, stop: Stop) -> Result<String> {
+    Ok(judge.tools.optimise(&failure.module, &failure.pipeline.stopping(stop))?.log)
+}
+
+/// A count that fails while the one before it does not, given that `bad` fails and `good` does not.
+fn first_failing(
+    mut good: u32,
+    mut bad: u32,
+    mut fails: impl FnMut(u32) -> Result<bool>,
+) -> Result<u32> {
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        *(if fails(middle)? { &mut bad } else { &mut good }) = middle;
+    }
+    Ok(bad)
+}
+
+impl PassRun {
+    fn parse(line: &str) -> Option<Self> {
+        let (_, run) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
+        let (name, unit) = run.split_once(" on ")?;
+        let function = match unit.split_once(" in function ") {
+            Some((_loop, function)) => Some(function),
+            None => Some(unit).filter(|unit| *unit != "[module]" && !unit.starts_with('(')),
+        };
+        Some(Self { name: name.to_owned(), function: function.map(str::to_owned) })
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let function = self.function.as_ref().map(|name| format!("@{name}"));
+        let rewrite = self.rewrite.as_ref().map(Rewrite::to_string);
+        let [pass, function, rewrite] =
+            [&self.pass, &function, &rewrite].map(|part| part.as_deref().unwrap_or("not found"));
+        write!(out, "pass:     {pass}\nfunction: {function}\nrewrite:  {rewrite}")
+    }
+}
+
+impl fmt::Display for Rewrite {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "number {}, {}", self.number, self.description)
+    }
+}

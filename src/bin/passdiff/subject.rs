@@ -1,0 +1,64 @@
+//! What `compare` and `reduce` share: the pipeline under test, and an input made ready for it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::catalog;
+use crate::cli::{CommonOptions, SubjectOptions};
+use crate::input::Input;
+use crate::ir::Module;
+use crate::judge::{Failure, Judge};
+use crate::pipeline::Pipeline;
+use crate::tools::Toolchain;
+
+pub struct Subject {
+    pub tools: Toolchain,
+    pub pipeline: Pipeline,
+    /// The time for alive-tv on one module, if it is to be asked at all.
+    pub alive_time: Option<Duration>,
+    preparation: Option<Pipeline>,
+    compile_flags: Vec<String>,
+}
+
+impl Subject {
+    pub fn new(options: &SubjectOptions, common: &CommonOptions) -> Result<Self> {
+        let mut tools = Toolchain::find(common)?;
+        tools.link_flags = options.ldflags.clone().unwrap_or_default().0;
+        let wants_alive = tools.alive_tv.is_some() && !options.alive_seconds.is_zero();
+        if wants_alive {
+            tools.require(&["llvm-extract"])?;
+        }
+        let preparation = options.prepare.as_deref().map(|text| tools.named_pipeline(text));
+        Ok(Self {
+            pipeline: tools.tested_pipeline(&options.pass, common)?,
+            alive_time: wants_alive.then_some(options.alive_seconds),
+            preparation: preparation.transpose()?,
+            compile_flags: options.cflags.clone().unwrap_or_default().0,
+            tools,
+        })
+    }
+
+    /// The module on which the pipeline is to run, or the failure of the passes that prepare it.
+    /// There is neither if the input's files do not link.
+    pub fn load(
+        &self,
+        input: &Input,
+        judge: &mut Judge,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Result<Module, Failure>>> {
+        let Some(loaded) = input.load(&self.tools, &self.compile_flags)? else {
+            notes.push("not run: its files do not link into one program".to_owned());
+            return Ok(None);
+        };
+        if loaded.had_optnone {
+            notes.push("optnone was removed, or no pass would have run".to_owned());
+        }
+        let usual = catalog::find(&self.pipeline.text).filter(|_| input.is_source());
+        let usual = usual.map(|pass| Pipeline::stock(pass.preparation));
+        Ok(Some(match self.preparation.clone().or(usual) {
+            Some(preparation) => judge.prepare(&loaded.module, &preparation)?,
+            None => Ok(loaded.module),
+        }))
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds LLVM and the plugin, and runs the tools.
+
+pub mod opt;
+pub mod process;
+pub mod program;
+
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::cli::{CommonOptions, DEFAULT_TIMEOUT};
+use crate::ir::Module;
+use process::{Finished, Limits};
+
+const LLVM_MAJOR: &str = "22";
+const OUR_PLUGIN: &str = "libpasses.so";
+const MEGABYTE: u64 = 1 << 20;
+/// For the tools that are not under test, and so should never reach it.
+const HELPER_TIME: Duration = Duration::from_secs(600);
+
+/// The tools, and the limits under which they run.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Toolchain {
+    bindir: PathBuf,
+    pub version: String,
+    pub plugin: Option<PathBuf>,
+    pub alive_tv: Option<PathBuf>,
+    pub host_triple: String,
+    pub host_layout: String,
+    pub timeout: Duration,
+    pub memory_megabytes: u64,
+    pub link_flags: Vec<String>,
+}
+
+impl Toolchain {
+    pub fn find(options: &CommonOptions) -> Result<Self> {
+        let mut tools = Self {
+            plugin: find_plugin(options)?,
+            alive_tv: which::which("alive-tv").ok(),
+            timeout: options.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            memory_megabytes: options.memory.get(),
+            ..Self::default()
+        };
+        tools.bindir = tools.find_llvm()?;
+        tools.require(&["opt", "clang"])?;
+        tools.version = tools.ask(&tools.bindir.join("clang"), "-dumpversion")?;
+
+        let mut clang = tools.command("clang");
+        let empty = tools.run(clang.args(["-S", "-emit-llvm", "-xc", "-", "-o-"]), "")?;
+        let empty = Module::from_printed(&empty.into_stdout().context("clang does not work")?);
+        tools.host_triple = empty.triple().unwrap_or_default().to_owned();
+        tools.host_layout = empty.data_layout().unwrap_or_default().to_owned();
+        Ok(tools)
+    }
+
+    fn find_llvm(&self) -> Result<PathBuf> {
+        if let Some(chosen) = env::var_os("LLVM_CONFIG") {
+            let bindir = self.ask(Path::new(&chosen), "--bindir");
+            return Ok(bindir.context("LLVM_CONFIG names no working llvm-config")?.into());
+        }
+        let is_suitable = |config: &PathBuf| {
+            let version = self.ask(config, "--version").unwrap_or_default();
+            version.split('.').next() == Some(LLVM_MAJOR)
+        };
+        let on_path = [format!("llvm-config-{LLVM_MAJOR}"), "llvm-config".to_owned()]
+            .into_iter()
+            .flat_map(|name| which::which_all(name).into_iter().flatten())
+            .find(is_suitable);
+        match (on_path, option_env!("PASSES_LLVM_BINDIR")) {
+            (Some(config), _) => Ok(self.ask(&config, "--bindir")?.into()),
+            (None, Some(built_with)) if Path::new(built_with).is_dir() => Ok(built_with.into()),
+            _ => bail!(
+                "LLVM {LLVM_MAJOR} was not found: install the packages llvm-{LLVM_MAJOR} and \
+                 clang-{LLVM_MAJOR}, or set LLVM_CONFIG to its llvm-config"
+            ),
+        }
+    }
+
+    fn ask(&self, program: &Path, question: &str) -> Result<String> {
+        let answer = self.run(Command::new(program).arg(question), "")?.into_stdout();
+        let answer = answer.with_context(|| format!("{} {question}", program.display()))?;
+        Ok(String::from_utf8_lossy(&answer).trim().to_owned())
+    }
+
+    /// Fails, saying what to install, unless LLVM has all these tools.
+    pub fn require(&self, names: &[&str]) -> Result<()> {
+        for &name in names {
+            let package = if name == "clang" { "clang" } else { "llvm" };
+            ensure!(
+                self.has(name),
+                "there is no {name} in {}: install the package {package}-{LLVM_MAJOR}",
+                self.bindir.display()
+            );
+        }
+        Ok(())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.bindir.join(name).is_file()
+    }
+
+    pub fn plugin_is_ours(&self) -> bool {
+        self.plugin.as_ref().is_some_and(|plugin| plugin.ends_with(OUR_PLUGIN))
+    }
+
+    /// One of LLVM's tools. Symbolizing a crash takes seconds, and llvm-reduce provokes hundreds.
+    pub fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(self.bindir.join(name));
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env_remove("PASSES_FLAGS");
+        command
+    }
+
+    /// Runs a tool that is not under test.
+    pub fn run(&self, command: &mut Command, stdin: &str) -> Result<Finished> {
+        process::run(command, stdin, self.limits(HELPER_TIME.max(self.timeout)))
+    }
+
+    /// Runs a tool that reads a module and prints one, and has to succeed.
+    pub fn transform(&self, command: &mut Command, module: &Module) -> Result<Module> {
+        let finished = self.run(command.args(["-S", "-o", "-", "-"]), module.text())?;
+        Ok(Module::from_printed(&finished.into_stdout()?))
+    }
+
+    pub fn limits(&self, time: Duration) -> Limits {
+        Limits {
+            time,
+            memory: self.memory_megabytes.saturating_mul(MEGABYTE),
+            output: 1024 * MEGABYTE,
+        }
+    }
+}
+
+/// Our plugin lies beside passdiff in a build, and in `../lib` once installed.
+fn find_plugin(options: &CommonOptions) -> Result<Option<PathBuf>> {
+    if let Some(chosen) = &options.plugin {
+        ensure!(chosen.is_file(), "--plugin: {} is not a file", chosen.display());
+        return Ok(Some(path::absolute(chosen)?));
+    }
+    if options.no_plugin {
+        return Ok(None);
+    }
+    let passdiff = env::current_exe()?;
+    let places = [OUR_PLUGIN, &format!("../lib/{OUR_PLUGIN}")].map(|p| passdiff.with_file_name(p));
+    Ok(places.into_iter().find(|place| place.is_file()))
+}

@@ -1,0 +1,65 @@
+//! Builds a module into a native program and runs it.
+//!
+//! Code is generated at `-O0`, so that what is observed is the IR as it stands, with as little
+//! help or harm from the back end as there can be.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::process::{self, Finished, Limits};
+use super::{MEGABYTE, Toolchain};
+use crate::ir::Module;
+
+const NAME: &str = "program";
+
+pub struct Program {
+    folder: TempDir,
+}
+
+impl Toolchain {
+    /// Why the module is no program for this machine, if it is none.
+    pub fn obstacle_to_running(&self, module: &Module) -> Option<&'static str> {
+        let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
+        let is_foreign = |triple| architecture(triple) != architecture(&self.host_triple);
+        if !module.has_main() {
+            Some("it has no main")
+        } else if module.data_layout() != Some(&self.host_layout)
+            || module.triple().is_some_and(is_foreign)
+        {
+            Some("its target or data layout is not this machine's")
+        } else {
+            None
+        }
+    }
+
+    /// The program, or the compiler's complaint. `flags` may override `-O0`.
+    pub fn build(&self, module: &Module, flags: &[&str]) -> Result<Result<Program, String>> {
+        let folder = tempfile::tempdir()?;
+        let mut clang = self.command("clang");
+        if module.needs_cxx_library() {
+            clang.arg("--driver-mode=g++");
+        }
+        if self.has("ld.lld") {
+            clang.arg("-fuse-ld=lld");
+        }
+        clang.args(["-w", "-O0", "-fno-crash-diagnostics"]).args(flags);
+        clang.args(["-xir", "-", "-xnone"]).args(&self.link_flags).arg("-lm");
+        let finished = self.run(clang.arg("-o").arg(folder.path().join(NAME)), module.text())?;
+        Ok(if finished.succeeded() { Ok(Program { folder }) } else { Err(finished.complaint()) })
+    }
+
+    /// Runs it in an empty folder, without arguments or input, always under the same name.
+    pub fn execute(&self, program: &Program, time: Duration) -> Result<Finished> {
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new(program.folder.path().join(NAME));
+        command.arg0(NAME).current_dir(folder.path());
+        command.env("ASAN_OPTIONS", "detect_leaks=0:symbolize=0:allocator_may_return_null=1");
+        command.env("MSAN_OPTIONS", "symbolize=0:allocator_may_return_null=1");
+        let limits = Limits { output: 64 * MEGABYTE, ..self.limits(time) };
+        process::run(&mut command, "", limits)
+    }
+}
