@@ -10,6 +10,7 @@ use clap::{Args, Parser};
 use crate::fuzz::{Generator, Shard};
 
 const DEFAULT_PIPELINE: &str = "default<O2>";
+pub const DEFAULT_FINDINGS: &str = "passdiff-findings";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const DEFAULT_MEMORY: NonZeroU64 = NonZeroU64::new(4096).unwrap();
 
@@ -146,7 +147,7 @@ pub struct CommonOptions {
     #[arg(long, value_name = "MEGABYTES", default_value_t = DEFAULT_MEMORY)]
     pub memory: NonZeroU64,
     /// The folder in which findings are saved
-    #[arg(long, value_name = "DIR", default_value = "passdiff-findings")]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FINDINGS)]
     pub findings: PathBuf,
     /// Write the report as JSON; - is standard output
     #[arg(long, value_name = "FILE")]

@@ -30,6 +30,7 @@ pub enum Comparison {
 pub struct Observer<'t> {
     tools: &'t Toolchain,
     patience: Duration,
+    least_allowance: Duration,
     /// By the module's digest. An error is the compiler's complaint.
     seen: HashMap<u64, Result<Rc<Observation>, String>>,
 }
@@ -50,7 +51,7 @@ impl Comparison {
 
 impl<'t> Observer<'t> {
     pub fn new(tools: &'t Toolchain, patience: Duration) -> Self {
-        Self { tools, patience, seen: HashMap::new() }
+        Self { tools, patience, least_allowance: tools.timeout, seen: HashMap::new() }
     }
 
     /// The behaviour to hold others against, or why the module offers none.
@@ -118,9 +119,14 @@ impl<'t> Observer<'t> {
         Ok(None)
     }
 
+    /// Stops waiting out the whole time limit. That is for a fault that is established already.
+    pub fn hurry(&mut self) {
+        self.least_allowance = Duration::from_millis(200);
+    }
+
     /// How long another build of the program may take.
     pub fn allowance(&self, expected: &Observation) -> Duration {
-        self.tools.timeout.max(SLOWDOWN * expected.run.elapsed)
+        self.least_allowance.max(SLOWDOWN * expected.run.elapsed)
     }
 
     fn observe(

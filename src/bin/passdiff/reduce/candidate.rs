@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ pub struct Brief {
     pub tools: Toolchain,
     pub pipeline: Pipeline,
     pub fault: Fault,
+    /// How long a candidate program may run.
+    pub patience: Duration,
     /// Only for a fault that shows when the program runs.
     pub guards: Option<Guards>,
 }
@@ -44,26 +47,32 @@ pub struct Guards {
 pub fn judge_candidate(brief_file: &Path, candidate: &Path) -> Result<Outcome> {
     let brief: Brief = serde_json::from_slice(&fs::read(brief_file)?)?;
     let module = Module::from_printed(&fs::read(candidate)?);
-    // Each of llvm-reduce's rounds proposes again much of what the last one did.
-    let best = brief_file.with_file_name(BEST);
-    if fs::read(&best).is_ok_and(|best| best == module.text().as_bytes()) {
-        return Ok(Outcome::Agreed);
-    }
-    let rejection = brief_file.with_file_name(format!("rejected-{:x}", ir::digest(&module)));
-    if rejection.exists() || !brief.accepts(&module)? {
-        fs::write(rejection, "")?;
-        return Ok(Outcome::Findings);
-    }
-    let draft = brief_file.with_file_name("draft.ll");
-    fs::write(&draft, module.text())?;
-    fs::rename(draft, best)?;
-    Ok(Outcome::Agreed)
+    let is_accepted = brief.offer(&brief_file.with_file_name(""), &module)?;
+    Ok(if is_accepted { Outcome::Agreed } else { Outcome::Findings })
 }
 
 impl Brief {
+    /// Makes the module the best in `folder`, if it is accepted. Verdicts are remembered there,
+    /// since each round proposes again much of what the last one did.
+    pub fn offer(&self, folder: &Path, module: &Module) -> Result<bool> {
+        let digest = ir::digest(module);
+        let [accepted, rejected] =
+            ["yes", "no"].map(|word| folder.join(format!("{digest:x}.{word}")));
+        if rejected.exists() || !(accepted.exists() || self.accepts(module)?) {
+            fs::write(rejected, "")?;
+            return Ok(false);
+        }
+        fs::write(accepted, "")?;
+        let draft = folder.join("draft.ll");
+        fs::write(&draft, module.text())?;
+        fs::rename(draft, folder.join(BEST))?;
+        Ok(true)
+    }
+
     /// The cheapest checks come first.
     fn accepts(&self, module: &Module) -> Result<bool> {
-        let mut judge = Judge::new(&self.tools, self.tools.timeout);
+        let mut judge = Judge::new(&self.tools, self.patience);
+        judge.observer.hurry();
         let Some(guards) = &self.guards else {
             return Ok(judge.seek(&self.fault, module, &self.pipeline)?.is_some());
         };
@@ -96,7 +105,7 @@ fn runs_cleanly(judge: &mut Judge, module: &Module, sanitizers: &[Sanitizer]) ->
     let Ok(expected) = judge.observer.reference(module)? else {
         return Ok(false);
     };
-    let time = judge.observer.allowance(&expected);
+    let time = judge.observer.allowance(&expected).max(judge.tools.timeout);
     for sanitizer in sanitizers {
         if !sanitizer.examine(judge.tools, module, time)?.confirms(&expected.run) {
             return Ok(false);

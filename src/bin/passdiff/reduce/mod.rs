@@ -1,11 +1,12 @@
 //! `passdiff reduce`: from a failing input to a small lit test.
 //!
 //! 1. `locate` bisects to the run of a pass that goes wrong, and to its single rewrite.
-//! 2. `shrink` has llvm-reduce cut the module down while `candidate` keeps the fault in it and
+//! 2. `shrink` has llvm-reduce and `coarse` cut the module down while `candidate` keeps the fault in it and
 //!    undefined behaviour out of it.
 //! 3. `lit` writes the test.
 
 mod candidate;
+mod coarse;
 mod lit;
 mod locate;
 mod shrink;
@@ -51,7 +52,8 @@ pub fn run(options: &ReduceOptions) -> Result<Outcome> {
     }
     let subject = Subject::new(&options.subject, &options.common)?;
     subject.tools.require(&["llvm-reduce"])?;
-    let reporter = Reporter::new("reduce", &options.common, &subject.tools, &[file.clone()])?;
+    let reporter =
+        Reporter::new("reduce", &options.common, &subject.tools, std::slice::from_ref(file))?;
     reporter.show_progress(None);
 
     let input = Input::file(file);
@@ -105,6 +107,7 @@ fn reduce(
     notes: &mut Vec<String>,
 ) -> Result<Reduction> {
     let lines_before = failure.module.text().lines().count();
+    judge.observer.hurry();
     reporter.progress.set_message("bisecting");
     let (failure, location) = locate::locate(judge, failure)?;
     reporter.say(&location.to_string());

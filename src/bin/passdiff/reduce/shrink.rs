@@ -1,52 +1,44 @@
-//! Drives llvm-reduce, which asks `passdiff judge-candidate` about each smaller module.
+//! Shrinks a failing module, in rounds, until a round gains nothing.
+//!
+//! llvm-reduce does the fine work, and asks `passdiff judge-candidate` about each smaller module.
+//! It tries every instruction, even those that its last step left dead, and it empties a function
+//! by making it a declaration, which no program survives. So the `coarse` cuts come before each of
+//! its stages.
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use tempfile::TempDir;
 
 use super::candidate::{BEST, Brief, Guards};
+use super::coarse;
 use crate::interrupt;
 use crate::ir::Module;
 use crate::judge::{Failure, Judge};
+use crate::tools::Toolchain;
 use crate::tools::process::{self, Ending};
 
-/// llvm-reduce's ways to shrink, the coarsest first. Left out are those that only add poison or
-/// change signatures, and those for features that a test is no worse for keeping.
-const DELTA_PASSES: &[&str] = &[
-    "strip-debug-info",
-    "ir-passes",
-    "functions",
-    "function-bodies",
-    "special-globals",
-    "aliases",
-    "simplify-conditionals-true",
-    "simplify-conditionals-false",
-    "invokes",
-    "unreachable-basic-blocks",
-    "basic-blocks",
-    "simplify-cfg",
-    "global-variables",
-    "metadata",
-    "named-metadata",
-    "attributes",
-    "instruction-flags",
+/// llvm-reduce's delta passes. Left out are those that only add poison or move code about.
+const STAGES: &[&str] = &[
+    "strip-debug-info,simplify-conditionals-true,simplify-conditionals-false,invokes",
     "instructions",
-    "simplify-instructions",
-    "operands-zero",
-    "operands-one",
-    "operands-skip",
-    "arguments",
-    "global-values",
-    "operand-bundles",
-    "volatile",
-    "inline-call-sites",
+    "unreachable-basic-blocks,basic-blocks,simplify-cfg,functions,special-globals,aliases,global-variables",
+    "metadata,named-metadata,attributes,instruction-flags,global-values,operand-bundles,volatile",
+    "simplify-instructions,operands-zero,operands-one,operands-skip,arguments,inline-call-sites",
 ];
-/// One step that often removes most of a module.
-const SWEEP: &str = "globaldce,strip-dead-prototypes";
-/// Candidates get this share of `--timeout`, since many of them never end.
+/// opt gets this share of `--timeout` on a candidate.
 const HASTE: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_millis(200);
+
+struct Shrinker<'t> {
+    tools: &'t Toolchain,
+    brief: Brief,
+    /// Holds the brief and the best module so far.
+    folder: TempDir,
+    deadline: Instant,
+}
 
 /// The smallest failure found before the time is up or Ctrl-C comes.
 pub fn shrink(
@@ -55,27 +47,25 @@ pub fn shrink(
     time: Duration,
     notes: &mut Vec<String>,
 ) -> Result<Failure> {
-    let mut tools = judge.tools.clone();
-    tools.timeout = LEAST_TIME.max(tools.timeout / HASTE);
-    let mut guards = None;
-    if failure.fault.kind.is_behavioural() {
-        guards = Guards::passed_by(judge, &failure.module)?;
-        let (Some(_), Ok(reference)) = (&guards, judge.observer.reference(&failure.module)?) else {
-            notes.push("not shrunk: the program does not run cleanly under the sanitizers".into());
-            return Ok(failure.clone());
-        };
-        tools.timeout = tools.timeout.max(3 * reference.run.elapsed);
-    }
-    let brief =
-        Brief { tools, pipeline: failure.pipeline.clone(), fault: failure.fault.clone(), guards };
-    let best = run_llvm_reduce(judge, &brief, &failure.module, time, notes)?;
-    let small =
-        Failure { module: best.unwrap_or_else(|| failure.module.clone()), ..failure.clone() };
+    let Some(brief) = write_brief(judge, failure)? else {
+        notes.push("not shrunk: the program does not run cleanly under the sanitizers".into());
+        return Ok(failure.clone());
+    };
+    let tools = judge.tools;
+    let deadline = Instant::now() + time;
+    let shrinker = Shrinker { tools, brief, folder: tempfile::tempdir()?, deadline };
+    fs::write(shrinker.brief_file(), serde_json::to_vec(&shrinker.brief)?)?;
+    fs::write(shrinker.folder.path().join(BEST), failure.module.text())?;
+
+    let ended = shrinker.run_rounds(notes);
+    let small = Failure { module: shrinker.best()?, ..failure.clone() };
     if interrupt::requested() {
         return Ok(small);
     }
-    // Under the shorter limit, slow may have passed for endless.
-    Ok(match judge.seek(&small.fault, &small.module, &small.pipeline)? {
+    ended?;
+    // Under the shorter limits, slow may have passed for endless.
+    let mut patient = Judge::new(tools, tools.timeout);
+    Ok(match patient.seek(&small.fault, &small.module, &small.pipeline)? {
         Some(fault) => Failure { fault, ..small },
         None => {
             notes.push("not shrunk: the smaller module did not fail when tried again".into());
@@ -84,36 +74,75 @@ pub fn shrink(
     })
 }
 
-fn run_llvm_reduce(
-    judge: &Judge,
-    brief: &Brief,
-    module: &Module,
-    time: Duration,
-    notes: &mut Vec<String>,
-) -> Result<Option<Module>> {
-    let folder = tempfile::tempdir()?;
-    let file = |name| folder.path().join(name);
-    fs::write(file("brief.json"), serde_json::to_vec(brief)?)?;
-    fs::write(file("input.ll"), module.text())?;
-
-    let mut reduce = judge.tools.command("llvm-reduce");
-    reduce.arg("--test").arg(env::current_exe()?);
-    reduce.args(["--test-arg", "judge-candidate", "--test-arg"]).arg(file("brief.json"));
-    reduce.arg(format!("--delta-passes={}", DELTA_PASSES.join(",")));
-    reduce.arg(format!("--ir-passes={SWEEP}"));
-    reduce.arg("--skip-verify-interesting-after-counting-chunks");
-    reduce.arg("-o").arg(file("output.ll")).arg(file("input.ll"));
-    let mut limits = judge.tools.limits(time);
-    // Its children have limits of their own, which must be the first to strike.
-    limits.memory = limits.memory.saturating_mul(3);
-
-    match process::run(&mut reduce, "", limits) {
-        Ok(finished) if finished.succeeded() => {}
-        Ok(finished) if finished.ending == Ending::OutOfTime => {
-            notes.push("shrinking stopped early: raise --seconds for a smaller test".into());
+/// There is none if undefined behaviour could not be kept out.
+fn write_brief(judge: &mut Judge, failure: &Failure) -> Result<Option<Brief>> {
+    let mut brief = Brief {
+        tools: judge.tools.clone(),
+        pipeline: failure.pipeline.clone(),
+        fault: failure.fault.clone(),
+        patience: LEAST_TIME,
+        guards: None,
+    };
+    brief.tools.timeout = LEAST_TIME.max(judge.tools.timeout / HASTE);
+    if failure.fault.kind.is_behavioural() {
+        if let Ok(reference) = judge.observer.reference(&failure.module)? {
+            brief.patience = LEAST_TIME.max(3 * reference.run.elapsed);
         }
-        Ok(finished) => notes.push(format!("llvm-reduce stopped early: {}", finished.complaint())),
-        Err(error) => ensure!(interrupt::requested(), error),
+        brief.guards = Guards::passed_by(judge, &failure.module)?;
+        return Ok(brief.guards.is_some().then_some(brief));
     }
-    Ok(fs::read(file(BEST)).ok().map(|best| Module::from_printed(&best)))
+    Ok(Some(brief))
+}
+
+impl Shrinker<'_> {
+    fn run_rounds(&self, notes: &mut Vec<String>) -> Result<()> {
+        let mut size = usize::MAX;
+        while self.best()?.text().len() < size {
+            size = self.best()?.text().len();
+            for stage in STAGES {
+                coarse::cut(self.tools, self.best()?, |candidate| {
+                    Ok(!self.time_left().is_zero()
+                        && self.brief.offer(self.folder.path(), candidate)?)
+                })?;
+                notes.extend(self.run_llvm_reduce(stage)?);
+                if self.time_left().is_zero() {
+                    notes
+                        .push("shrinking stopped early: raise --seconds for a smaller test".into());
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns llvm-reduce's complaint, if it has one. The other stages may still work.
+    fn run_llvm_reduce(&self, delta_passes: &str) -> Result<Option<String>> {
+        let [input, output] = ["input.ll", "output.ll"].map(|name| self.folder.path().join(name));
+        fs::write(&input, self.best()?.text())?;
+        let mut reduce = self.tools.command("llvm-reduce");
+        reduce.arg("--test").arg(env::current_exe()?);
+        reduce.args(["--test-arg", "judge-candidate", "--test-arg"]).arg(self.brief_file());
+        reduce.arg(format!("--delta-passes={delta_passes}")).arg("--max-pass-iterations=1");
+        reduce.arg("--skip-verify-interesting-after-counting-chunks");
+        reduce.arg("-o").arg(output).arg(input);
+
+        let mut limits = self.tools.limits(self.time_left());
+        // Its children have limits of their own, which must be the first to strike.
+        limits.memory = limits.memory.saturating_mul(3);
+        let finished = process::run(&mut reduce, "", limits)?;
+        let has_failed = !finished.succeeded() && finished.ending != Ending::OutOfTime;
+        Ok(has_failed.then(|| format!("llvm-reduce gave up a stage: {}", finished.complaint())))
+    }
+
+    fn best(&self) -> Result<Module> {
+        Ok(Module::from_printed(&fs::read(self.folder.path().join(BEST))?))
+    }
+
+    fn brief_file(&self) -> PathBuf {
+        self.folder.path().join("brief.json")
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
 }

@@ -8,7 +8,7 @@ use std::{env, fmt};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::cli::{CommonOptions, DEFAULT_MEMORY};
+use crate::cli::{CommonOptions, DEFAULT_FINDINGS, DEFAULT_MEMORY};
 use crate::ir;
 use crate::judge::{Blame, Failure, Kind};
 use crate::tools::Toolchain;
@@ -99,6 +99,9 @@ fn flags_to_repeat(failure: &Failure, options: &CommonOptions, tools: &Toolchain
     }
     if options.memory != DEFAULT_MEMORY {
         add("--memory", options.memory.to_string());
+    }
+    if options.findings != Path::new(DEFAULT_FINDINGS) {
+        add("--findings", Path::new(".").join(&options.findings).display().to_string());
     }
     if !tools.link_flags.is_empty() {
         add("--ldflags", shell_line(tools.link_flags.iter().map(String::as_str)));

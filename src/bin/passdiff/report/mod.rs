@@ -4,6 +4,7 @@ mod destination;
 mod finding;
 mod junit;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -75,7 +76,7 @@ impl Case {
         let started = Instant::now();
         let mut notes = Vec::new();
         let result = work(&mut notes);
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         notes.retain(|note| seen.insert(note.clone()));
         let case = Self {
             name: name.to_owned(),

@@ -10,6 +10,8 @@ mod copies;
 mod loops;
 mod redundancy;
 
+use std::ops::RangeInclusive;
+
 use super::dice::Dice;
 
 const PRELUDE: &str = include_str!("prelude.h");
@@ -52,7 +54,7 @@ fn block(head: &str, statements: &[String]) -> String {
 /// Some number of what `draw` makes.
 fn several<T>(
     dice: &mut Dice,
-    count: std::ops::RangeInclusive<usize>,
+    count: RangeInclusive<usize>,
     mut draw: impl FnMut(&mut Dice) -> T,
 ) -> Vec<T> {
     (0..dice.within(count)).map(|_| draw(dice)).collect()
