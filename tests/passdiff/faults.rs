@@ -1,0 +1,106 @@
+//! Each kind of fault is found, told from the others, blamed rightly and repeatable.
+
+use crate::sandbox::{Sandbox, flawed};
+
+#[track_caller]
+fn assert_found(input: &str, arguments: &str, kind: &str, summary: &str) {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&format!("compare {input} {arguments}")).expect(1);
+    let finding = run.only_finding();
+    assert_eq!(finding["kind"], kind);
+    assert_eq!(finding["blame"], "plugin");
+    assert!(finding["summary"].as_str().unwrap().contains(summary), "{finding}");
+
+    std::fs::remove_file(sandbox.path(input)).unwrap();
+    let again = sandbox.shell(&finding["repeat"]).expect(1);
+    assert_eq!(again.only_finding()["summary"], finding["summary"]);
+}
+
+#[test]
+fn wrong_result() {
+    let summary = r#"line 2 of output is "-5\n", not "5\n""#;
+    assert_found("ledger.c", &flawed("swap"), "wrong-result", summary);
+}
+
+#[test]
+fn wrong_result_in_a_whole_pipeline() {
+    assert_found("ledger.c", "--plugin flawed.so", "wrong-result", "line 2");
+}
+
+#[test]
+fn invalid_ir() {
+    assert_found("ledger.c", &flawed("self-use"), "invalid-ir", "reference their own value");
+}
+
+#[test]
+fn invalid_ir_is_not_mistaken_for_a_crash_of_the_next_pass() {
+    let passes = "--plugin flawed.so --pass 'flawed<self-use>,flawed<crash>'";
+    assert_found("ledger.c", passes, "invalid-ir", "reference their own value");
+}
+
+#[test]
+fn crash() {
+    assert_found("ledger.c", &flawed("crash"), "crash", "SIGSEGV");
+}
+
+#[test]
+fn hang() {
+    assert_found("ledger.c", &(flawed("hang") + " --timeout 0.5"), "hang", "time limit");
+}
+
+#[test]
+fn program_that_no_longer_ends() {
+    let arguments = flawed("stall") + " --timeout 0.5";
+    assert_found("countdown.ll", &arguments, "program-hang", "time limit");
+}
+
+#[test]
+fn program_that_no_longer_links() {
+    assert_found("ledger.c", &flawed("dangle"), "unbuildable", "gone");
+}
+
+#[test]
+fn a_harmless_pass_is_no_finding() {
+    let run = Sandbox::new().run(&format!("compare ledger.c {}", flawed("none"))).expect(0);
+    let side = &run.json["comparisons"][0]["pass"];
+    assert_eq!(side["behaves_the_same"], true);
+    assert_eq!(side["functions_changed"], 1);
+}
+
+#[test]
+fn a_fault_of_the_other_side_is_llvms() {
+    let sandbox = Sandbox::new();
+    let arguments = format!("compare split-loop.ll {} --against loop-bound-split", flawed("none"));
+    let run = sandbox.run(&arguments).expect(1).says("LLVM's own loop-bound-split");
+    assert_eq!(run.only_finding()["blame"], "builtin");
+    assert_eq!(run.only_finding()["kind"], "wrong-result");
+    sandbox.run(&format!("{arguments} --allow-builtin-faults")).expect(0).only_finding();
+}
+
+#[test]
+fn a_builtin_fault_beside_the_plugins_pass_is_llvms() {
+    let passes = "--plugin flawed.so --pass 'flawed<none>,loop(loop-bound-split)'";
+    let run = Sandbox::new().run(&format!("compare split-loop.ll {passes}")).expect(1);
+    assert_eq!(run.only_finding()["blame"], "builtin");
+}
+
+#[test]
+fn alive_tv_judges_code_that_cannot_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "library.ll",
+        "define i8 @minus(i8 noundef %a, i8 noundef %b) { %r = sub i8 %a, %b ret i8 %r }
+         define i8 @plus(i8 noundef %a, i8 noundef %b) { %r = add i8 %a, %b ret i8 %r }",
+    );
+    let run = sandbox.run("compare library.ll --plugin flawed.so --pass 'flawed<swap>'");
+    if which::which("alive-tv").is_err() {
+        run.expect(0).says("alive-tv is not on PATH");
+        return;
+    }
+    let run = run.expect(1).says("1 proved, 1 refuted");
+    assert_eq!(run.only_finding()["kind"], "not-refined");
+    assert_eq!(run.only_finding()["function"], "minus");
+    let reduced = sandbox.shell(&run.only_finding()["reduce"]).expect(1);
+    let test = sandbox.read(reduced.json["reduction"]["test"].as_str().unwrap());
+    assert!(test.contains("REQUIRES: alive-tv") && test.contains(" = sub i8"), "{test}");
+}

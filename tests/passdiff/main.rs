@@ -1,0 +1,10 @@
+//! Tests of the `passdiff` command, as its users run it.
+
+mod compare;
+mod faults;
+mod fuzz;
+mod inputs;
+mod interface;
+mod reduce;
+mod sandbox;
+mod verdicts;

@@ -1,0 +1,101 @@
+//! Each kind of fault is traced to its rewrite, and shrunk to a lit test that fails with the flaw
+//! and passes without it.
+
+use std::env;
+
+use crate::sandbox::{LLVM_BIN, Run, Sandbox, flawed, llvm};
+
+const LIT_CONFIG: &str = r#"
+import lit.formats, os
+config.name = "reduced"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll"]
+config.substitutions.append(("%plugin", os.environ["PLUGIN"]))
+"#;
+
+/// Whether lit passes the test. lit cannot work in a folder whose name has a space.
+fn lit_passes(sandbox: &Sandbox, test: &str) -> bool {
+    let suite = tempfile::tempdir().unwrap();
+    std::fs::write(suite.path().join("lit.cfg.py"), LIT_CONFIG).unwrap();
+    std::fs::write(suite.path().join("test.ll"), test).unwrap();
+    let plugin = suite.path().join("flawed.so");
+    std::os::unix::fs::symlink(sandbox.path("flawed.so"), &plugin).unwrap();
+
+    let mut lit = std::process::Command::new(llvm("lit"));
+    lit.env("PATH", format!("{LLVM_BIN}:{}", env::var("PATH").unwrap())).env("PLUGIN", plugin);
+    let said = String::from_utf8(lit.arg("-a").arg(suite.path()).output().unwrap().stdout).unwrap();
+    assert!(said.contains("PASS: reduced") || said.contains("FAIL: reduced"), "{said}");
+    said.contains("PASS: reduced")
+}
+
+#[track_caller]
+fn assert_reduced(arguments: &str, flaw: &str, kind: &str, most_lines: u64) -> (Run, String) {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&format!("reduce {arguments} --output small.ll")).expect(1);
+    assert_eq!(run.only_finding()["kind"], kind);
+    assert_eq!(run.json["reduction"]["pass"], format!("flawed<{flaw}>"));
+    let description = run.json["reduction"]["rewrite"]["description"].as_str();
+    assert!(description.is_some_and(|rewrite| rewrite.ends_with(": sub")), "{}", run.text);
+
+    let test = sandbox.read("small.ll");
+    assert!(run.json["reduction"]["lines_after"].as_u64().unwrap() <= most_lines, "{test}");
+    assert!(!lit_passes(&sandbox, &test), "{test}");
+    assert!(lit_passes(&sandbox, &test.replace(&format!("<{flaw}>"), "<none>")), "{test}");
+    (run, test)
+}
+
+#[track_caller]
+fn assert_ledger_reduced(flaw: &str, kind: &str) {
+    let arguments = format!("ledger.c {} --timeout 0.5", flawed(flaw));
+    let (run, _) = assert_reduced(&arguments, flaw, kind, 10);
+    assert_eq!(run.json["reduction"]["function"], "balance");
+    assert_eq!(run.json["reduction"]["rewrite"]["number"], 3);
+}
+
+#[test]
+fn invalid_ir() {
+    assert_ledger_reduced("self-use", "invalid-ir");
+}
+
+#[test]
+fn crash() {
+    assert_ledger_reduced("crash", "crash");
+}
+
+#[test]
+fn hang() {
+    assert_ledger_reduced("hang", "hang");
+}
+
+#[test]
+fn wrong_result_from_within_o2() {
+    let (run, test) = assert_reduced("ledger.c --plugin flawed.so", "swap", "wrong-result", 15);
+    assert_eq!(run.json["reduction"]["function"], "balance");
+    assert!(!test.contains("poison") && !test.contains("undef"), "{test}");
+}
+
+/// Without its store the program would be smaller, and still "wrong".
+#[test]
+fn shrinking_keeps_the_program_defined() {
+    let program = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    let text = "define i32 @main() {
+          %slot = alloca i32
+          store i32 7, ptr %slot
+          %seven = load i32, ptr %slot
+          %zero = sub i32 %seven, %seven
+          %r = sub i32 %zero, 3
+          ret i32 %r
+        }";
+    std::fs::write(&program, text).unwrap();
+    let arguments = format!("{} {}", program.path().display(), flawed("swap"));
+    let (_, test) = assert_reduced(&arguments, "swap", "wrong-result", 10);
+    assert_eq!(test.contains("load "), test.contains("store "), "{test}");
+}
+
+#[test]
+fn without_a_fault_there_is_nothing_to_reduce() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&format!("reduce ledger.c {} --output small.ll", flawed("none")));
+    run.expect(0).says("nothing to reduce");
+    assert!(!sandbox.path("small.ll").exists());
+}

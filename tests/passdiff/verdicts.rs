@@ -1,0 +1,102 @@
+//! A difference that the program is to blame for is never held against the pass. Each program
+//! here prints or returns something else after the flawed pass.
+
+use crate::sandbox::{Sandbox, flawed};
+
+#[track_caller]
+fn assert_not_judged(file: &str, program: &str, reason: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write(file, program);
+    let run = sandbox.run(&format!("compare {file} {} --timeout 0.5", flawed("swap")));
+    run.expect(0).says("behaviour not judged").says(reason);
+}
+
+/// A program that returns 5, or 251 after the flawed pass, if `statements` let it.
+fn c_program(statements: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>
+         volatile int nine = 9, four = 4;
+         int main(void) {{ {statements} return nine - four; }}"
+    )
+}
+
+#[test]
+fn output_that_varies() {
+    assert_not_judged("a.c", &c_program(r#"printf("%d", getpid());"#), "from run to run");
+}
+
+#[test]
+fn uninitialised_memory() {
+    let program = c_program("int unset[2]; if (unset[nine & 1] == 12345) four = 4;");
+    assert_not_judged("a.c", &program, "use-of-uninitialized-value");
+}
+
+#[test]
+fn access_out_of_bounds() {
+    let program = c_program("char *block = malloc(9); block[nine] = 0;");
+    assert_not_judged("a.c", &program, "heap-buffer-overflow");
+}
+
+#[test]
+fn source_that_crashes_or_never_ends() {
+    assert_not_judged("a.c", &c_program("abort();"), "SIGABRT");
+    assert_not_judged("a.c", &c_program("while (nine);"), "time limit");
+}
+
+#[test]
+fn another_target() {
+    let program = "target datalayout = \"E\"\ndefine i32 @main() { %r = sub i32 9, 4 ret i32 %r }";
+    assert_not_judged("a.ll", program, "not this machine's");
+}
+
+/// A program that returns 5 after branching on the `i8` that `operation` makes.
+fn branching_on(operation: &str) -> String {
+    format!(
+        "define i32 @main() {{
+           %value = {operation}
+           %test = icmp eq i8 %value, 77
+           br i1 %test, label %one, label %other
+         one:
+           ret i32 0
+         other:
+           %r = sub i32 9, 4
+           ret i32 %r
+         }}"
+    )
+}
+
+#[test]
+fn a_branch_on_poison() {
+    for operation in [
+        "add nsw i8 127, 1",
+        "mul nuw i8 16, 16",
+        "shl i8 1, 8",
+        "shl nsw i8 64, 1",
+        "lshr exact i8 3, 1",
+        "sdiv exact i8 7, 2",
+        "or disjoint i8 3, 1",
+        "trunc nuw i16 256 to i8",
+        "zext nneg i4 -1 to i8",
+    ] {
+        assert_not_judged("a.ll", &branching_on(operation), "undefined behaviour");
+    }
+}
+
+#[test]
+fn flags_that_hold_and_poison_that_is_unused_excuse_nothing() {
+    let sandbox = Sandbox::new();
+    let operations = "add nuw nsw i8 126, 1
+        %a = shl nuw nsw i8 %value, 0
+        %b = ashr exact i8 %a, 0
+        %c = udiv exact i8 %b, 127
+        %d = or disjoint i8 %c, 2
+        %e = trunc nuw nsw i8 %d to i4
+        %f = zext nneg i4 %e to i8
+        %g = icmp samesign ult i8 %f, 9
+        %unused = add nsw i8 %value, 1
+        br i1 %g, label %next, label %one
+      next:";
+    sandbox.write("a.ll", &branching_on(operations));
+    let run = sandbox.run(&format!("compare a.ll {}", flawed("swap"))).expect(1);
+    assert_eq!(run.only_finding()["kind"], "wrong-result");
+}
