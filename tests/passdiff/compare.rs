@@ -1,6 +1,6 @@
 //! What `compare` measures where nothing goes wrong.
 
-use crate::sandbox::{Sandbox, llvm};
+use crate::sandbox::{PASSDIFF, Sandbox, llvm};
 
 const OURS: &str = "--plugin libpasses.so --alive-seconds 0";
 
@@ -21,6 +21,17 @@ fn one_of_our_passes_meets_its_builtin() {
 fn the_default_is_o2_with_the_plugin_against_o2_without() {
     let run = Sandbox::new().run(&format!("compare ledger.c {OURS}")).expect(0);
     run.says("default<O2> with the plugin: changed 3 functions").says("\ndefault<O2>: changed 3");
+}
+
+#[test]
+fn the_plugin_is_found_beside_passdiff_or_in_lib() {
+    let sandbox = Sandbox::new();
+    let shell = |line: &str| sandbox.shell(&line.into());
+    let compare = "bin/passdiff compare countdown.ll --pass my-dce";
+    let install = format!("mkdir bin lib && cp {} bin", shlex::try_quote(PASSDIFF).unwrap());
+    shell(&format!("{install} && {compare}")).expect(2).says("cargo build --release");
+    shell(&format!("mv libpasses.so lib && {compare}")).expect(0);
+    shell(&format!("mv lib/libpasses.so bin && {compare}")).expect(0);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Each kind of fault is traced to its rewrite, and shrunk to a lit test that fails with the flaw
 //! and passes without it.
 
-use std::env;
+use std::process::Command;
+use std::{env, fs};
 
-use crate::sandbox::{LLVM_BIN, Run, Sandbox, flawed, llvm};
+use crate::sandbox::{LLVM_BIN, Run, Sandbox, flawed};
 
 const LIT_CONFIG: &str = r#"
 import lit.formats, os
@@ -13,15 +14,15 @@ config.suffixes = [".ll"]
 config.substitutions.append(("%plugin", os.environ["PLUGIN"]))
 "#;
 
-/// Whether lit passes the test. lit cannot work in a folder whose name has a space.
+/// Whether lit passes the test. lit does not quote paths, so it gets a folder with a plain name.
 fn lit_passes(sandbox: &Sandbox, test: &str) -> bool {
     let suite = tempfile::tempdir().unwrap();
-    std::fs::write(suite.path().join("lit.cfg.py"), LIT_CONFIG).unwrap();
-    std::fs::write(suite.path().join("test.ll"), test).unwrap();
+    fs::write(suite.path().join("lit.cfg.py"), LIT_CONFIG).unwrap();
+    fs::write(suite.path().join("test.ll"), test).unwrap();
     let plugin = suite.path().join("flawed.so");
     std::os::unix::fs::symlink(sandbox.path("flawed.so"), &plugin).unwrap();
 
-    let mut lit = std::process::Command::new(llvm("lit"));
+    let mut lit = Command::new("lit");
     lit.env("PATH", format!("{LLVM_BIN}:{}", env::var("PATH").unwrap())).env("PLUGIN", plugin);
     let said = String::from_utf8(lit.arg("-a").arg(suite.path()).output().unwrap().stdout).unwrap();
     assert!(said.contains("PASS: reduced") || said.contains("FAIL: reduced"), "{said}");
@@ -74,22 +75,12 @@ fn wrong_result_from_within_o2() {
     assert!(!test.contains("poison") && !test.contains("undef"), "{test}");
 }
 
-/// Without its store the program would be smaller, and still "wrong".
+/// The flaw needs the load. Without the store the program would be smaller, and still "wrong".
 #[test]
 fn shrinking_keeps_the_program_defined() {
-    let program = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
-    let text = "define i32 @main() {
-          %slot = alloca i32
-          store i32 7, ptr %slot
-          %seven = load i32, ptr %slot
-          %zero = sub i32 %seven, %seven
-          %r = sub i32 %zero, 3
-          ret i32 %r
-        }";
-    std::fs::write(&program, text).unwrap();
-    let arguments = format!("{} {}", program.path().display(), flawed("swap"));
-    let (_, test) = assert_reduced(&arguments, "swap", "wrong-result", 10);
-    assert_eq!(test.contains("load "), test.contains("store "), "{test}");
+    let arguments = format!("stored.ll {}", flawed("swap-loaded"));
+    let (_, test) = assert_reduced(&arguments, "swap-loaded", "wrong-result", 10);
+    assert!(test.contains("store i32"), "{test}");
 }
 
 #[test]

@@ -21,6 +21,14 @@ pub struct Subject {
     compile_flags: Vec<String>,
 }
 
+pub enum Readiness {
+    /// The module on which the pipeline is to run.
+    Ready(Module),
+    PreparationFailed(Failure),
+    /// The files of a database are not one program.
+    DoesNotLink,
+}
+
 impl Subject {
     pub fn new(options: &SubjectOptions, common: &CommonOptions) -> Result<Self> {
         let mut tools = Toolchain::find(common)?;
@@ -39,26 +47,25 @@ impl Subject {
         })
     }
 
-    /// The module on which the pipeline is to run, or the failure of the passes that prepare it.
-    /// There is neither if the input's files do not link.
     pub fn load(
         &self,
         input: &Input,
         judge: &mut Judge,
         notes: &mut Vec<String>,
-    ) -> Result<Option<Result<Module, Failure>>> {
+    ) -> Result<Readiness> {
         let Some(loaded) = input.load(&self.tools, &self.compile_flags)? else {
             notes.push("not run: its files do not link into one program".to_owned());
-            return Ok(None);
+            return Ok(Readiness::DoesNotLink);
         };
         if loaded.had_optnone {
             notes.push("optnone was removed, or no pass would have run".to_owned());
         }
         let usual = catalog::find(&self.pipeline.text).filter(|_| input.is_source());
         let usual = usual.map(|pass| Pipeline::stock(pass.preparation));
-        Ok(Some(match self.preparation.clone().or(usual) {
+        let prepared = match self.preparation.clone().or(usual) {
             Some(preparation) => judge.prepare(&loaded.module, &preparation)?,
             None => Ok(loaded.module),
-        }))
+        };
+        Ok(prepared.map_or_else(Readiness::PreparationFailed, Readiness::Ready))
     }
 }

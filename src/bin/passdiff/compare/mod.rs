@@ -14,7 +14,7 @@ use crate::judge::refinement::{self, Tally};
 use crate::judge::{Comparison, Failure, Judge};
 use crate::pipeline::Pipeline;
 use crate::report::{self, Case, Outcome, Reporter};
-use crate::subject::Subject;
+use crate::subject::{Readiness, Subject};
 use crate::{catalog, workers};
 use cost::{Costs, FunctionCosts};
 
@@ -110,9 +110,9 @@ fn counterpart(subject: &Subject, options: &CompareOptions) -> Result<Option<Pip
 impl Comparer<'_> {
     fn compare(&mut self, against: Option<&Pipeline>) -> Result<Option<Compared>> {
         let source = match self.subject.load(self.input, &mut self.judge, self.notes)? {
-            Some(Ok(source)) => source,
-            Some(Err(failure)) => return self.record(failure).map(|()| None),
-            None => return Ok(None),
+            Readiness::Ready(source) => source,
+            Readiness::PreparationFailed(failure) => return self.record(failure).map(|()| None),
+            Readiness::DoesNotLink => return Ok(None),
         };
         let pass = self.examine(&source, &self.subject.pipeline)?;
         let against = against.map(|pipeline| self.examine(&source, pipeline)).transpose()?;

@@ -21,7 +21,7 @@ use crate::input::{Format, Input};
 use crate::interrupt;
 use crate::judge::{Failure, Judge, refinement};
 use crate::report::{self, Case, Finding, Outcome, Reporter};
-use crate::subject::Subject;
+use crate::subject::{Readiness, Subject};
 pub use candidate::judge_candidate;
 use locate::Location;
 
@@ -81,9 +81,10 @@ fn find_failure(
     judge: &mut Judge,
     notes: &mut Vec<String>,
 ) -> Result<Option<Failure>> {
-    let source = match subject.load(input, judge, notes)?.expect("one file needs no linking") {
-        Ok(source) => source,
-        Err(failure) => return Ok(Some(failure)),
+    let source = match subject.load(input, judge, notes)? {
+        Readiness::Ready(source) => source,
+        Readiness::PreparationFailed(failure) => return Ok(Some(failure)),
+        Readiness::DoesNotLink => return Ok(None),
     };
     let pipeline = &subject.pipeline;
     let trial = judge.trial(&source, pipeline)?;
