@@ -12,7 +12,9 @@ fn a_folder_with_cxx_crlf_and_odd_names() {
     sandbox.write(
         "my src/throw.cpp",
         "#include <stdexcept>
-         int main() { try { throw std::range_error(\"x\"); } catch (std::exception &) { return 3; } }",
+         int main() {
+           try { throw std::range_error(\"x\"); } catch (std::exception &) { return 3; }
+         }",
     );
     sandbox.write("my src/.hidden/broken.c", "not C");
     sandbox.write("my src/notes.txt", "not C");

@@ -21,7 +21,7 @@ pub use behaviour::{Comparison, Observer};
 pub use fault::{Blame, Fault, Kind};
 use refinement::Refinement;
 
-/// Judges pipelines on one input. It remembers how each module behaved, so that none is built twice.
+/// Judges pipelines on one input. It remembers how each module behaved, and builds none twice.
 pub struct Judge<'t> {
     pub tools: &'t Toolchain,
     pub observer: Observer<'t>,

@@ -18,9 +18,11 @@ use crate::ir::Module;
 
 static OPERATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"(?x) ^\ \ (?<result>%[-\w.$]+)\ =\ (?<opcode>add|sub|mul|shl|[al]shr|[su]div|or|zext|trunc|icmp)
+        r"(?x) ^\ \ (?<result>%[-\w.$]+)\ =
+          \ (?<opcode>add|sub|mul|shl|[al]shr|[su]div|or|zext|trunc|icmp)
           (?<flags>(?:\ (?:nuw|nsw|exact|disjoint|nneg|samesign))*) (?<predicate>\ [a-z]{2,3})?
-          \ i(?<bits>[0-9]+)\ (?<left>[-%\w.$]+) (?:,\ (?<right>[-%\w.$]+)|\ to\ (?<to>i[0-9]+)) (?:,|$)",
+          \ i(?<bits>[0-9]+)\ (?<left>[-%\w.$]+)
+          (?:,\ (?<right>[-%\w.$]+)|\ to\ (?<to>i[0-9]+)) (?:,|$)",
     )
     .unwrap()
 });

@@ -1,8 +1,8 @@
 //! `passdiff reduce`: from a failing input to a small lit test.
 //!
 //! 1. `locate` bisects to the run of a pass that goes wrong, and to its single rewrite.
-//! 2. `shrink` has llvm-reduce and `coarse` cut the module down while `candidate` keeps the fault in it and
-//!    undefined behaviour out of it.
+//! 2. `shrink` has llvm-reduce and `coarse` cut the module down while `candidate` keeps the
+//!    fault in it and undefined behaviour out of it.
 //! 3. `lit` writes the test.
 
 mod candidate;
@@ -115,7 +115,7 @@ fn reduce(
 
     reporter.progress.set_message("shrinking");
     let small = shrink::shrink(judge, &failure, options.seconds, notes)?;
-    // Shrinking renumbers the rewrites. After Ctrl-C no tool runs any more, but the test is written.
+    // Shrinking renumbers the rewrites. After Ctrl-C no tool runs, but the test is written.
     let rewrite = match location.rewrite {
         Some(_) => locate::find_rewrite(judge, &small)
             .or_else(|error| if interrupt::requested() { Ok(None) } else { Err(error) })?,

@@ -24,7 +24,8 @@ use crate::tools::process::{self, Ending};
 const STAGES: &[&str] = &[
     "strip-debug-info,simplify-conditionals-true,simplify-conditionals-false,invokes",
     "instructions",
-    "unreachable-basic-blocks,basic-blocks,simplify-cfg,functions,special-globals,aliases,global-variables",
+    "unreachable-basic-blocks,basic-blocks,simplify-cfg,\
+     functions,special-globals,aliases,global-variables",
     "metadata,named-metadata,attributes,instruction-flags,global-values,operand-bundles,volatile",
     "simplify-instructions,operands-zero,operands-one,operands-skip,arguments,inline-call-sites",
 ];
