@@ -5,9 +5,9 @@
 //! by making it a declaration, which no program survives. So the `coarse` cuts come before each of
 //! its stages.
 
+use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
 use anyhow::Result;
 use tempfile::TempDir;
@@ -121,7 +121,8 @@ impl Shrinker<'_> {
         let [input, output] = ["input.ll", "output.ll"].map(|name| self.folder.path().join(name));
         fs::write(&input, self.best()?.text())?;
         let mut reduce = self.tools.command("llvm-reduce");
-        reduce.arg("--test").arg(env::current_exe()?);
+        // This path stays good when a rebuild replaces passdiff's file.
+        reduce.arg(format!("--test=/proc/{}/exe", std::process::id()));
         reduce.args(["--test-arg", "judge-candidate", "--test-arg"]).arg(self.brief_file());
         reduce.arg(format!("--delta-passes={delta_passes}")).arg("--max-pass-iterations=1");
         reduce.arg("--skip-verify-interesting-after-counting-chunks");
