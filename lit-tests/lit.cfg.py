@@ -47,6 +47,8 @@ config.test_exec_root = str(target / "lit")
 config.environment["PATH"] = llvm_tools() + os.pathsep + os.environ["PATH"]
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
+if shutil.which("alive-tv"):
+    config.available_features.add("alive-tv")
 config.substitutions += [
     ("%plugin", quoted_plugin),
     ("%opt", f"{valgrind}opt -load-pass-plugin={quoted_plugin} -my-verify"),

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use llvm_sys::core::{LLVMGetCalledValue, LLVMIsAFunction, LLVMIsDeclaration};
+use llvm_sys::LLVMTailCallKind;
+use llvm_sys::core::{LLVMGetCalledValue, LLVMGetTailCallKind, LLVMIsAFunction, LLVMIsDeclaration};
 
 use super::scope::{Brand, Run};
 use super::value::view;
@@ -57,6 +58,15 @@ impl<'f> Call<'f> {
     pub fn only_reads_through(self, operand: u32) -> bool {
         // SAFETY: it is a live call, and the bridge checks the index.
         unsafe { ffi::passes_only_reads_through(self.raw(), operand) }
+    }
+
+    /// Whether its users must take its own result, as after `musttail` or with some bundles.
+    pub fn must_keep_result(self) -> bool {
+        // SAFETY: it is live, and only a `call` is asked for its tail kind.
+        let is_must_tail = !self.is_terminator()
+            && unsafe { LLVMGetTailCallKind(self.raw()) }
+                == LLVMTailCallKind::LLVMTailCallKindMustTail;
+        is_must_tail || self.has_bundles()
     }
 
     /// Whether it has an operand bundle other than `"ignore"`.
@@ -130,6 +140,10 @@ pub struct Library<'f>(Run, Brand<'f>);
 impl<'f> Library<'f> {
     pub(super) fn new(run: Run) -> Self {
         Self(run, PhantomData)
+    }
+
+    pub(super) fn run(self) -> Run {
+        self.0
     }
 
     /// Whether the call allocates, and may be left out if its result is unused.

@@ -94,15 +94,21 @@ impl<'f> Code<'f> {
         self.erased.push(inst);
     }
 
-    /// Gives an instruction's uses, debug records included, to `value`, and erases it.
-    pub fn replace(&mut self, inst: impl Into<Inst<'f>>, value: impl Into<Value<'f>>) {
-        let (inst, value) = (inst.into(), value.into());
+    /// Gives an instruction's uses, debug records included, to `value`.
+    pub fn replace_uses(&mut self, inst: Inst<'f>, value: Value<'f>) {
         assert!(inst.ty() == value.ty(), "{value} cannot replace a {}", inst.ty());
         // In unreachable code an instruction may come to stand for itself.
         if value != inst.into() {
+            self.record(Change::Instructions);
             // SAFETY: they are live, distinct and of one type.
             unsafe { LLVMReplaceAllUsesWith(inst.raw(), value.raw()) };
         }
+    }
+
+    /// [`Self::replace_uses`], and erases it.
+    pub fn replace(&mut self, inst: impl Into<Inst<'f>>, value: impl Into<Value<'f>>) {
+        let inst = inst.into();
+        self.replace_uses(inst, value.into());
         self.erase(inst);
     }
 

@@ -10,6 +10,7 @@ use super::{BlockId, Graph};
 /// Unreachable blocks are not in the tree: they dominate nothing, and nothing dominates them.
 pub struct Dominators {
     nodes: SecondaryMap<BlockId, Node>,
+    preorder: Vec<BlockId>,
 }
 
 #[derive(Clone, Default)]
@@ -37,15 +38,23 @@ impl Dominators {
         }
         // A parent's range grows as its children take their numbers from its end.
         nodes[BlockId::ENTRY].subtree = 0..1;
+        let mut preorder = vec![BlockId::ENTRY; graph.post_order().len()];
         for &block in graph.post_order().iter().rev() {
             if let Some(parent) = nodes[block].parent.expand() {
                 let number = nodes[parent].subtree.end;
                 nodes[parent].subtree.end += sizes[block];
                 nodes[block].subtree = number..number + 1;
+                preorder[number as usize] = block;
                 nodes[block].depth = nodes[parent].depth + 1;
             }
         }
-        Self { nodes }
+        Self { nodes, preorder }
+    }
+
+    /// The reachable blocks by [`Self::number`]. Siblings are in reverse post-order, so in a
+    /// reducible graph only an edge that closes a loop leads backwards.
+    pub fn preorder(&self) -> &[BlockId] {
+        &self.preorder
     }
 
     pub fn is_reachable(&self, block: BlockId) -> bool {

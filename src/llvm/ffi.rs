@@ -45,6 +45,26 @@ pub enum Intrinsic {
     /// A constrained floating-point operation whose exceptions need not be raised.
     RelaxedFloat,
     StackSave,
+
+    // Integer arithmetic.
+    Abs,
+    CountOnes,
+    LeadingZeros,
+    TrailingZeros,
+    SignedCheckedAdd,
+    SignedCheckedMul,
+    SignedCheckedSub,
+    SignedMax,
+    SignedMin,
+    SignedSaturatingAdd,
+    SignedSaturatingSub,
+    UnsignedCheckedAdd,
+    UnsignedCheckedMul,
+    UnsignedCheckedSub,
+    UnsignedMax,
+    UnsignedMin,
+    UnsignedSaturatingAdd,
+    UnsignedSaturatingSub,
 }
 
 /// What running an instruction may do, besides giving its value.
@@ -56,6 +76,25 @@ pub struct Effects {
     pub unwinds: bool,
     pub may_not_return: bool,
     pub is_terminator_or_pad: bool,
+}
+
+/// Promises that make an instruction poison where they are broken.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags {
+    pub no_unsigned_wrap: bool,
+    /// On a `getelementptr` this is `nusw`, which `inbounds` includes.
+    pub no_signed_wrap: bool,
+    pub non_negative: bool,
+}
+
+#[repr(C)]
+pub struct RawPromise {
+    /// Zero if there is no range.
+    pub bits: u32,
+    pub first: u64,
+    pub last: u64,
+    pub is_non_null: bool,
 }
 
 /// What a `getelementptr` adds to its base: `constant + index * scale`.
@@ -166,6 +205,7 @@ unsafe extern "C" {
     pub fn passes_bulk_alignment(bulk: LLVMValueRef, operand: u32) -> u64;
     pub fn passes_is_volatile(inst: LLVMValueRef) -> bool;
     pub fn passes_gep_offset(gep: LLVMValueRef, offset: *mut GepOffset) -> bool;
+    pub fn passes_keeps_non_null(gep: LLVMValueRef) -> bool;
     pub fn passes_promises_non_null(load: LLVMValueRef) -> bool;
     pub fn passes_can_speculate(
         load: LLVMValueRef,
@@ -173,6 +213,35 @@ unsafe extern "C" {
         offset: u64,
         before: LLVMValueRef,
     ) -> bool;
+}
+
+// arithmetic.cpp
+unsafe extern "C" {
+    pub fn passes_flags(inst: LLVMValueRef) -> Flags;
+    pub fn passes_add_flags(inst: LLVMValueRef, flags: Flags);
+    pub fn passes_build_unsigned_twin(signed_inst: LLVMValueRef) -> LLVMValueRef;
+}
+
+// folding.cpp
+unsafe extern "C" {
+    pub fn passes_int_bits(ty: LLVMTypeRef) -> u32;
+    pub fn passes_int_constant(ty: LLVMTypeRef, value: i64) -> LLVMValueRef;
+    pub fn passes_splat_value(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_fold_constant(value: LLVMValueRef, layout: LLVMTargetDataRef) -> LLVMValueRef;
+    pub fn passes_addressed_block(
+        address: LLVMValueRef,
+        neighbour: LLVMBasicBlockRef,
+    ) -> LLVMBasicBlockRef;
+    pub fn passes_promise(value: LLVMValueRef) -> RawPromise;
+    pub fn passes_is_news_to_callers(function: LLVMValueRef, promise: RawPromise) -> bool;
+    pub fn passes_promise_to_callers(function: LLVMValueRef, promise: RawPromise);
+    pub fn passes_may_fold(inst: LLVMValueRef) -> bool;
+    pub fn passes_fold(
+        run: RunRef,
+        inst: LLVMValueRef,
+        operands: *const LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn passes_simplify(inst: LLVMValueRef, operands: *const LLVMValueRef) -> LLVMValueRef;
 }
 
 // edits.cpp
@@ -238,6 +307,8 @@ unsafe extern "C" {
         buffer: *mut LLVMBasicBlockRef,
         capacity: usize,
     ) -> usize;
+    pub fn passes_retain_cases(run: RunRef, switch_inst: LLVMValueRef, keep: *const bool);
+    /// A null `target` makes it `unreachable`.
     pub fn passes_make_jump(run: RunRef, terminator: LLVMValueRef, target: LLVMBasicBlockRef);
     pub fn passes_make_diamond(
         run: RunRef,

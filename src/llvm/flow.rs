@@ -9,6 +9,8 @@ use std::{iter, ptr};
 use cranelift_entity::PrimaryMap;
 use llvm_sys::core::{LLVMGetEntryBasicBlock, LLVMGetNextBasicBlock};
 
+use llvm_sys::prelude::LLVMBasicBlockRef;
+
 use super::scope::Run;
 use super::{Block, BlockId, Branch, Change, Dominators, Function, Graph, Inst, Value, ffi};
 
@@ -45,6 +47,9 @@ impl<'f> Flow<'f> {
     pub fn dominators(&self) -> &Dominators {
         self.dominators.get_or_init(|| {
             let graph = self.graph();
+            if graph.post_order().len() == 1 {
+                return Dominators::new(graph, iter::empty());
+            }
             let mut parents = vec![ptr::null_mut(); graph.ids().len()];
             // SAFETY: the bridge writes, within the buffer, null or a block of this function.
             let parents = unsafe {
@@ -77,12 +82,36 @@ impl<'f> Function<'f> {
         self.flow.run
     }
 
-    /// Replaces a branch by a jump to one of its successors. The others' phis lose their entries.
-    pub fn make_jump(&mut self, branch: Branch<'f>, target: Block<'f>) {
-        assert!(branch.block().successors().contains(&target), "{target} is no successor");
+    /// Replaces a terminator that chooses an edge by a jump to one of its successors. The others'
+    /// phis lose their entries.
+    pub fn make_jump(&mut self, terminator: impl Into<Inst<'f>>, target: Block<'f>) {
+        let terminator = terminator.into();
+        assert!(terminator.block().successors().contains(&target), "{target} is no successor");
+        self.replace_chooser(terminator, target.raw());
+    }
+
+    /// Replaces a terminator that chooses an edge by `unreachable`.
+    pub fn make_unreachable(&mut self, terminator: Inst<'f>) {
+        self.replace_chooser(terminator, ptr::null_mut());
+    }
+
+    fn replace_chooser(&mut self, terminator: Inst<'f>, target: LLVMBasicBlockRef) {
+        assert!(terminator.chooser().is_some(), "{terminator} chooses no edge");
         let run = self.begin_flow_edit();
-        // SAFETY: both are live, and the branch stays allocated until the scope closes.
-        unsafe { ffi::passes_make_jump(run.0, branch.raw(), target.raw()) };
+        // SAFETY: it is live, and stays allocated until the scope closes; `target` is null or live.
+        unsafe { ffi::passes_make_jump(run.0, terminator.raw(), target) };
+    }
+
+    /// Keeps the edges of a switch for which `keep` is true, in the order of its successors. The
+    /// default, which is the first, is otherwise led to `unreachable`.
+    pub fn retain_cases(&mut self, switch: Branch<'f>, keep: &[bool]) {
+        assert!(
+            switch.is_switch() && keep.len() == switch.block().successors().len(),
+            "these are not its edges"
+        );
+        let run = self.begin_flow_edit();
+        // SAFETY: it is a live switch, with an entry in `keep` for each successor.
+        unsafe { ffi::passes_retain_cases(run.0, switch.raw(), keep.as_ptr()) };
     }
 
     /// Splits a block just before `point`, and puts two empty arms between its halves, with the

@@ -22,8 +22,8 @@ pub struct Graph<'f> {
     blocks: PrimaryMap<BlockId, Block<'f>>,
     ids: FxHashMap<Block<'f>, BlockId>,
     order: Vec<BlockId>,
-    successors: Neighbours,
-    predecessors: Neighbours,
+    successors: Adjacency<BlockId>,
+    predecessors: Adjacency<BlockId>,
     post_order: Vec<BlockId>,
 }
 
@@ -48,9 +48,8 @@ impl<'f> Graph<'f> {
         for (&id, block) in order.iter().zip(present) {
             edges.extend(block.successors().iter().map(|successor| (id, ids[successor])));
         }
-        let successors = Neighbours::new(blocks.len(), edges.iter().copied());
-        let predecessors =
-            Neighbours::new(blocks.len(), edges.iter().map(|&(from, to)| (to, from)));
+        let successors = Adjacency::new(blocks.len(), edges.iter().copied());
+        let predecessors = Adjacency::new(blocks.len(), edges.iter().map(|&(from, to)| (to, from)));
         let post_order = post_order(&successors);
         Self { blocks, ids, order, successors, predecessors, post_order }
     }
@@ -94,43 +93,40 @@ impl<'f> Graph<'f> {
     }
 }
 
-/// Each block's neighbours, in one array.
-struct Neighbours {
+/// A list of neighbours for each node of a graph, all in one array.
+pub struct Adjacency<Id> {
     starts: Vec<u32>,
-    all: Vec<BlockId>,
+    all: Vec<Id>,
 }
 
-impl Neighbours {
-    fn new(
-        blocks: usize,
-        pairs: impl DoubleEndedIterator<Item = (BlockId, BlockId)> + Clone,
-    ) -> Self {
-        let mut starts = vec![0; blocks + 1];
-        for (block, _) in pairs.clone() {
-            starts[block.0 as usize] += 1;
+impl<Id: EntityRef> Adjacency<Id> {
+    /// `pairs` has each node with one of its neighbours, which keep their order.
+    pub fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (Id, Id)> + Clone) -> Self {
+        let mut starts = vec![0; nodes + 1];
+        for (node, _) in pairs.clone() {
+            starts[node.index()] += 1;
         }
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        // Each entry is now its block's end. Filling backwards moves it to the start.
-        let mut all = vec![BlockId::ENTRY; total as usize];
-        for (block, neighbour) in pairs.rev() {
-            let start = &mut starts[block.0 as usize];
+        // Each entry is now its node's end. Filling backwards moves it to the start.
+        let mut all = vec![Id::new(0); total as usize];
+        for (node, neighbour) in pairs.rev() {
+            let start = &mut starts[node.index()];
             *start -= 1;
             all[*start as usize] = neighbour;
         }
         Self { starts, all }
     }
 
-    fn of(&self, block: BlockId) -> &[BlockId] {
-        let index = block.0 as usize;
-        &self.all[self.starts[index] as usize..self.starts[index + 1] as usize]
+    pub fn of(&self, node: Id) -> &[Id] {
+        &self.all[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
     }
 }
 
-fn post_order(successors: &Neighbours) -> Vec<BlockId> {
+fn post_order(successors: &Adjacency<BlockId>) -> Vec<BlockId> {
     let mut order = Vec::with_capacity(successors.starts.len());
     let mut seen = vec![false; successors.starts.len()];
     let mut stack = SmallVec::<[_; 32]>::new();

@@ -10,17 +10,17 @@ use smallvec::SmallVec;
 
 use super::marshal::{read_list, take_message};
 use super::value::view;
-use super::{Access, Alloca, Block, Call, Effects, Gep, Load, Store, Value, ffi};
+use super::{
+    Access, Alloca, BinaryOp, Block, Branch, Call, Effects, Gep, Load, Predicate, Sign, Store,
+    Value, ffi,
+};
 
 view!(
     /// Any instruction. [`Inst::kind`] gives its typed view.
     Inst: Value
 );
-view!(
-    /// A `br` or a `switch`: a terminator that does nothing but choose an edge.
-    Branch: Inst, Value
-);
 view!(Cast: Inst, Value);
+view!(ExtractValue: Inst, Value);
 view!(InsertValue: Inst, Value);
 view!(Phi: Inst, Value);
 view!(Select: Inst, Value);
@@ -28,17 +28,24 @@ view!(Select: Inst, Value);
 #[derive(Clone, Copy, Debug)]
 pub enum Kind<'f> {
     Alloca(Alloca<'f>),
+    /// An instruction, not an intrinsic, on two integers or vectors of them.
+    Binary(BinaryOp),
     Branch(Branch<'f>),
     /// A `call`, `invoke` or `callbr`.
     Call(Call<'f>),
     Cast(Cast<'f>, CastKind),
-    Compare,
+    /// With no predicate, it compares floats.
+    Compare(Option<Predicate>),
+    ExtractValue(ExtractValue<'f>),
+    Freeze,
     Gep(Gep<'f>),
+    IndirectBranch,
     InsertValue(InsertValue<'f>),
     Load(Load<'f>),
     Phi(Phi<'f>),
     Select(Select<'f>),
     Store(Store<'f>),
+    Unreachable,
     Other,
 }
 
@@ -46,8 +53,9 @@ pub enum Kind<'f> {
 pub enum CastKind {
     AddressSpace,
     Bit,
-    SignExtend,
-    ZeroExtend,
+    Extend(Sign),
+    ToFloat(Sign),
+    Truncate,
 }
 
 impl<'f> Value<'f> {
@@ -80,6 +88,7 @@ impl<'f> Inst<'f> {
     #[inline]
     pub fn kind(self) -> Kind<'f> {
         use LLVMOpcode::*;
+        use Sign::{Signed, Unsigned};
         // SAFETY: it is a live instruction.
         match unsafe { LLVMGetInstructionOpcode(self.raw()) } {
             LLVMAddrSpaceCast => Kind::Cast(Cast(self), CastKind::AddressSpace),
@@ -88,14 +97,39 @@ impl<'f> Inst<'f> {
             LLVMBr | LLVMSwitch => Kind::Branch(Branch(self)),
             LLVMCall | LLVMInvoke | LLVMCallBr => Kind::Call(Call(self)),
             LLVMGetElementPtr => Kind::Gep(Gep(self)),
-            LLVMICmp | LLVMFCmp => Kind::Compare,
+            // SAFETY: it is an `icmp`.
+            LLVMICmp => Kind::Compare(Some(unsafe { Predicate::of(self) })),
+            LLVMFCmp => Kind::Compare(None),
+            LLVMExtractValue => Kind::ExtractValue(ExtractValue(self)),
+            LLVMFreeze => Kind::Freeze,
+            LLVMIndirectBr => Kind::IndirectBranch,
             LLVMInsertValue => Kind::InsertValue(InsertValue(self)),
             LLVMLoad => Kind::Load(Load(Access(self))),
             LLVMPHI => Kind::Phi(Phi(self)),
-            LLVMSExt => Kind::Cast(Cast(self), CastKind::SignExtend),
+
             LLVMSelect => Kind::Select(Select(self)),
             LLVMStore => Kind::Store(Store(Access(self))),
-            LLVMZExt => Kind::Cast(Cast(self), CastKind::ZeroExtend),
+            LLVMUnreachable => Kind::Unreachable,
+
+            LLVMSExt => Kind::Cast(Cast(self), CastKind::Extend(Signed)),
+            LLVMZExt => Kind::Cast(Cast(self), CastKind::Extend(Unsigned)),
+            LLVMSIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Signed)),
+            LLVMUIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Unsigned)),
+            LLVMTrunc => Kind::Cast(Cast(self), CastKind::Truncate),
+
+            LLVMAdd => Kind::Binary(BinaryOp::Add),
+            LLVMSub => Kind::Binary(BinaryOp::Sub),
+            LLVMMul => Kind::Binary(BinaryOp::Mul),
+            LLVMSDiv => Kind::Binary(BinaryOp::Divide(Signed)),
+            LLVMUDiv => Kind::Binary(BinaryOp::Divide(Unsigned)),
+            LLVMSRem => Kind::Binary(BinaryOp::Remainder(Signed)),
+            LLVMURem => Kind::Binary(BinaryOp::Remainder(Unsigned)),
+            LLVMShl => Kind::Binary(BinaryOp::ShiftLeft),
+            LLVMAShr => Kind::Binary(BinaryOp::ShiftRight(Signed)),
+            LLVMLShr => Kind::Binary(BinaryOp::ShiftRight(Unsigned)),
+            LLVMAnd => Kind::Binary(BinaryOp::And),
+            LLVMOr => Kind::Binary(BinaryOp::Or),
+            LLVMXor => Kind::Binary(BinaryOp::Xor),
             _ => Kind::Other,
         }
     }
@@ -192,14 +226,6 @@ impl fmt::Display for Inst<'_> {
     }
 }
 
-impl Branch<'_> {
-    /// Whether it is a `br` without a condition.
-    pub fn is_jump(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { LLVMGetNumOperands(self.raw()) == 1 }
-    }
-}
-
 impl<'f> Cast<'f> {
     pub fn source(self) -> Value<'f> {
         self.operand(0)
@@ -217,11 +243,25 @@ impl<'f> InsertValue<'f> {
 
     /// The member indices that lead to the inserted value, outermost first.
     pub fn path(self) -> SmallVec<[u32; 4]> {
-        let inst = self.raw();
-        // SAFETY: it is a live `insertvalue`, which has at least one index; they are copied at once.
-        unsafe { slice::from_raw_parts(LLVMGetIndices(inst), LLVMGetNumIndices(inst) as usize) }
-            .into()
+        // SAFETY: it is an `insertvalue`.
+        unsafe { member_path(self.into()) }
     }
+}
+
+impl ExtractValue<'_> {
+    /// The member indices that lead to the extracted value, outermost first.
+    pub fn path(self) -> SmallVec<[u32; 4]> {
+        // SAFETY: it is an `extractvalue`.
+        unsafe { member_path(self.into()) }
+    }
+}
+
+/// # Safety
+/// It must be an `insertvalue` or an `extractvalue`.
+unsafe fn member_path(inst: Inst<'_>) -> SmallVec<[u32; 4]> {
+    let inst = inst.raw();
+    // SAFETY: it is live, and has at least one index; they are copied at once.
+    unsafe { slice::from_raw_parts(LLVMGetIndices(inst), LLVMGetNumIndices(inst) as usize) }.into()
 }
 
 impl<'f> Phi<'f> {

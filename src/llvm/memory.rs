@@ -94,6 +94,12 @@ impl<'f> Gep<'f> {
         self.operand(0)
     }
 
+    /// Whether it is poison rather than null, if its base is not null.
+    pub fn keeps_non_null(self) -> bool {
+        // SAFETY: it is a live `getelementptr`.
+        unsafe { ffi::passes_keeps_non_null(self.raw()) }
+    }
+
     /// What it adds to its base, unless that takes several variables, vectors or scalable types.
     pub fn offset(self) -> Option<Offset<'f>> {
         let mut raw = GepOffset { constant: 0, index: std::ptr::null_mut(), scale: 0 };

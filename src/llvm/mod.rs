@@ -14,7 +14,9 @@
 //! Distributions build LLVM without assertions, so kinds, types and indices are checked here. A
 //! typed view such as [`Load`] exists only for an instruction of that kind.
 
+mod arithmetic;
 mod block;
+mod branch;
 mod builder;
 mod call;
 mod code;
@@ -22,6 +24,7 @@ mod debug_info;
 mod dominators;
 mod ffi;
 mod flow;
+mod folding;
 mod graph;
 pub mod host;
 mod instruction;
@@ -37,15 +40,18 @@ mod tests;
 mod types;
 mod value;
 
+pub use arithmetic::{BinaryOp, Predicate, Sign};
 pub use block::Block;
+pub use branch::Branch;
 pub use builder::Builder;
 pub use call::{Call, Library, Marker, MemCopy, MemSet};
 pub use code::{Code, Use};
 pub use dominators::Dominators;
-pub use ffi::{Change, Effects, Intrinsic, RemarkKind};
+pub use ffi::{Change, Effects, Flags, Intrinsic, RemarkKind};
 pub use flow::Flow;
-pub use graph::{BlockId, Graph};
-pub use instruction::{Branch, Cast, CastKind, InsertValue, Inst, Kind, Phi, Select};
+pub use folding::Promise;
+pub use graph::{Adjacency, BlockId, Graph};
+pub use instruction::{Cast, CastKind, ExtractValue, InsertValue, Inst, Kind, Phi, Select};
 pub use layout::Layout;
 pub use memory::{Access, Address, Align, Alloca, Gep, Load, Offset, Store};
 pub use remarks::Remarks;

@@ -89,6 +89,17 @@ impl<'f> Type<'f> {
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
     }
 
+    pub fn is_void(self) -> bool {
+        // SAFETY: any type can answer.
+        unsafe { LLVMGetTypeKind(self.raw()) == LLVMTypeKind::LLVMVoidTypeKind }
+    }
+
+    /// The width of an integer, or of the integer lanes of a vector of any length.
+    pub fn int_bits(self) -> Option<u32> {
+        // SAFETY: any type can answer.
+        Some(unsafe { ffi::passes_int_bits(self.raw()) }).filter(|&bits| bits > 0)
+    }
+
     pub fn is_bool(self) -> bool {
         self.shape() == Shape::Int { bits: 1 }
     }
@@ -167,13 +178,24 @@ impl<'f> Type<'f> {
         unsafe { Value::new(LLVMConstNull(self.raw())) }
     }
 
-    /// An integer constant: `value` sign-extended or truncated to this type.
+    /// An integer constant, or a vector of them: `value` sign-extended or truncated to fit.
     pub fn constant(self, value: i64) -> Value<'f> {
-        let Shape::Int { bits } = self.shape() else { panic!("{self} is no integer type") };
-        let spare_bits = 64 - bits.min(64);
-        let fitted = value << spare_bits >> spare_bits;
-        // SAFETY: it is an integer type, and the value fits it.
-        unsafe { Value::new(LLVMConstInt(self.raw(), fitted as u64, 1)) }
+        assert!(self.int_bits().is_some(), "{self} is no integer type");
+        // SAFETY: it is an integer type or a vector of one.
+        unsafe { Value::new(ffi::passes_int_constant(self.raw(), value)) }
+    }
+
+    pub fn constant_struct(self, fields: &[Value<'f>]) -> Value<'f> {
+        let fits = |(index, field): (u64, &Value<'f>)| {
+            field.is_constant() && field.ty() == self.member(index)
+        };
+        let is_shaped = self.shape() == Shape::Struct { fields: fields.len() as u32 };
+        assert!(is_shaped && (0..).zip(fields).all(fits), "these are not the fields of {self}");
+        let mut fields: Vec<_> = fields.iter().map(|field| field.raw()).collect();
+        // SAFETY: it is a struct type, and they are constants of its fields' types.
+        unsafe {
+            Value::new(LLVMConstNamedStruct(self.raw(), fields.as_mut_ptr(), fields.len() as u32))
+        }
     }
 }
 

@@ -71,9 +71,9 @@ impl<'f> Value<'f> {
         unsafe { ffi::passes_constant_int(self.raw(), &mut int) }.then_some(int)
     }
 
-    /// One member of a constant struct or array.
+    /// One member of a constant struct, array or vector.
     pub fn constant_member(self, index: u32) -> Option<Self> {
-        if !self.is_constant() || !self.ty().is_aggregate() {
+        if !self.is_constant() || !(self.ty().is_aggregate() || self.ty().is_vector()) {
             return None;
         }
         // SAFETY: it is a live constant aggregate; LLVM gives null for a member that it lacks.

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::llvm::Subject;
 use crate::support::Log;
 
+pub mod constprop;
 pub mod dce;
 pub mod sroa;
 

@@ -2,7 +2,9 @@
 
 pub mod bytes;
 mod log;
+mod range;
 pub mod removable;
 pub mod ssa;
 
 pub use log::{Log, LogSettings, Stats};
+pub use range::Range;

@@ -31,8 +31,9 @@ fn is_idle<'f>(call: Call<'f>, effects: Effects, library: Library<'f>) -> bool {
         Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
             call.as_marker().is_some_and(|marker| marker.pointer().is_undef_or_poison())
         }
-        Intrinsic::FakeUse | Intrinsic::MemCopy | Intrinsic::MemSet => false,
+
         Intrinsic::None => call.is_external() && is_idle_library_call(call, effects, library),
+        _ => false,
     }
 }
 

@@ -20,6 +20,10 @@ pub const PASSES: &[Pass] = &[
         preparation: "simplifycfg",
     },
     Pass { modes: &[mode("my-dce", "adce"), mode("my-dce<trivial>", "dce")], preparation: "sroa" },
+    Pass {
+        modes: &[mode("my-constprop", "sccp"), mode("my-constprop<fold-only>", "sccp")],
+        preparation: "sroa",
+    },
 ];
 
 const fn mode(pipeline: &'static str, builtin: &'static str) -> Mode {

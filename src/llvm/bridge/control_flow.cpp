@@ -3,6 +3,7 @@
 
 #include "run.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
@@ -39,25 +40,72 @@ size_t passes_immediate_dominators(RunRef R, LLVMBasicBlockRef *Buffer,
   });
 }
 
+using EdgeCounts = SmallMapVector<BasicBlock *, unsigned, 4>;
+
+static EdgeCounts countEdges(BasicBlock *Block) {
+  EdgeCounts Counts;
+  for (BasicBlock *Successor : successors(Block))
+    ++Counts[Successor];
+  return Counts;
+}
+
+/// Tells the phis and the trees how a block's edges differ from `Before`.
+static void reportEdges(RunRef R, BasicBlock *Block, const EdgeCounts &Before) {
+  EdgeCounts After = countEdges(Block);
+  Updates Changes;
+  for (auto [Successor, Count] : Before) {
+    unsigned Left = After.lookup(Successor);
+    if (Left == Count)
+      continue;
+    for (PHINode &Phi : Successor->phis()) {
+      Value *Incoming = Phi.getIncomingValueForBlock(Block);
+      Phi.removeIncomingValueIf(
+          [&](unsigned Entry) { return Phi.getIncomingBlock(Entry) == Block; },
+          /*DeletePHIIfEmpty=*/false);
+      for (unsigned Edge = 0; Edge < Left; ++Edge)
+        Phi.addIncoming(Incoming, Block);
+    }
+    if (Left == 0)
+      Changes.emplace_back(DominatorTree::Delete, Block, Successor);
+  }
+  for (BasicBlock *Successor : make_first_range(After))
+    if (!Before.contains(Successor))
+      Changes.emplace_back(DominatorTree::Insert, Block, Successor);
+  unwrapRun(R).updater().applyUpdates(Changes);
+}
+
 void passes_make_jump(RunRef R, LLVMValueRef Terminator, LLVMBasicBlockRef To) {
   auto *Old = unwrap<Instruction>(Terminator);
-  BasicBlock *Block = Old->getParent(), *Target = unwrap(To);
-  Updates Changes;
-  for (BasicBlock *Successor :
-       SmallSetVector<BasicBlock *, 4>(succ_begin(Block), succ_end(Block))) {
-    if (Successor == Target)
-      continue;
-    dropPhiEntries(Successor, [&](BasicBlock *From) { return From == Block; });
-    Changes.emplace_back(DominatorTree::Delete, Block, Successor);
-  }
-  for (auto Edges = count(successors(Block), Target); Edges > 1; --Edges)
-    for (PHINode &Phi : Target->phis())
-      Phi.removeIncomingValue(Block, /*DeletePHIIfEmpty=*/false);
-
-  BranchInst *Jump = BranchInst::Create(Target, Old->getIterator());
-  Jump->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_loop});
+  BasicBlock *Block = Old->getParent();
+  EdgeCounts Before = countEdges(Block);
+  if (To)
+    BranchInst::Create(unwrap(To), Old->getIterator())
+        ->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_loop});
+  else
+    (new UnreachableInst(Old->getContext(), Old->getIterator()))
+        ->setDebugLoc(Old->getDebugLoc());
   passes_erase(R, Terminator);
-  unwrapRun(R).updater().applyUpdates(Changes);
+  reportEdges(R, Block, Before);
+}
+
+void passes_retain_cases(RunRef R, LLVMValueRef S, const bool *Keep) {
+  SwitchInstProfUpdateWrapper Switch(*unwrap<SwitchInst>(S));
+  BasicBlock *Block = Switch->getParent();
+  EdgeCounts Before = countEdges(Block);
+  // Removing a case moves the last one into its place.
+  for (unsigned Case = Switch->getNumCases(); Case-- > 0;)
+    if (!Keep[Case + 1])
+      Switch.removeCase(Switch->case_begin() + Case);
+  if (!Keep[0]) {
+    auto *Nowhere = BasicBlock::Create(
+        Block->getContext(), "", Block->getParent(), Switch->getDefaultDest());
+    (new UnreachableInst(Block->getContext(), Nowhere))
+        ->setDebugLoc(Switch->getDebugLoc());
+    Switch->setDefaultDest(Nowhere);
+    if (Switch.getSuccessorWeight(0))
+      Switch.setSuccessorWeight(0, 0);
+  }
+  reportEdges(R, Block, Before);
 }
 
 void passes_make_diamond(RunRef R, LLVMValueRef Before, LLVMValueRef Condition,

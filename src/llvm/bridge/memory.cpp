@@ -71,6 +71,14 @@ bool passes_gep_offset(LLVMValueRef G, GepOffset *Offset) {
   return true;
 }
 
+bool passes_keeps_non_null(LLVMValueRef G) {
+  auto *Gep = unwrap<GetElementPtrInst>(G);
+  return Gep->getType()->isPointerTy() &&
+         (Gep->hasNoUnsignedWrap() ||
+          (Gep->isInBounds() &&
+           !NullPointerIsDefined(Gep->getFunction(), Gep->getAddressSpace())));
+}
+
 bool passes_promises_non_null(LLVMValueRef L) {
   auto *Load = unwrap<LoadInst>(L);
   return Load->hasMetadata(LLVMContext::MD_nonnull) &&

@@ -130,6 +130,42 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
     return Intrinsic::MemSet;
   case llvm::Intrinsic::stacksave:
     return Intrinsic::StackSave;
+  case llvm::Intrinsic::abs:
+    return Intrinsic::Abs;
+  case llvm::Intrinsic::ctpop:
+    return Intrinsic::CountOnes;
+  case llvm::Intrinsic::ctlz:
+    return Intrinsic::LeadingZeros;
+  case llvm::Intrinsic::cttz:
+    return Intrinsic::TrailingZeros;
+  case llvm::Intrinsic::sadd_with_overflow:
+    return Intrinsic::SignedCheckedAdd;
+  case llvm::Intrinsic::smul_with_overflow:
+    return Intrinsic::SignedCheckedMul;
+  case llvm::Intrinsic::ssub_with_overflow:
+    return Intrinsic::SignedCheckedSub;
+  case llvm::Intrinsic::smax:
+    return Intrinsic::SignedMax;
+  case llvm::Intrinsic::smin:
+    return Intrinsic::SignedMin;
+  case llvm::Intrinsic::sadd_sat:
+    return Intrinsic::SignedSaturatingAdd;
+  case llvm::Intrinsic::ssub_sat:
+    return Intrinsic::SignedSaturatingSub;
+  case llvm::Intrinsic::uadd_with_overflow:
+    return Intrinsic::UnsignedCheckedAdd;
+  case llvm::Intrinsic::umul_with_overflow:
+    return Intrinsic::UnsignedCheckedMul;
+  case llvm::Intrinsic::usub_with_overflow:
+    return Intrinsic::UnsignedCheckedSub;
+  case llvm::Intrinsic::umax:
+    return Intrinsic::UnsignedMax;
+  case llvm::Intrinsic::umin:
+    return Intrinsic::UnsignedMin;
+  case llvm::Intrinsic::uadd_sat:
+    return Intrinsic::UnsignedSaturatingAdd;
+  case llvm::Intrinsic::usub_sat:
+    return Intrinsic::UnsignedSaturatingSub;
   default:
     auto *Float = dyn_cast<ConstrainedFPIntrinsic>(I);
     return Float && Float->getExceptionBehavior() != fp::ebStrict

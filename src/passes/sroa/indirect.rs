@@ -113,7 +113,7 @@ fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
 /// Whether the user at most reads through the pointer, or looks at its address.
 pub fn only_reads(at: Use<'_>) -> bool {
     match at.user.kind() {
-        Kind::Compare => true,
+        Kind::Compare(_) => true,
         Kind::Call(call) => {
             call.intrinsic() == Intrinsic::FakeUse || call.only_reads_through(at.operand)
         }

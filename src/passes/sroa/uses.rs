@@ -174,7 +174,7 @@ impl<'f> Walk<'_, 'f> {
                 _ => self.indirect(at, offset)?,
             },
             Kind::Phi(_) | Kind::Select(_) => self.indirect(at, offset)?,
-            Kind::Compare => self.found.reader = Some(at.user),
+            Kind::Compare(_) => self.found.reader = Some(at.user),
             Kind::Call(call) => self.call(call, at, offset)?,
             _ => return Err(Reason::Escapes.at(at.user)),
         }

@@ -26,12 +26,8 @@ pub struct Frontiers<'a> {
 
 impl<'a> Frontiers<'a> {
     pub fn new(graph: &Graph<'_>, tree: &'a Dominators) -> Self {
-        let mut by_number = vec![BlockId::ENTRY; graph.post_order().len()];
-        for &block in graph.post_order() {
-            by_number[tree.number(block) as usize] = block;
-        }
         let (mut ends, mut first_edge) = (Vec::new(), vec![0]);
-        for block in by_number {
+        for &block in tree.preorder() {
             ends.extend(
                 graph.successors(block).iter().filter(|&&end| tree.parent(end) != Some(block)),
             );

@@ -5,7 +5,7 @@ use std::iter;
 use rustc_hash::FxHashSet;
 
 use super::Branching;
-use crate::llvm::{Access, CastKind, Inst, Kind, Offset, Phi, Value};
+use crate::llvm::{Access, CastKind, Inst, Kind, Offset, Phi, Sign, Value};
 
 /// The budget: the most pointers and indices that one access is followed through. It also bounds
 /// the recursion over them. Past it, the access stays.
@@ -136,10 +136,8 @@ impl<'f> Planner<'_, 'f> {
             Kind::Select(select) => {
                 self.either(select.into(), select.condition(), select.arms().map(with), site)
             }
-            Kind::Cast(cast, kind @ (CastKind::ZeroExtend | CastKind::SignExtend))
-                if cast.source().ty().is_bool() =>
-            {
-                let if_true = if kind == CastKind::ZeroExtend { 1 } else { -1 };
+            Kind::Cast(cast, CastKind::Extend(sign)) if cast.source().ty().is_bool() => {
+                let if_true = if sign == Sign::Unsigned { 1 } else { -1 };
                 let arms = [if_true, 0].map(|value| with(index.ty().constant(value)));
                 self.either(cast.into(), cast.source(), arms, site)
             }
@@ -179,8 +177,9 @@ impl<'f> Planner<'_, 'f> {
         let mut arms = Vec::new();
         for (from, value) in phi.incoming() {
             // An `invoke` may write, and no load can stand before a `catchswitch`.
-            let Kind::Branch(exit) = from.terminator().kind() else { return None };
-            let site = Site { before: exit.into(), is_certain: is_certain && exit.is_jump() };
+            let exit = from.terminator();
+            let (Kind::Branch(_) | Kind::IndirectBranch) = exit.kind() else { return None };
+            let site = Site { before: exit, is_certain: is_certain && exit.chooser().is_none() };
             let arm = self.resolve(address(value), site)?;
             if arm.need_a_branch() || !(site.is_certain || arm.are_safe()) {
                 return None;

@@ -1,0 +1,65 @@
+// The flags and the signs of integer operations.
+
+#include "bridge.h"
+
+#include "llvm/IR/Operator.h"
+
+namespace passes {
+
+static bool canWrap(const Instruction *I) {
+  return isa<OverflowingBinaryOperator, TruncInst>(I);
+}
+
+Flags passes_flags(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  if (auto *Gep = dyn_cast<GetElementPtrInst>(I))
+    return {Gep->hasNoUnsignedWrap(), Gep->hasNoUnsignedSignedWrap(), false};
+  if (canWrap(I))
+    return {I->hasNoUnsignedWrap(), I->hasNoSignedWrap(), false};
+  return {false, false, isa<PossiblyNonNegInst>(I) && I->hasNonNeg()};
+}
+
+void passes_add_flags(LLVMValueRef Inst, Flags More) {
+  auto *I = unwrap<Instruction>(Inst);
+  if (auto *Gep = dyn_cast<GetElementPtrInst>(I); Gep && More.no_unsigned_wrap)
+    Gep->setNoWrapFlags(Gep->getNoWrapFlags() |
+                        GEPNoWrapFlags::noUnsignedWrap());
+  if (canWrap(I) && More.no_unsigned_wrap)
+    I->setHasNoUnsignedWrap();
+  if (canWrap(I) && More.no_signed_wrap)
+    I->setHasNoSignedWrap();
+  if (isa<PossiblyNonNegInst>(I) && More.non_negative)
+    I->setNonNeg();
+}
+
+static Instruction *unsignedTwin(Instruction *I) {
+  Value *First = I->getOperand(0);
+  if (auto *Compare = dyn_cast<ICmpInst>(I)) {
+    auto *Twin =
+        new ICmpInst(Compare->getUnsignedPredicate(), First, I->getOperand(1));
+    Twin->setSameSign();
+    return Twin;
+  }
+  if (I->isCast()) {
+    auto Opcode = isa<SExtInst>(I) ? Instruction::ZExt : Instruction::UIToFP;
+    Instruction *Twin = CastInst::Create(Opcode, First, I->getType());
+    Twin->setNonNeg();
+    return Twin;
+  }
+  auto Opcode = I->getOpcode() == Instruction::SDiv   ? Instruction::UDiv
+                : I->getOpcode() == Instruction::SRem ? Instruction::URem
+                                                      : Instruction::LShr;
+  return BinaryOperator::CreateWithCopiedFlags(Opcode, First, I->getOperand(1),
+                                               I);
+}
+
+LLVMValueRef passes_build_unsigned_twin(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  Instruction *Twin = unsignedTwin(I);
+  Twin->insertBefore(I->getIterator());
+  Twin->setDebugLoc(I->getDebugLoc());
+  Twin->takeName(I);
+  return wrap(Twin);
+}
+
+} // namespace passes

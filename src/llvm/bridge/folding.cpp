@@ -1,0 +1,156 @@
+// Constant folding, and what attributes and metadata promise of a value.
+
+#include "run.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace passes {
+
+uint32_t passes_int_bits(LLVMTypeRef Ty) {
+  auto *Int = dyn_cast<IntegerType>(unwrap(Ty)->getScalarType());
+  return Int ? Int->getBitWidth() : 0;
+}
+
+LLVMValueRef passes_int_constant(LLVMTypeRef Ty, int64_t Number) {
+  APInt Wide(64, Number, /*isSigned=*/true);
+  return wrap(
+      ConstantInt::get(unwrap(Ty), Wide.sextOrTrunc(passes_int_bits(Ty))));
+}
+
+LLVMValueRef passes_splat_value(LLVMValueRef V) {
+  auto *Vector = dyn_cast<Constant>(unwrap(V));
+  return Vector && Vector->getType()->isVectorTy()
+             ? wrap(Vector->getSplatValue())
+             : nullptr;
+}
+
+LLVMValueRef passes_fold_constant(LLVMValueRef V, LLVMTargetDataRef Layout) {
+  auto *Expression = dyn_cast<ConstantExpr>(unwrap(V));
+  return Expression && !isa<GEPOperator>(Expression)
+             ? wrap(ConstantFoldConstant(Expression, *unwrap(Layout)))
+             : V;
+}
+
+LLVMBasicBlockRef passes_addressed_block(LLVMValueRef Address,
+                                         LLVMBasicBlockRef Neighbour) {
+  BasicBlock *Block = unwrap<BlockAddress>(Address)->getBasicBlock();
+  return Block->getParent() == unwrap(Neighbour)->getParent() ? wrap(Block)
+                                                              : nullptr;
+}
+
+static std::optional<ConstantRange> promisedRange(Value *V) {
+  if (auto *Parameter = dyn_cast<Argument>(V))
+    return Parameter->getRange();
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return std::nullopt;
+  if (MDNode *Ranges = I->getMetadata(LLVMContext::MD_range))
+    return getConstantRangeFromMetadata(*Ranges);
+  auto *Call = dyn_cast<CallBase>(I);
+  if (Call && Call->getIntrinsicID() == llvm::Intrinsic::vscale)
+    return getVScaleRange(I->getFunction(),
+                          I->getType()->getScalarSizeInBits());
+  return Call ? Call->getRange() : std::nullopt;
+}
+
+static bool promisesNonNull(Value *V) {
+  // In unreachable code the steps may be a cycle.
+  for (int Steps = 0;
+       Steps < 8 && isa<GetElementPtrInst>(V) && passes_keeps_non_null(wrap(V));
+       ++Steps)
+    V = cast<GetElementPtrInst>(V)->getPointerOperand();
+  if (auto *Parameter = dyn_cast<Argument>(V))
+    return Parameter->hasNonNullAttr();
+  if (auto *Call = dyn_cast<CallBase>(V))
+    return Call->isReturnNonNull();
+  if (auto *Alloca = dyn_cast<AllocaInst>(V))
+    return !NullPointerIsDefined(Alloca->getFunction(),
+                                 Alloca->getAddressSpace());
+  auto *Load = dyn_cast<LoadInst>(V);
+  return Load && Load->hasMetadata(LLVMContext::MD_nonnull);
+}
+
+RawPromise passes_promise(LLVMValueRef Raw) {
+  Value *V = unwrap(Raw);
+  if (!V->getType()->isIntOrIntVectorTy())
+    return {0, 0, 0, V->getType()->isPointerTy() && promisesNonNull(V)};
+  std::optional<ConstantRange> Range = promisedRange(V);
+  if (!Range || Range->isEmptySet() || Range->getBitWidth() > 64)
+    return {0, 0, 0, false};
+  return {Range->getBitWidth(), Range->getLower().getZExtValue(),
+          (Range->getUpper() - 1).getZExtValue(), false};
+}
+
+static ConstantRange rangeOf(RawPromise Promise) {
+  auto number = [&](uint64_t N) {
+    return APInt(64, N).zextOrTrunc(Promise.bits);
+  };
+  return ConstantRange::getNonEmpty(number(Promise.first),
+                                    number(Promise.last) + 1);
+}
+
+bool passes_is_news_to_callers(LLVMValueRef Fn, RawPromise Promise) {
+  auto *F = unwrap<Function>(Fn);
+  if (!F->hasExactDefinition() || F->hasFnAttribute(Attribute::Naked))
+    return false;
+  if (F->getReturnType()->isPointerTy())
+    return Promise.is_non_null && !F->hasRetAttribute(Attribute::NonNull);
+  if (!Promise.bits || !F->getReturnType()->isIntOrIntVectorTy(Promise.bits))
+    return false;
+  Attribute Old = F->getRetAttribute(Attribute::Range);
+  ConstantRange Known =
+      Old.isValid() ? Old.getRange() : ConstantRange::getFull(Promise.bits);
+  return Known.contains(rangeOf(Promise)) && Known != rangeOf(Promise);
+}
+
+void passes_promise_to_callers(LLVMValueRef Fn, RawPromise Promise) {
+  auto *F = unwrap<Function>(Fn);
+  if (F->getReturnType()->isPointerTy())
+    F->addRetAttr(Attribute::NonNull);
+  else
+    F->addRangeRetAttr(rangeOf(Promise));
+}
+
+bool passes_may_fold(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  if (auto *Call = dyn_cast<CallInst>(I))
+    return !Call->getType()->isVoidTy() && Call->getCalledFunction() &&
+           canConstantFoldCallTo(Call, Call->getCalledFunction());
+  if (auto *Load = dyn_cast<LoadInst>(I))
+    return !Load->isVolatile();
+  return I->isBinaryOp() || I->isUnaryOp() || I->isCast() ||
+         isa<CmpInst, GetElementPtrInst, SelectInst, FreezeInst,
+             ExtractElementInst, InsertElementInst, ShuffleVectorInst,
+             ExtractValueInst, InsertValueInst>(I);
+}
+
+LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
+                         const LLVMValueRef *Operands) {
+  auto *I = unwrap<Instruction>(Inst);
+  auto *Call = dyn_cast<CallInst>(I);
+  SmallVector<Constant *, 4> Constants;
+  for (LLVMValueRef Operand :
+       ArrayRef(Operands, Call ? Call->arg_size() : I->getNumOperands()))
+    if (!unwrap(Operand)->getType()->isMetadataTy())
+      Constants.push_back(unwrap<Constant>(Operand));
+  if (Call)
+    return wrap(ConstantFoldCall(Call, Call->getCalledFunction(), Constants,
+                                 &unwrapRun(R).library()));
+  return wrap(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
+}
+
+LLVMValueRef passes_simplify(LLVMValueRef Inst, const LLVMValueRef *Operands) {
+  auto *I = unwrap<Instruction>(Inst);
+  SmallVector<Value *, 4> Values(I->operands());
+  for (auto [Index, Operand] : enumerate(Values))
+    if (!isa<MetadataAsValue>(Operand))
+      Operand = unwrap(Operands[Index]);
+  return wrap(simplifyInstructionWithOperands(I, Values,
+                                              SimplifyQuery(layoutOf(I), I)));
+}
+
+} // namespace passes

@@ -1,0 +1,116 @@
+//! Constants: what LLVM's folder makes of them, and what attributes promise of other values.
+
+use llvm_sys::core::{LLVMIsABlockAddress, LLVMIsAConstantInt};
+use llvm_sys::prelude::LLVMValueRef;
+use smallvec::SmallVec;
+
+use super::ffi::RawPromise;
+use super::{Block, Change, Code, Inst, Layout, Library, Value, ffi};
+
+/// What the attributes and metadata of an argument or an instruction say of it, unless it is poison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Promise {
+    /// For integers of up to 64 bits: the width, and the first and the last value, which may wrap.
+    pub range: Option<(u32, u64, u64)>,
+    pub is_non_null: bool,
+}
+
+impl Promise {
+    fn raw(self) -> RawPromise {
+        let (bits, first, last) = self.range.unwrap_or_default();
+        RawPromise { bits, first, last, is_non_null: self.is_non_null }
+    }
+}
+
+impl<'f> Value<'f> {
+    /// Whether it is an integer constant, and no expression that has yet to be computed.
+    pub fn is_plain_int(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { !LLVMIsAConstantInt(self.raw()).is_null() }
+    }
+
+    /// As [`Self::as_int`], and also for a vector whose lanes are all that constant.
+    pub fn as_splat(self) -> Option<i64> {
+        // SAFETY: the value is live, and the result is null or a constant of its context.
+        self.as_int()
+            .or_else(|| unsafe { Self::maybe(ffi::passes_splat_value(self.raw())) }?.as_int())
+    }
+
+    /// A constant expression, folded as far as it goes. Any other value, as it is.
+    pub fn simplified(self, layout: Layout<'f>) -> Self {
+        // SAFETY: the value is live, and the result is it or a constant of its module.
+        unsafe { Self::new(ffi::passes_fold_constant(self.raw(), layout.raw())) }
+    }
+
+    /// The block of a `blockaddress`, if it is in the same function as `neighbour`.
+    pub fn addressed_block(self, neighbour: Block<'f>) -> Option<Block<'f>> {
+        // SAFETY: only a live `blockaddress` is asked, and it gives null for another function's block.
+        unsafe {
+            let address = LLVMIsABlockAddress(self.raw());
+            (!address.is_null())
+                .then(|| Block::maybe(ffi::passes_addressed_block(address, neighbour.raw())))?
+        }
+    }
+
+    pub fn promise(self) -> Promise {
+        // SAFETY: the value is live.
+        let raw = unsafe { ffi::passes_promise(self.raw()) };
+        Promise {
+            range: (raw.bits > 0).then_some((raw.bits, raw.first, raw.last)),
+            is_non_null: raw.is_non_null,
+        }
+    }
+}
+
+impl Inst<'_> {
+    /// Whether [`Library::fold`] may have an answer for it, given the right constants.
+    pub fn may_fold(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_may_fold(self.raw()) }
+    }
+}
+
+impl Code<'_> {
+    /// Whether a promise about the function's result would tell callers more than they know. It does
+    /// not if the linker may put another body in its place.
+    pub fn is_news_to_callers(&self, promise: Promise) -> bool {
+        // SAFETY: the function is live, and the bridge checks its type.
+        unsafe { ffi::passes_is_news_to_callers(self.run.function(), promise.raw()) }
+    }
+
+    pub fn promise_to_callers(&mut self, promise: Promise) {
+        assert!(self.is_news_to_callers(promise), "callers cannot use {promise:?}");
+        self.record(Change::Instructions);
+        // SAFETY: the function is live, and the promise fits its type, as just checked.
+        unsafe { ffi::passes_promise_to_callers(self.run.function(), promise.raw()) };
+    }
+}
+
+impl<'f> Library<'f> {
+    /// The instruction's value if its operands were these constants. Where it could be one of
+    /// several, the answer is any of them, and holds only if it takes the instruction's place.
+    pub fn fold(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
+        if !operands.iter().all(|operand| operand.is_constant()) || !inst.may_fold() {
+            return None;
+        }
+        let operands = stand_ins(inst, operands);
+        // SAFETY: they are constants, one of the right type for each operand of the live instruction.
+        unsafe { Value::maybe(ffi::passes_fold(self.run().0, inst.raw(), operands.as_ptr())) }
+    }
+
+    /// A value that exists already and may take the instruction's place, were its operands these.
+    pub fn simplify(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
+        assert!(inst.may_fold(), "{inst} is not a pure operation");
+        let operands = stand_ins(inst, operands);
+        // SAFETY: they are live, one of the right type for each operand of the live instruction.
+        unsafe { Value::maybe(ffi::passes_simplify(inst.raw(), operands.as_ptr())) }
+    }
+}
+
+fn stand_ins<'f>(inst: Inst<'f>, operands: &[Value<'f>]) -> SmallVec<[LLVMValueRef; 4]> {
+    let types =
+        |values: &[Value<'f>]| values.iter().map(|value| value.ty()).collect::<SmallVec<[_; 4]>>();
+    let own: SmallVec<[_; 4]> = inst.operands().collect();
+    assert!(types(&own) == types(operands), "these cannot be the operands of {inst}");
+    operands.iter().map(|operand| operand.raw()).collect()
+}

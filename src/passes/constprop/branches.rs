@@ -1,0 +1,82 @@
+//! Removes the edges that are never taken, and the blocks that only they led to.
+
+use super::evaluate::{may_differ, may_equal};
+use super::fact::Fact;
+use super::network::Decision;
+use super::solver::Solution;
+use crate::llvm::{Branch, Function, Kind};
+use crate::support::Log;
+
+pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {
+    let mut changed = false;
+    for decision in
+        network.decisions.iter().filter(|decision| !network.facts[decision.block].is_never())
+    {
+        let Decision { terminator, ref edges, .. } = *decision;
+        let mut live =
+            edges.iter().filter(|&&(_, edge)| !network.facts[edge].is_never()).map(|&(to, _)| to);
+        let condition = &network.facts[decision.condition];
+        match (live.next(), live.next(), terminator.kind()) {
+            (None, ..) => {
+                if log.permit("undefined branches removed", || {
+                    format!("make unreachable {terminator}")
+                }) {
+                    f.remarks.applied("UndefinedBranch", terminator, || {
+                        "removed a branch on an undefined value".to_owned()
+                    });
+                    f.make_unreachable(terminator);
+                    changed = true;
+                }
+            }
+            (Some(target), None, _) => {
+                if log.permit("branches folded", || format!("fold {terminator}")) {
+                    f.remarks.applied("BranchFolded", terminator, || {
+                        format!("folded a branch whose condition is {condition}")
+                    });
+                    f.make_jump(terminator, target);
+                    changed = true;
+                }
+            }
+            (.., Kind::Branch(switch)) if switch.is_switch() && !condition.is_any() => {
+                changed |= prune_cases(f, switch, condition, log);
+            }
+            _ => {}
+        }
+    }
+    let has_orphans =
+        |f: &Function<'f>| f.flow.graph().post_order().len() < f.flow.graph().ids().len();
+    if changed
+        || has_orphans(f)
+            && log.permit("unreachable parts removed", || "remove unreachable blocks".to_owned())
+    {
+        log.count("blocks removed", f.erase_unreachable_blocks());
+    }
+}
+
+/// Returns whether it changed anything.
+fn prune_cases<'f>(
+    f: &mut Function<'f>,
+    switch: Branch<'f>,
+    condition: &Fact<'f>,
+    log: &Log<'_>,
+) -> bool {
+    let cases: Vec<_> = switch.case_values().into_iter().flatten().map(Fact::of_constant).collect();
+    let default = switch.block().successors()[0];
+    let keeps_default = may_differ(condition, cases.iter())
+        || matches!(default.terminator().kind(), Kind::Unreachable)
+            && default.terminator().previous().is_none();
+    let keep: Vec<_> = [keeps_default]
+        .into_iter()
+        .chain(cases.iter().map(|case| may_equal(condition, case)))
+        .collect();
+    let dead = keep.iter().filter(|&&keep| !keep).count();
+    if dead == 0 || !log.permit("switches pruned", || format!("remove {dead} cases of {}", *switch))
+    {
+        return false;
+    }
+    f.remarks.applied("CasesRemoved", switch, || {
+        format!("removed {dead} cases of a switch whose value is {condition}")
+    });
+    f.retain_cases(switch, &keep);
+    true
+}
