@@ -62,6 +62,11 @@ impl<'f> Block<'f> {
         unsafe { Inst::new(LLVMGetLastInstruction(self.raw())) }
     }
 
+    /// Whether it holds nothing but `unreachable`.
+    pub fn is_just_unreachable(self) -> bool {
+        matches!(self.instructions().next().map(Inst::kind), Some(Kind::Unreachable))
+    }
+
     /// One for each edge, so a block may appear twice.
     pub fn successors(self) -> SmallVec<[Self; 4]> {
         let block = self.raw();

@@ -49,9 +49,7 @@ impl<'f> Branch<'f> {
         }
         let switch = self.raw();
         // SAFETY: it is a live switch, and each successor but the first has a constant.
-        let case = |index| {
-            (index > 0).then(|| unsafe { Value::new(LLVMGetSwitchCaseValue(switch, index)) })
-        };
-        (0..self.block().successors().len() as u32).map(case).collect()
+        let case = |index| unsafe { Value::maybe(LLVMGetSwitchCaseValue(switch, index)) };
+        [None].into_iter().chain((1..self.block().successors().len() as u32).map(case)).collect()
     }
 }

@@ -139,7 +139,8 @@ impl<'f> Function<'f> {
         }
     }
 
-    /// Erases the blocks that the entry does not reach, and returns how many there were.
+    /// Erases the blocks that the entry does not reach, and returns how many there were. One whose
+    /// address is taken is only emptied.
     pub fn erase_unreachable_blocks(&mut self) -> usize {
         let graph = self.flow.graph();
         let blocks: Vec<_> = graph.unreachable().iter().map(|&id| graph.block(id).raw()).collect();

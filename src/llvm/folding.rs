@@ -112,5 +112,10 @@ fn stand_ins<'f>(inst: Inst<'f>, operands: &[Value<'f>]) -> SmallVec<[LLVMValueR
         |values: &[Value<'f>]| values.iter().map(|value| value.ty()).collect::<SmallVec<[_; 4]>>();
     let own: SmallVec<[_; 4]> = inst.operands().collect();
     assert!(types(&own) == types(operands), "these cannot be the operands of {inst}");
-    operands.iter().map(|operand| operand.raw()).collect()
+    // LLVM relies, unchecked, on a callee, a field's index or an immediate being what it was.
+    let stand_in = |(own, new): (&Value<'f>, &Value<'f>)| {
+        let is_folded_expression = new.is_plain_int() && !own.is_plain_int();
+        if own.is_constant() && !is_folded_expression { own.raw() } else { new.raw() }
+    };
+    own.iter().zip(operands).map(stand_in).collect()
 }

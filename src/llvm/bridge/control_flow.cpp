@@ -147,6 +147,9 @@ void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
   auto *PostTree =
       Current.Analyses.getCachedResult<PostDominatorTreeAnalysis>(Current.F);
   for (BasicBlock *Block : Doomed) {
+    // A `blockaddress` must not outlive its block, so the stub stays for it.
+    if (Block->hasAddressTaken())
+      continue;
     if (PostTree && PostTree->getNode(Block))
       PostTree->eraseNode(Block);
     Block->removeFromParent();

@@ -132,6 +132,7 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
                          const LLVMValueRef *Operands) {
   auto *I = unwrap<Instruction>(Inst);
   auto *Call = dyn_cast<CallInst>(I);
+  // Metadata operands come as poison of their type. The folder wants none.
   SmallVector<Constant *, 4> Constants;
   for (LLVMValueRef Operand :
        ArrayRef(Operands, Call ? Call->arg_size() : I->getNumOperands()))

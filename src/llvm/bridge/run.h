@@ -33,6 +33,7 @@ struct Run {
 
   /// The function as it was before the pass, kept for verification alone.
   uint64_t OriginalHash = 0;
+  bool KnewEveryAssumption = false;
   std::vector<const BasicBlock *> OriginalEdges;
 
 private:

@@ -23,7 +23,9 @@ static std::vector<const BasicBlock *> edgesOf(const Function &F) {
   return Edges;
 }
 
-static bool knowsEveryAssumption(AssumptionCache &Cache, Function &F) {
+static bool knowsEveryAssumption(Run &Current) {
+  Function &F = Current.F;
+  auto &Cache = Current.Analyses.getResult<AssumptionAnalysis>(F);
   SmallPtrSet<Value *, 8> Known;
   for (Value *Assume : Cache.assumptions())
     Known.insert(Assume);
@@ -48,7 +50,7 @@ static std::string findFault(Run &Current, Change Claim) {
   if (PostDominatorTree(F).compare(
           Analyses.getResult<PostDominatorTreeAnalysis>(F)))
     return "the post-dominator tree is stale";
-  if (!knowsEveryAssumption(Analyses.getResult<AssumptionAnalysis>(F), F))
+  if (Current.KnewEveryAssumption && !knowsEveryAssumption(Current))
     return "the assumption cache is stale";
   return {};
 }
@@ -59,7 +61,8 @@ void passes_begin_verification(RunRef R) {
   // An analysis that did not exist during the pass could not go stale.
   Current.Analyses.getResult<DominatorTreeAnalysis>(F);
   Current.Analyses.getResult<PostDominatorTreeAnalysis>(F);
-  (void)Current.Analyses.getResult<AssumptionAnalysis>(F).assumptions();
+  // Some of LLVM's own passes copy an `assume` without telling the cache.
+  Current.KnewEveryAssumption = knowsEveryAssumption(Current);
   Current.OriginalHash = StructuralHash(F, /*DetailedHash=*/true);
   Current.OriginalEdges = edgesOf(F);
 }

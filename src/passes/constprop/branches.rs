@@ -1,6 +1,5 @@
 //! Removes the edges that are never taken, and the blocks that only they led to.
 
-use super::evaluate::{may_differ, may_equal};
 use super::fact::Fact;
 use super::network::Decision;
 use super::solver::Solution;
@@ -9,12 +8,9 @@ use crate::support::Log;
 
 pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {
     let mut changed = false;
-    for decision in
-        network.decisions.iter().filter(|decision| !network.facts[decision.block].is_never())
-    {
+    for decision in network.decisions.iter().filter(|decision| network.is_live(decision.block)) {
         let Decision { terminator, ref edges, .. } = *decision;
-        let mut live =
-            edges.iter().filter(|&&(_, edge)| !network.facts[edge].is_never()).map(|&(to, _)| to);
+        let mut live = edges.iter().filter(|&&(_, edge)| network.is_live(edge)).map(|&(to, _)| to);
         let condition = &network.facts[decision.condition];
         match (live.next(), live.next(), terminator.kind()) {
             (None, ..) => {
@@ -43,12 +39,10 @@ pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &L
             _ => {}
         }
     }
-    let has_orphans =
-        |f: &Function<'f>| f.flow.graph().post_order().len() < f.flow.graph().ids().len();
-    if changed
-        || has_orphans(f)
-            && log.permit("unreachable parts removed", || "remove unreachable blocks".to_owned())
-    {
+    // Blocks that have just lost their last edge must go, since their phis are empty.
+    let had_orphans = || f.flow.graph().post_order().len() < f.flow.graph().ids().len();
+    let describe = || "remove unreachable blocks".to_owned();
+    if changed || had_orphans() && log.permit("unreachable parts removed", describe) {
         log.count("blocks removed", f.erase_unreachable_blocks());
     }
 }
@@ -62,12 +56,10 @@ fn prune_cases<'f>(
 ) -> bool {
     let cases: Vec<_> = switch.case_values().into_iter().flatten().map(Fact::of_constant).collect();
     let default = switch.block().successors()[0];
-    let keeps_default = may_differ(condition, cases.iter())
-        || matches!(default.terminator().kind(), Kind::Unreachable)
-            && default.terminator().previous().is_none();
+    let keeps_default = condition.may_differ(cases.iter()) || default.is_just_unreachable();
     let keep: Vec<_> = [keeps_default]
         .into_iter()
-        .chain(cases.iter().map(|case| may_equal(condition, case)))
+        .chain(cases.iter().map(|case| condition.may_equal(case)))
         .collect();
     let dead = keep.iter().filter(|&&keep| !keep).count();
     if dead == 0 || !log.permit("switches pruned", || format!("remove {dead} cases of {}", *switch))

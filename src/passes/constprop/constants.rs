@@ -1,8 +1,37 @@
 //! Puts constants in the place of the values that are known to be constant.
 
+use super::network::{NodeId, Op};
 use super::solver::Solution;
 use crate::llvm::{Function, Inst, Kind, Value};
 use crate::support::{Log, removable};
+
+/// Replaces the instructions whose constant is a choice, as that of `phi(undef, 5)` or of a `freeze`
+/// is. All other facts may rest on these, so they are one rewrite, and the first. Returns whether
+/// it was permitted.
+pub fn make_choices<'f>(
+    f: &mut Function<'f>,
+    Solution(network): &Solution<'f>,
+    log: &Log<'_>,
+) -> bool {
+    let is_vague = |&input: &NodeId| network.facts[input].is_vague();
+    let constants = network.nodes.iter().filter(|&(id, _)| network.facts[id].is_constant());
+    let chosen = constants.filter(|&(id, node)| {
+        matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_vague)
+    });
+    let choices: Vec<_> = chosen
+        .filter_map(|(id, node)| {
+            Some((node.inst?, network.facts[id].to_constant(node.inst?.ty())?))
+        })
+        .collect();
+    let describe = || format!("choose constants for {} undefined values", choices.len());
+    let is_permitted = choices.is_empty() || log.permit("choices made", describe);
+    for (inst, constant) in
+        choices.into_iter().filter(|&(inst, _)| is_permitted && can_replace(inst))
+    {
+        put_in_place(f, inst, constant);
+    }
+    is_permitted
+}
 
 pub fn substitute<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {
     for (node, fact) in network.nodes.values().zip(network.facts.values()) {
@@ -39,16 +68,24 @@ pub fn replace<'f>(
     constant: Value<'f>,
     log: &Log<'_>,
 ) -> bool {
-    let is_removable = removable::is_removable(inst, f.library);
-    if matches!(inst.kind(), Kind::Call(call) if call.must_keep_result())
-        || !(is_removable || f.code.is_used(inst))
-        || !log.permit("values made constant", || format!("use {constant} for {inst}"))
-    {
-        return false;
+    let has_a_point =
+        can_replace(inst) && (f.code.is_used(inst) || removable::is_removable(inst, f.library));
+    let is_due =
+        has_a_point && log.permit("values made constant", || format!("use {constant} for {inst}"));
+    if is_due {
+        put_in_place(f, inst, constant);
     }
+    is_due
+}
+
+fn can_replace(inst: Inst<'_>) -> bool {
+    !matches!(inst.kind(), Kind::Call(call) if call.must_keep_result())
+}
+
+fn put_in_place<'f>(f: &mut Function<'f>, inst: Inst<'f>, constant: Value<'f>) {
+    f.remarks.applied("Constant", inst, || format!("a value is always {constant}"));
     f.code.replace_uses(inst, constant);
-    if is_removable {
+    if removable::is_removable(inst, f.library) {
         f.code.erase(inst);
     }
-    true
 }

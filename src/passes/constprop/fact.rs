@@ -81,6 +81,7 @@ impl<'f> Fact<'f> {
         matches!(self, Self::Any)
     }
 
+    /// Whether a constant can stand for it. Poison can, for [`Self::Never`].
     pub fn is_constant(&self) -> bool {
         match self {
             Self::Never | Self::Constant(_) => true,
@@ -92,6 +93,15 @@ impl<'f> Fact<'f> {
 
     pub fn is_undef(&self) -> bool {
         matches!(self, Self::Constant(constant) if constant.is_undef_or_poison())
+    }
+
+    /// Whether it is a constant with some part that may be `undef`.
+    pub fn is_vague(&self) -> bool {
+        match self {
+            Self::Constant(constant) => !constant.is_well_defined(),
+            Self::Fields(fields) => fields.iter().any(Self::is_vague),
+            _ => false,
+        }
     }
 
     /// The constant that may replace a value of which this holds.
@@ -155,7 +165,7 @@ impl<'f> Fact<'f> {
     }
 
     /// The constant with which it compares equal.
-    pub fn address(&self) -> Option<Value<'f>> {
+    pub fn equal_constant(&self) -> Option<Value<'f>> {
         match *self {
             Self::Constant(constant) | Self::SameAddress(constant) => Some(constant),
             _ => None,
@@ -202,8 +212,8 @@ impl<'f> Fact<'f> {
             _ if let Some(count) = self.known_field_count() => Self::of_fields(
                 (0..count).map(|index| self.field(index).join(&other.field(index), layout)),
             ),
-            _ if let Some(address) = self.address()
-                && other.address() == Some(address) =>
+            _ if let Some(address) = self.equal_constant()
+                && other.equal_constant() == Some(address) =>
             {
                 Self::SameAddress(address)
             }
@@ -214,7 +224,7 @@ impl<'f> Fact<'f> {
 
     /// What holds of a value where it stands in the relation to `other`. `bits` is its range's width.
     pub fn narrowed(&self, predicate: Predicate, other: &Self, bits: Option<u32>) -> Self {
-        match (self, bits, other.address()) {
+        match (self, bits, other.equal_constant()) {
             (Self::Constant(_), ..) => self.clone(),
             (_, Some(bits), _) => self
                 .range(bits)

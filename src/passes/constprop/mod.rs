@@ -5,7 +5,7 @@
 //! folding could, such as a constant that keeps dead the one branch that would change it.
 //!
 //! - `fact` is what can be known of a value: a constant, a range, not null, or its fields' facts.
-//! - `network` has a node for each instruction, block and edge. `wiring` builds it, and `guards`
+//! - `network` has a node for each instruction, block and edge. `wiring` builds it, and
 //!   adds a node for each value that a branch or an assumption narrows, which the uses below it
 //!   read instead.
 //! - `evaluate` computes one node's fact from its inputs', and `solver` repeats that until nothing
@@ -35,8 +35,8 @@ mod constants;
 mod evaluate;
 mod fact;
 mod fold_only;
-mod guards;
 mod network;
+mod outcomes;
 mod refine;
 mod result;
 mod solver;
@@ -64,6 +64,9 @@ fn propagate(f: &mut Function<'_>, log: &Log<'_>) {
     let solution = solver::solve(f, network);
     log.trace(|| solution.to_string());
 
+    if !constants::make_choices(f, &solution, log) {
+        return;
+    }
     branches::prune(f, &solution, log);
     constants::substitute(f, &solution, log);
     refine::instructions(f, &solution, log);

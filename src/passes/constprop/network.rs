@@ -19,7 +19,6 @@ pub struct Network<'f> {
     pub facts: PrimaryMap<NodeId, Fact<'f>>,
     pub inputs: Adjacency<NodeId>,
     pub users: Adjacency<NodeId>,
-    /// The terminators that choose an edge by a value, each with that value's node and its block's.
     pub decisions: Vec<Decision<'f>>,
     /// Each `ret` of a value: the nodes of its block and of the value.
     pub returns: Vec<(NodeId, NodeId)>,
@@ -27,6 +26,14 @@ pub struct Network<'f> {
     pub guarded_uses: Vec<(Use<'f>, NodeId)>,
 }
 
+impl<'f> Network<'f> {
+    /// Whether a block may run, or an edge be taken.
+    pub fn is_live(&self, node: NodeId) -> bool {
+        !self.facts[node].is_never()
+    }
+}
+
+/// A terminator that chooses an edge by a value.
 pub struct Decision<'f> {
     pub terminator: Inst<'f>,
     pub block: NodeId,
@@ -71,8 +78,9 @@ pub enum Op<'f> {
     TrailingZeros,
     CountOnes,
     /// A `getelementptr` that cannot wrap round to null.
-    Step,
+    NonNullGep,
     Select,
+    /// Inputs: its operand and its block. In a dead block, no value does not yet mean poison.
     Freeze,
     GetField(u32),
     SetField {
@@ -114,7 +122,7 @@ impl<'f> Op<'f> {
                 (CastKind::Truncate, Some(from)) => Op::Truncate(inst.flags(), from),
                 _ => Op::Fold,
             },
-            Kind::Gep(gep) if gep.keeps_non_null() => Op::Step,
+            Kind::Gep(gep) if gep.keeps_non_null() => Op::NonNullGep,
             Kind::ExtractValue(extract) if let [index] = extract.path()[..] => Op::GetField(index),
             Kind::InsertValue(insert)
                 if let ([index], Some(count)) =

@@ -33,6 +33,9 @@ pub fn instructions<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, 
             Some(Refinement::Unsigned)
                 if log.permit("operations made unsigned", || format!("make unsigned {inst}")) =>
             {
+                f.remarks.applied("Unsigned", inst, || {
+                    "made an operation on non-negative values unsigned".to_owned()
+                });
                 f.code.make_unsigned(inst);
             }
             Some(Refinement::Flags(flags))
@@ -65,7 +68,7 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
             let (source, bits) = (range(0)?, node.bits?);
             Some(Refinement::Flags(Flags::no_wrap_if(|sign| source.fits(sign, bits))))
         }
-        Op::Extend(..) | Op::Fold | Op::Step => match inst.kind() {
+        Op::Extend(..) | Op::Fold | Op::NonNullGep => match inst.kind() {
             Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign))
                 if range(0)?.is_non_negative() =>
             {
@@ -77,10 +80,8 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
             }
             // An offset that is added without signed wrap, and is not negative, cannot wrap at all.
             Kind::Gep(_) if inst.flags().no_signed_wrap => {
-                let is_non_negative = |&index: &NodeId| {
-                    !network.facts[index].is_any()
-                        && range_of(index).is_some_and(Range::is_non_negative)
-                };
+                let is_non_negative =
+                    |&index: &NodeId| range_of(index).is_some_and(Range::is_non_negative);
                 inputs[1..]
                     .iter()
                     .all(is_non_negative)

@@ -6,7 +6,7 @@ use crate::llvm::{Function, Promise};
 use crate::support::Log;
 
 pub fn promise<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {
-    let reached = network.returns.iter().filter(|&&(block, _)| !network.facts[block].is_never());
+    let reached = network.returns.iter().filter(|&&(block, _)| network.is_live(block));
     let result =
         reached.fold(Fact::Never, |all, &(_, value)| all.join(&network.facts[value], f.layout));
     let promise = match result {

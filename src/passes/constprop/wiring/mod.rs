@@ -1,13 +1,18 @@
 //! Builds the network, in one walk down the dominator tree.
 
+mod conditions;
+mod edges;
+mod guards;
+
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fact::{Fact, range_bits};
-use super::guards::{Edge, Guards, edges_of};
 use super::network::{Decision, Network, Node, NodeId, Op};
 use crate::llvm::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
+use edges::{Edge, Taken, edges_of};
+use guards::Guards;
 
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
@@ -20,7 +25,7 @@ pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
         }
         open.push((block, wiring.guards.mark()));
         wiring.enter(block);
-        graph.block(block).instructions().for_each(|inst| wiring.instruction(inst));
+        graph.block(block).instructions().for_each(|inst| wiring.instruction(inst, block));
 
         let first = phi_entries.partition_point(|entry| entry.from < block);
         let count = phi_entries[first..].partition_point(|entry| entry.from == block);
@@ -52,7 +57,7 @@ fn phi_entries<'f>(f: &Function<'f>) -> Vec<PhiEntry<'f>> {
     entries
 }
 
-pub struct Wiring<'a, 'f> {
+struct Wiring<'a, 'f> {
     f: &'a Function<'f>,
     nodes: PrimaryMap<NodeId, Node<'f>>,
     facts: PrimaryMap<NodeId, Fact<'f>>,
@@ -64,7 +69,7 @@ pub struct Wiring<'a, 'f> {
     block_nodes: SecondaryMap<BlockId, NodeId>,
     /// The edge that every path to a block has taken, where there is one.
     entrances: FxHashMap<BlockId, Edge<'f>>,
-    pub guards: Guards,
+    guards: Guards,
     decisions: Vec<Decision<'f>>,
     returns: Vec<(NodeId, NodeId)>,
     guarded_uses: Vec<(Use<'f>, NodeId)>,
@@ -114,22 +119,16 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     /// A node that is no instruction's.
-    pub fn add(&mut self, op: Op<'f>, bits: Option<u32>, inputs: &[NodeId]) -> NodeId {
+    fn add(&mut self, op: Op<'f>, bits: Option<u32>, inputs: &[NodeId]) -> NodeId {
         self.push(Node::new(op, bits), Fact::Never, inputs)
     }
 
-    /// Whether anything but one condition looks at the value.
-    pub fn has_other_uses(&self, value: Value<'f>) -> bool {
-        !value.is_constant()
-            && value.as_inst().is_none_or(|inst| self.f.code.only_user(inst).is_none())
-    }
-
-    pub fn bits(&self, node: NodeId) -> Option<u32> {
+    fn bits(&self, node: NodeId) -> Option<u32> {
         self.nodes[node].bits
     }
 
     /// The node of a value where it is defined.
-    pub fn definition(&mut self, value: Value<'f>) -> NodeId {
+    fn definition(&mut self, value: Value<'f>) -> NodeId {
         self.node_of.get(&value).copied().unwrap_or_else(|| self.add_given(value))
     }
 
@@ -145,14 +144,14 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     /// The node of a value here, below all the guards that are in force.
-    pub fn read(&mut self, value: Value<'f>) -> NodeId {
+    fn read(&mut self, value: Value<'f>) -> NodeId {
         let definition = self.definition(value);
         self.guards.narrowest(definition)
     }
 
     fn enter(&mut self, block: BlockId) {
         if let Some(edge) = self.entrances.remove(&block) {
-            self.guard_edge(&edge);
+            self.guard_edge(&edge.taken);
         }
         self.block_nodes[block] = match block {
             BlockId::ENTRY => self.push(Node::new(Op::Given, None), Fact::Any, &[]),
@@ -160,11 +159,12 @@ impl<'a, 'f> Wiring<'a, 'f> {
         };
     }
 
-    fn instruction(&mut self, inst: Inst<'f>) {
+    fn instruction(&mut self, inst: Inst<'f>, block: BlockId) {
         let kind = inst.kind();
         let op = Op::of(inst, kind);
-        if matches!(op, Op::Given) || self.is_hopeless(inst, op) {
-            return self.given_instruction(inst, kind);
+        if matches!(op, Op::Given) || self.is_opaque(inst, op) {
+            self.note_guarded_uses(inst);
+            return self.opaque_instruction(inst, kind);
         }
         let mut inputs = SmallVec::<[_; 4]>::new();
         if !matches!(op, Op::Phi) {
@@ -172,6 +172,9 @@ impl<'a, 'f> Wiring<'a, 'f> {
                 let definition = self.definition(value);
                 inputs.push(self.read_for(Use { user: inst, operand }, definition));
             }
+        }
+        if matches!(op, Op::Freeze) {
+            inputs.push(self.block_nodes[block]);
         }
         let bits = if let Op::WithOverflow(..) = op {
             self.bits(inputs[0])
@@ -183,21 +186,19 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     /// Whether nothing can come of evaluating it. Most loads and addresses end here.
-    fn is_hopeless(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
-        let is_computed = |value: Value<'f>| {
-            self.node_of.get(&value).is_some_and(|&node| {
-                !matches!(self.nodes[self.guards.narrowest(node)].op, Op::Given)
-            })
+    fn is_opaque(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
+        let is_computed = |value: Value<'f>| match self.node_of.get(&value) {
+            Some(&node) if !matches!(self.nodes[self.guards.narrowest(node)].op, Op::Given) => true,
+            _ => !value.is_constant() && value.ty().is_int() && value.promise().range.is_some(),
         };
         match op {
             Op::Fold => !inst.operand(0).is_constant() && !is_computed(inst.operand(0)),
-            Op::Step => !inst.operand(0).is_constant() && !inst.operands().any(is_computed),
+            Op::NonNullGep => !inst.operand(0).is_constant() && !inst.operands().any(is_computed),
             _ => false,
         }
     }
 
-    /// Unless it is a constant, it gets its node only when something asks for it.
-    fn given_instruction(&mut self, inst: Inst<'f>, kind: Kind<'f>) {
+    fn note_guarded_uses(&mut self, inst: Inst<'f>) {
         if self.guards.has_equality() {
             for (operand, value) in (0..).zip(inst.operands()) {
                 if let Some(&definition) = self.node_of.get(&value) {
@@ -205,6 +206,11 @@ impl<'a, 'f> Wiring<'a, 'f> {
                 }
             }
         }
+    }
+
+    /// An `assume` is a guard, and a promised constant needs a node to be replaced. Anything else
+    /// gets its node only when something asks for it.
+    fn opaque_instruction(&mut self, inst: Inst<'f>, kind: Kind<'f>) {
         match kind {
             Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => {
                 self.guard_condition(inst.operand(0), true)
@@ -244,7 +250,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
             let count = phi_entries.iter().take_while(|entry| entry.to == edge.to).count();
             if count > 0 {
                 let mark = self.guards.mark();
-                self.guard_edge(&edge);
+                self.guard_edge(&edge.taken);
                 for entry in phi_entries.split_off(..count).unwrap_or_default() {
                     let value = self.read(entry.value);
                     self.arrivals.extend([
@@ -267,9 +273,17 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     fn edge(&mut self, edge: &Edge<'f>, block: NodeId, condition: NodeId) -> NodeId {
+        let (op, constants) = match &edge.taken {
+            Taken::Always => return block,
+            Taken::IfAmong(_, constants) => (Op::EdgeIfAmong, &constants[..]),
+            Taken::UnlessAmong(_, constants) => (Op::EdgeUnlessAmong, &constants[..]),
+            Taken::IfAddressed => {
+                (Op::EdgeIfAddressOf(self.f.flow.graph().block(edge.to)), &[][..])
+            }
+        };
         let mut inputs = SmallVec::<[_; 4]>::from_slice(&[block, condition]);
-        inputs.extend(edge.constants.iter().map(|&constant| self.definition(constant)));
-        self.add(edge.test, None, &inputs)
+        inputs.extend(constants.iter().map(|&constant| self.definition(constant)));
+        self.add(op, None, &inputs)
     }
 
     /// Whether every other way into `to` has been through `to` before.
