@@ -18,6 +18,25 @@ exit:
   ret ptr %address
 }
 
+@three = constant i32 3
+
+; The exit is dead until the counter has been widened.
+; CHECK-LABEL: @after_a_loop(
+; CHECK: ret i32 3
+define i32 @after_a_loop() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, 100
+  br i1 %again, label %loop, label %exit
+exit:
+  %address = phi ptr [ @three, %loop ]
+  %result = load i32, ptr %address
+  ret i32 %result
+}
+
 ; The block is dead on the first trip, and what is in it is still found constant on the second.
 ; CHECK-LABEL: @live_only_later(
 ; CHECK: call void @use(i32 7)

@@ -100,7 +100,9 @@ impl<'f> Library<'f> {
 
     /// A value that exists already and may take the instruction's place, were its operands these.
     pub fn simplify(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
-        assert!(inst.may_fold(), "{inst} is not a pure operation");
+        if !inst.may_fold() {
+            return None;
+        }
         let operands = stand_ins(inst, operands);
         // SAFETY: they are live, one of the right type for each operand of the live instruction.
         unsafe { Value::maybe(ffi::passes_simplify(inst.raw(), operands.as_ptr())) }

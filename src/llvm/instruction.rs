@@ -37,6 +37,8 @@ pub enum Kind<'f> {
     /// With no predicate, it compares floats.
     Compare(Option<Predicate>),
     ExtractValue(ExtractValue<'f>),
+    /// `fadd`, `fsub`, `fmul`, `fdiv` or `frem`.
+    FloatBinary,
     Freeze,
     Gep(Gep<'f>),
     IndirectBranch,
@@ -101,6 +103,7 @@ impl<'f> Inst<'f> {
             LLVMICmp => Kind::Compare(Some(unsafe { Predicate::of(self) })),
             LLVMFCmp => Kind::Compare(None),
             LLVMExtractValue => Kind::ExtractValue(ExtractValue(self)),
+            LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem => Kind::FloatBinary,
             LLVMFreeze => Kind::Freeze,
             LLVMIndirectBr => Kind::IndirectBranch,
             LLVMInsertValue => Kind::InsertValue(InsertValue(self)),

@@ -89,9 +89,11 @@ impl<'f> Type<'f> {
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
     }
 
-    pub fn is_void(self) -> bool {
+    /// Whether a constant of the type may be an operand.
+    pub fn has_constants(self) -> bool {
         // SAFETY: any type can answer.
-        unsafe { LLVMGetTypeKind(self.raw()) == LLVMTypeKind::LLVMVoidTypeKind }
+        self.is_first_class()
+            && unsafe { LLVMGetTypeKind(self.raw()) } != LLVMTypeKind::LLVMX86_AMXTypeKind
     }
 
     /// The width of an integer, or of the integer lanes of a vector of any length.

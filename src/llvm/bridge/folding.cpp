@@ -141,6 +141,10 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
   if (Call)
     return wrap(ConstantFoldCall(Call, Call->getCalledFunction(), Constants,
                                  &unwrapRun(R).library()));
+  if (auto *Load = dyn_cast<LoadInst>(I);
+      Load && Constants[0]->isNullValue() &&
+      !NullPointerIsDefined(I->getFunction(), Load->getPointerAddressSpace()))
+    return wrap(PoisonValue::get(I->getType()));
   return wrap(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
 }
 

@@ -79,7 +79,7 @@ pub fn replace<'f>(
 }
 
 fn can_replace(inst: Inst<'_>) -> bool {
-    !matches!(inst.kind(), Kind::Call(call) if call.must_keep_result())
+    inst.ty().has_constants() && !matches!(inst.kind(), Kind::Call(call) if call.must_keep_result())
 }
 
 fn put_in_place<'f>(f: &mut Function<'f>, inst: Inst<'f>, constant: Value<'f>) {

@@ -70,7 +70,6 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             Op::Select if self.input(0).is_never() => Fact::Never,
             Op::Select => self.input(if self.input(0).as_bool()? { 1 } else { 2 }).clone(),
             Op::Freeze => match self.input(0) {
-                _ if self.input(1).is_never() => Fact::Never,
                 constant @ Fact::Range(_) if constant.is_constant() => constant.clone(),
                 Fact::Constant(constant) if constant.is_well_defined() => Fact::Constant(*constant),
                 _ => Fact::Any,
@@ -93,11 +92,13 @@ impl<'a, 'f> Evaluator<'a, 'f> {
         Some(match self.node.op {
             Op::Select => Fact::merge(self.inputs_from(1), layout),
             Op::Fold => Fact::declared(self.inst().into()),
-            Op::Binary(..) if let Some(constant) = self.simplified() => Fact::of_constant(constant),
+            Op::Binary(..) | Op::FloatBinary if let Some(constant) = self.simplified() => {
+                Fact::of_constant(constant)
+            }
             Op::Binary(op, flags) if bits.is_some() => {
                 range(0)?.binary(op, flags, range(1)?).into()
             }
-            Op::Binary(..) => Fact::Any,
+            Op::Binary(..) | Op::FloatBinary => Fact::Any,
             Op::WithOverflow(op, sign) => {
                 let (left, right) = (range(0)?, range(1)?);
                 Fact::of_fields([
@@ -163,7 +164,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             .then(|| self.f.library.fold(self.inst(), &self.operands()))?
     }
 
-    /// One constant may decide the result, as in `x * 0`. Ranges see that by themselves.
+    /// One constant may decide the result, as in `x * 0` or `x + NaN`. Ranges see that by themselves.
     fn simplified(&self) -> Option<Value<'f>> {
         let decides =
             |fact: &Fact<'f>| fact.is_undef() || self.node.bits.is_none() && fact.is_constant();

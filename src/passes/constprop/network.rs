@@ -1,6 +1,7 @@
 //! The function as a network of nodes, each of which computes a fact from its inputs' facts.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::fact::{Fact, range_bits};
@@ -27,6 +28,14 @@ pub struct Network<'f> {
 }
 
 impl<'f> Network<'f> {
+    /// The nodes of a block's instructions, which lie between its own and the next block's.
+    pub fn instructions(&self, block: NodeId) -> impl Iterator<Item = NodeId> {
+        let later = (block.index() + 1..self.nodes.len()).map(NodeId::new);
+        later
+            .take_while(|&node| !matches!(self.nodes[node].op, Op::Block))
+            .filter(|&node| self.nodes[node].block.is_some())
+    }
+
     /// Whether a block may run, or an edge be taken.
     pub fn is_live(&self, node: NodeId) -> bool {
         !self.facts[node].is_never()
@@ -49,12 +58,14 @@ pub struct Node<'f> {
     pub inst: Option<Inst<'f>>,
     /// The width of its range, if it can have one.
     pub bits: Option<u32>,
+    /// The node of its instruction's block.
+    pub block: PackedOption<NodeId>,
 }
 
 impl<'f> Node<'f> {
     /// One that is no instruction's.
     pub fn new(op: Op<'f>, bits: Option<u32>) -> Self {
-        Self { op, inst: None, bits }
+        Self { op, inst: None, bits, block: None.into() }
     }
 }
 
@@ -66,6 +77,7 @@ pub enum Op<'f> {
     /// Anything that LLVM's folder may know, once its operands are constants.
     Fold,
     Binary(BinaryOp, Flags),
+    FloatBinary,
     /// The struct of a result and its overflow bit. `bits` is the result's.
     WithOverflow(BinaryOp, Sign),
     /// With the width of the operands.
@@ -80,7 +92,6 @@ pub enum Op<'f> {
     /// A `getelementptr` that cannot wrap round to null.
     NonNullGep,
     Select,
-    /// Inputs: its operand and its block. In a dead block, no value does not yet mean poison.
     Freeze,
     GetField(u32),
     SetField {
@@ -113,6 +124,7 @@ impl<'f> Op<'f> {
         match kind {
             Kind::Phi(_) => Op::Phi,
             Kind::Select(_) => Op::Select,
+            Kind::FloatBinary => Op::FloatBinary,
             Kind::Freeze => Op::Freeze,
             Kind::Branch(_) | Kind::Store(_) => Op::Given,
             Kind::Binary(op) => Op::Binary(op, inst.flags()),

@@ -137,12 +137,13 @@ impl<'f> Class<'_, 'f> {
         !ty.is_aggregate() && ty.shape() != Shape::Other && fills_its_bytes(self.layout, ty)
     }
 
-    /// The fields of a struct are not merged into an integer on the strength of a copy alone.
+    /// An integer cannot hold every byte that memory can, so on the strength of a copy alone only
+    /// an array, or bytes without a type, become one.
     fn type_of_copies(&self) -> Option<Type<'f>> {
         match self.demands.declared {
             _ if !self.is_used_whole() => None,
             Some(ty) if self.carries_bytes(ty) => Some(ty),
-            Some(ty) if matches!(ty.shape(), Shape::Struct { .. }) => None,
+            Some(ty) if !matches!(ty.shape(), Shape::Array { .. }) => None,
             _ => self.layout.is_legal_int(self.size).then(|| self.layout.int(self.size)),
         }
     }

@@ -13,6 +13,7 @@ mod widening;
 
 use std::{fmt, mem};
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::evaluate::evaluate;
@@ -24,6 +25,9 @@ use widening::{FREE_STEPS, THRESHOLD_STEPS};
 
 /// The budget: how many sweeps narrow the widened ranges.
 const NARROWING_SWEEPS: usize = 3;
+/// The budget: how often any phi is visited on the way up. Past it, the phi is anything until the
+/// way down. An exit that many loops share would otherwise be merged anew after each of them.
+const MAX_VISITS: u8 = 64;
 
 /// A network whose facts hold in every run of the function.
 pub struct Solution<'f>(pub Network<'f>);
@@ -34,6 +38,7 @@ pub fn solve<'f>(f: &Function<'f>, network: Network<'f>) -> Solution<'f> {
         network,
         queue: Queue::default(),
         steps: FxHashMap::default(),
+        visits: SecondaryMap::new(),
         widened: Vec::new(),
     };
     solver.ascend();
@@ -47,6 +52,7 @@ struct Solver<'a, 'f> {
     queue: Queue,
     /// How often each phi on a cycle has grown.
     steps: FxHashMap<NodeId, u32>,
+    visits: SecondaryMap<NodeId, u8>,
     widened: Vec<NodeId>,
 }
 
@@ -59,7 +65,7 @@ impl<'f> Solver<'_, 'f> {
                 behind.for_each(|&user| self.queue.push(user, node));
             }
         }
-        while self.sweep(Self::raise) {}
+        while self.sweep(Self::raise_again) {}
     }
 
     fn descend(&mut self) {
@@ -82,9 +88,32 @@ impl<'f> Solver<'_, 'f> {
         has_work
     }
 
+    /// After the first sweep, a block may come alive late, and a phi may be visited without end.
+    fn raise_again(&mut self, node: NodeId) -> bool {
+        let op = self.network.nodes[node].op;
+        if matches!(op, Op::Phi) && !self.network.facts[node].is_any() {
+            self.visits[node] += 1;
+            if self.visits[node] > MAX_VISITS {
+                self.network.facts[node] = Fact::Any;
+                self.widened.push(node);
+                return true;
+            }
+        }
+        let has_changed = self.raise(node);
+        if has_changed && matches!(op, Op::Block) {
+            self.network.instructions(node).for_each(|inst| self.queue.push(inst, node));
+        }
+        has_changed
+    }
+
     fn raise(&mut self, node: NodeId) -> bool {
         let old = &self.network.facts[node];
-        if old.is_any() {
+        // Until its block is live, an input without a value would be mistaken for poison.
+        let is_dead = self.network.nodes[node]
+            .block
+            .expand()
+            .is_some_and(|block| !self.network.is_live(block));
+        if old.is_any() || is_dead {
             return false;
         }
         let grown = self.grown(node, old, evaluate(self.f, &self.network, node));

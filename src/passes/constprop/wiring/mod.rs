@@ -173,15 +173,14 @@ impl<'a, 'f> Wiring<'a, 'f> {
                 inputs.push(self.read_for(Use { user: inst, operand }, definition));
             }
         }
-        if matches!(op, Op::Freeze) {
-            inputs.push(self.block_nodes[block]);
-        }
+
         let bits = if let Op::WithOverflow(..) = op {
             self.bits(inputs[0])
         } else {
             range_bits(inst.ty())
         };
-        let node = self.push(Node { op, inst: Some(inst), bits }, Fact::Never, &inputs);
+        let block = self.block_nodes[block].into();
+        let node = self.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
         self.node_of.insert(inst.into(), node);
     }
 
@@ -193,6 +192,9 @@ impl<'a, 'f> Wiring<'a, 'f> {
         };
         match op {
             Op::Fold => !inst.operand(0).is_constant() && !is_computed(inst.operand(0)),
+            Op::FloatBinary => {
+                !inst.operands().any(|value| value.is_constant() || is_computed(value))
+            }
             Op::NonNullGep => !inst.operand(0).is_constant() && !inst.operands().any(is_computed),
             _ => false,
         }
