@@ -207,10 +207,8 @@ impl<'f> Inst<'f> {
     #[track_caller]
     pub(super) fn assert_can_follow(self) {
         // SAFETY: it is a live instruction.
-        assert!(
-            unsafe { ffi::passes_can_insert_before(self.raw()) },
-            "nothing can come before {self}"
-        );
+        let can_follow = unsafe { ffi::passes_can_insert_before(self.raw()) };
+        assert!(can_follow, "nothing can come before {self}");
     }
 
     /// Whether it is a volatile access, `memset` or copy.

@@ -3,7 +3,7 @@
 use super::fact::Fact;
 use super::network::Decision;
 use super::solver::Solution;
-use crate::llvm::{Branch, Function, Kind};
+use crate::llvm::{Block, Branch, Function, Inst, Kind};
 use crate::support::Log;
 
 pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {
@@ -12,32 +12,14 @@ pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &L
         let Decision { terminator, ref edges, .. } = *decision;
         let mut live = edges.iter().filter(|&&(_, edge)| network.is_live(edge)).map(|&(to, _)| to);
         let condition = &network.facts[decision.condition];
-        match (live.next(), live.next(), terminator.kind()) {
-            (None, ..) => {
-                if log.permit("undefined branches removed", || {
-                    format!("make unreachable {terminator}")
-                }) {
-                    f.remarks.applied("UndefinedBranch", terminator, || {
-                        "removed a branch on an undefined value".to_owned()
-                    });
-                    f.make_unreachable(terminator);
-                    changed = true;
-                }
-            }
-            (Some(target), None, _) => {
-                if log.permit("branches folded", || format!("fold {terminator}")) {
-                    f.remarks.applied("BranchFolded", terminator, || {
-                        format!("folded a branch whose condition is {condition}")
-                    });
-                    f.make_jump(terminator, target);
-                    changed = true;
-                }
-            }
+        changed |= match (live.next(), live.next(), terminator.kind()) {
+            (None, ..) => remove(f, terminator, log),
+            (Some(target), None, _) => fold(f, terminator, target, condition, log),
             (.., Kind::Branch(switch)) if switch.is_switch() && !condition.is_any() => {
-                changed |= prune_cases(f, switch, condition, log);
+                prune_cases(f, switch, condition, log)
             }
-            _ => {}
-        }
+            _ => false,
+        };
     }
     // Blocks that have just lost their last edge must go, since their phis are empty.
     let had_orphans = || f.flow.graph().post_order().len() < f.flow.graph().ids().len();
@@ -47,7 +29,35 @@ pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &L
     }
 }
 
-/// Returns whether it changed anything.
+/// This and the next two return whether they changed anything.
+fn remove<'f>(f: &mut Function<'f>, terminator: Inst<'f>, log: &Log<'_>) -> bool {
+    if !log.permit("undefined branches removed", || format!("make unreachable {terminator}")) {
+        return false;
+    }
+    f.remarks.applied("UndefinedBranch", terminator, || {
+        "removed a branch on an undefined value".to_owned()
+    });
+    f.make_unreachable(terminator);
+    true
+}
+
+fn fold<'f>(
+    f: &mut Function<'f>,
+    terminator: Inst<'f>,
+    target: Block<'f>,
+    condition: &Fact<'f>,
+    log: &Log<'_>,
+) -> bool {
+    if !log.permit("branches folded", || format!("fold {terminator}")) {
+        return false;
+    }
+    f.remarks.applied("BranchFolded", terminator, || {
+        format!("folded a branch whose condition is {condition}")
+    });
+    f.make_jump(terminator, target);
+    true
+}
+
 fn prune_cases<'f>(
     f: &mut Function<'f>,
     switch: Branch<'f>,
