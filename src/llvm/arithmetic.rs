@@ -161,7 +161,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_add_flags(inst.raw(), flags) };
     }
 
-    /// Replaces a signed operation by its unsigned twin, which promises that no operand is negative.
+    /// Replaces a signed operation by its unsigned twin, which promises that no operand is
+    /// negative.
     pub fn make_unsigned(&mut self, inst: Inst<'f>) {
         let sign = match inst.kind() {
             Kind::Binary(

@@ -126,7 +126,8 @@ impl<'f> Function<'f> {
         point.assert_can_follow();
         let run = self.begin_flow_edit();
         let mut arms = [ptr::null_mut(); 2];
-        // SAFETY: all are live, the block can be split there, and the bridge writes two terminators.
+        // SAFETY: all are live, the block can be split there, and the bridge writes two
+        // terminators.
         unsafe {
             ffi::passes_make_diamond(
                 run.0,

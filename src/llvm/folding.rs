@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::ffi::RawPromise;
 use super::{Block, Change, Code, Inst, Layout, Library, Value, ffi};
 
-/// What the attributes and metadata of an argument or an instruction say of it, unless it is poison.
+/// What the attributes and metadata of an argument or an instruction say of it, unless it is
+/// poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Promise {
     /// For integers of up to 64 bits: the width, and the first and the last value, which may wrap.
@@ -44,7 +45,8 @@ impl<'f> Value<'f> {
 
     /// The block of a `blockaddress`, if it is in the same function as `neighbour`.
     pub fn addressed_block(self, neighbour: Block<'f>) -> Option<Block<'f>> {
-        // SAFETY: only a live `blockaddress` is asked, and it gives null for another function's block.
+        // SAFETY: only a live `blockaddress` is asked, and it gives null for another function's
+        // block.
         unsafe {
             let address = LLVMIsABlockAddress(self.raw());
             (!address.is_null())
@@ -71,8 +73,8 @@ impl Inst<'_> {
 }
 
 impl Code<'_> {
-    /// Whether a promise about the function's result would tell callers more than they know. It does
-    /// not if the linker may put another body in its place.
+    /// Whether a promise about the function's result would tell callers more than they know. It
+    /// does not if the linker may put another body in its place.
     pub fn is_news_to_callers(&self, promise: Promise) -> bool {
         // SAFETY: the function is live, and the bridge checks its type.
         unsafe { ffi::passes_is_news_to_callers(self.run.function(), promise.raw()) }
@@ -94,7 +96,8 @@ impl<'f> Library<'f> {
             return None;
         }
         let operands = stand_ins(inst, operands);
-        // SAFETY: they are constants, one of the right type for each operand of the live instruction.
+        // SAFETY: they are constants, one of the right type for each operand of the live
+        // instruction.
         unsafe { Value::maybe(ffi::passes_fold(self.run().0, inst.raw(), operands.as_ptr())) }
     }
 

@@ -33,7 +33,8 @@ impl<'f> Remarks<'f> {
     fn emit(self, kind: RemarkKind, name: &str, at: Inst<'f>, message: impl FnOnce() -> String) {
         if let Some(run) = self.run {
             let message = message();
-            // SAFETY: the run has an emitter, the instruction is live, and the texts outlive the call.
+            // SAFETY: the run has an emitter, the instruction is live, and the texts outlive the
+            // call.
             unsafe {
                 ffi::passes_remark(run.0, kind, name.into(), at.raw(), message.as_str().into())
             };

@@ -5,9 +5,9 @@ use super::solver::Solution;
 use crate::llvm::{Function, Inst, Kind, Value};
 use crate::support::{Log, removable};
 
-/// Replaces the instructions whose constant is a choice, as that of `phi(undef, 5)` or of a `freeze`
-/// is. All other facts may rest on these, so they are one rewrite, and the first. Returns whether
-/// it was permitted.
+/// Replaces the instructions whose constant is a choice, as that of `phi(undef, 5)` or of a
+/// `freeze` is. All other facts may rest on these, so they are one rewrite, and the first. Returns
+/// whether it was permitted.
 pub fn make_choices<'f>(
     f: &mut Function<'f>,
     Solution(network): &Solution<'f>,
@@ -60,8 +60,8 @@ pub fn substitute<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, lo
     }
 }
 
-/// Gives an instruction's uses to a constant, and erases it unless it has an effect. Returns whether
-/// anything changed.
+/// Gives an instruction's uses to a constant, and erases it unless it has an effect. Returns
+/// whether anything changed.
 pub fn replace<'f>(
     f: &mut Function<'f>,
     inst: Inst<'f>,

@@ -21,7 +21,8 @@ struct Evaluator<'a, 'f> {
 }
 
 impl<'a, 'f> Evaluator<'a, 'f> {
-    /// Here and in [`Self::computed`], `None` is short for [`Fact::Never`], so that `?` passes poison on.
+    /// Here and in [`Self::computed`], `None` is short for [`Fact::Never`], so that `?` passes
+    /// poison on.
     fn fact(&self) -> Option<Fact<'f>> {
         let (layout, bits) = (self.f.layout, self.node.bits);
         let edge_if = |is_taken| (is_taken && !self.input(0).is_never()).then_some(Fact::Any);
@@ -164,7 +165,8 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             .then(|| self.f.library.fold(self.inst(), &self.operands()))?
     }
 
-    /// One constant may decide the result, as in `x * 0` or `x + NaN`. Ranges see that by themselves.
+    /// One constant may decide the result, as in `x * 0` or `x + NaN`. Ranges see that by
+    /// themselves.
     fn simplified(&self) -> Option<Value<'f>> {
         let decides =
             |fact: &Fact<'f>| fact.is_undef() || self.node.bits.is_none() && fact.is_constant();

@@ -222,7 +222,8 @@ impl<'f> Fact<'f> {
         }
     }
 
-    /// What holds of a value where it stands in the relation to `other`. `bits` is its range's width.
+    /// What holds of a value where it stands in the relation to `other`. `bits` is its range's
+    /// width.
     pub fn narrowed(&self, predicate: Predicate, other: &Self, bits: Option<u32>) -> Self {
         match (self, bits, other.equal_constant()) {
             (Self::Constant(_), ..) => self.clone(),

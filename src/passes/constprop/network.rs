@@ -9,7 +9,8 @@ use crate::llvm::{
     Adjacency, BinaryOp, Block, CastKind, Flags, Inst, Intrinsic, Kind, Predicate, Sign, Use,
 };
 
-/// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after it.
+/// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after
+/// it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
 entity_impl!(NodeId, "node");

@@ -4,8 +4,8 @@ use super::fact::Fact;
 use crate::llvm::Layout;
 
 impl<'f> Fact<'f> {
-    /// What holds of a phi or a select of these. `undef` may be taken for their one constant, because
-    /// that constant then replaces the instruction. It is within no other fact.
+    /// What holds of a phi or a select of these. `undef` may be taken for their one constant,
+    /// because that constant then replaces the instruction. It is within no other fact.
     pub fn merge<'a>(facts: impl Iterator<Item = &'a Self>, layout: Layout<'f>) -> Self
     where
         'f: 'a,

@@ -1,7 +1,8 @@
 //! Forwards stores to loads in an alloca that must stay, because others read it.
 //!
 //! Readers change nothing, so every write is among the slices. A run of bytes that is only ever
-//! written by whole stores of one type is then a variable like any other, but for keeping its stores.
+//! written by whole stores of one type is then a variable like any other, but for keeping its
+//! stores.
 
 use smallvec::smallvec;
 

@@ -11,12 +11,14 @@
 //!   partitions   |  i32  | float |  (memory)     |
 //! ```
 //!
-//! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it touches.
+//! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it
+//!   touches.
 //! - `aggregates` and `choices` rewrite the uses that hide which bytes those are: loads and stores
 //!   of whole structs, and accesses through a select or phi of pointers.
 //! - `partitions` cuts the bytes wherever a slice begins or ends, unless that would cut through an
 //!   access that must stay whole. Allocas that are copied to each other share their cuts.
-//! - `storage` gives each partition a register type that meets its `demands`, or leaves it in memory.
+//! - `storage` gives each partition a register type that meets its `demands`, or leaves it in
+//!   memory.
 //! - `rewrite` makes a new alloca, a *slot*, for each partition, and moves the accesses there.
 //!
 //! An integer access is cut along with the bytes, so each piece of it is poison exactly when its

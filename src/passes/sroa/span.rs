@@ -24,7 +24,8 @@ impl Span {
         Self { start, end: self.end.min(other.end).max(start) }
     }
 
-    /// Whether it shares a byte with one of the merged spans. An empty span must lie strictly within.
+    /// Whether it shares a byte with one of the merged spans. An empty span must lie strictly
+    /// within.
     pub fn overlaps_any(self, merged: &[Self]) -> bool {
         let next = merged.partition_point(|span| span.end <= self.start);
         merged.get(next).is_some_and(|span| span.start < self.end)

@@ -51,7 +51,8 @@ impl Range {
         }
     }
 
-    /// Whether an addition, subtraction, multiplication or left shift overflows, if all values agree.
+    /// Whether an addition, subtraction, multiplication or left shift overflows, if all values
+    /// agree.
     pub fn overflows(self, op: BinaryOp, sign: Sign, other: Self) -> Option<bool> {
         let exact = self.exact(op, sign, other)?;
         match exact.intersect(Interval::of_type(self.bits, sign)) {

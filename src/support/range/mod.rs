@@ -1,8 +1,8 @@
 //! Ranges of integers of up to 64 bits.
 //!
 //! An integer has no sign of its own, so a range is an arc on the circle of its type's values. One
-//! arc can be `-3..=3`, `100..=200`, or everything but 7. An operation that has a sign reads the arc
-//! as an [`Interval`] of ordinary numbers, works on that, and wraps the result round again.
+//! arc can be `-3..=3`, `100..=200`, or everything but 7. An operation that has a sign reads the
+//! arc as an [`Interval`] of ordinary numbers, works on that, and wraps the result round again.
 //!
 //! A range is never empty. Where no value is possible, the answer is `None`.
 

@@ -1,12 +1,12 @@
 //! Finds facts that agree with each other: upwards with widening, then downwards.
 //!
 //! **It ends.** On the way up a fact only grows, except that each may once be `undef` and then
-//! become anything else. Only a phi can take growth round a cycle, and such a phi is widened after a
-//! few steps, until it fills its type. The way down has a fixed number of sweeps.
+//! become anything else. Only a phi can take growth round a cycle, and such a phi is widened after
+//! a few steps, until it fills its type. The way down has a fixed number of sweeps.
 //!
 //! **It is sound.** When the ascent ends, each instruction's fact either holds of every value that
-//! its inputs' facts allow, or is the constant that will replace it. Each step down applies the same
-//! rules to such facts, so the descent may stop anywhere.
+//! its inputs' facts allow, or is the constant that will replace it. Each step down applies the
+//! same rules to such facts, so the descent may stop anywhere.
 
 mod queue;
 mod widening;

@@ -190,7 +190,8 @@ impl<'f> Planner<'_, 'f> {
     }
 }
 
-/// Whether the access is certain at the top of the site's block, or `None` if memory may differ there.
+/// Whether the access is certain at the top of the site's block, or `None` if memory may differ
+/// there.
 fn is_certain_at_top(site: Site<'_>) -> Option<bool> {
     let above = iter::successors(site.before.previous(), |inst| inst.previous());
     let mut is_certain = site.is_certain;
