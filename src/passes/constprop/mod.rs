@@ -5,9 +5,8 @@
 //! folding could, such as a constant that keeps dead the one branch that would change it.
 //!
 //! - `fact` is what can be known of a value: a constant, a range, not null, or its fields' facts.
-//! - `network` has a node for each instruction, block and edge. `wiring` builds it, and
-//!   adds a node for each value that a branch or an assumption narrows, which the uses below it
-//!   read instead.
+//! - `network` has a node for each instruction, block and edge. `wiring` builds it, and adds a node
+//!   for each value that a branch or an assumption narrows, which the uses below it read instead.
 //! - `evaluate` computes one node's fact from its inputs', and `solver` repeats that until nothing
 //!   changes.
 //! - `branches`, `constants`, `refine` and `result` then edit the function.

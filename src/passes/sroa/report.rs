@@ -11,11 +11,12 @@ use crate::llvm::{Alloca, Function, Inst};
 /// What a user would call the alloca.
 pub fn name(alloca: Alloca<'_>) -> String {
     let name = alloca.source_name().unwrap_or_else(|| alloca.name());
-    if name.is_empty() {
-        format!("a local {}", alloca.allocated_type())
-    } else {
-        format!("'{name}'")
+    if !name.is_empty() {
+        return format!("'{name}'");
     }
+    // A named struct prints with its whole definition.
+    let ty = alloca.allocated_type().to_string();
+    format!("a local {}", ty.split_once(" = ").map_or(&ty[..], |(name, _)| name))
 }
 
 /// An instruction with a source line for a remark on the alloca, which has none itself.

@@ -66,7 +66,12 @@ fn pruned_sites(graph: &Graph<'_>, tree: &Dominators) -> BTreeSet<BlockId> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 1000,
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn phis_go_exactly_where_pruned_ssa_has_them(
@@ -85,7 +90,8 @@ proptest! {
 
             let sites: BTreeSet<_> = plan.phis.iter().map(|phi| graph.id(phi.block)).collect();
             assert_eq!(sites, pruned_sites(graph, tree));
-            assert_eq!((plan.phis.len(), plan.loads.len()), (sites.len(), variable.loads().count()));
+            assert_eq!(plan.phis.len(), sites.len());
+            assert_eq!(plan.loads.len(), variable.loads().count());
             plan.apply(f, &variable, |_, _| ());
         });
     }
