@@ -24,13 +24,13 @@ pub fn make_choices<'f>(
         })
         .collect();
     let describe = || format!("choose constants for {} undefined values", choices.len());
-    let is_permitted = choices.is_empty() || log.permit("choices made", describe);
-    for (inst, constant) in
-        choices.into_iter().filter(|&(inst, _)| is_permitted && can_replace(inst))
-    {
+    if !choices.is_empty() && !log.permit("choices made", describe) {
+        return false;
+    }
+    for (inst, constant) in choices.into_iter().filter(|&(inst, _)| can_replace(inst)) {
         put_in_place(f, inst, constant);
     }
-    is_permitted
+    true
 }
 
 pub fn substitute<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log<'_>) {

@@ -10,10 +10,10 @@ const MAX_MEMBERS: u64 = 1024;
 
 /// Whether a load or store of this type would be expanded.
 pub fn is_expandable(ty: Type<'_>) -> bool {
-    let (mut budget, mut pending) = (MAX_MEMBERS, vec![ty]);
     if !ty.is_aggregate() || !ty.has_fixed_size() {
         return false;
     }
+    let (mut budget, mut pending) = (MAX_MEMBERS, vec![ty]);
     while let Some(ty) = pending.pop() {
         let Some(left) = budget.checked_sub(ty.member_count()) else { return false };
         budget = left;
