@@ -5,14 +5,14 @@ use llvm_sys::core::LLVMGetICmpPredicate;
 
 use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, ffi};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
     Unsigned,
     Signed,
 }
 
 /// An operation on two integers, or on vectors of them, be it an instruction or an intrinsic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -28,6 +28,13 @@ pub enum BinaryOp {
     Max(Sign),
     SaturatingAdd(Sign),
     SaturatingSub(Sign),
+}
+
+impl BinaryOp {
+    pub fn is_commutative(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Mul | And | Or | Xor | Min(_) | Max(_) | SaturatingAdd(_))
+    }
 }
 
 /// A comparison of integers or pointers.

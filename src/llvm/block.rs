@@ -67,6 +67,13 @@ impl<'f> Block<'f> {
         matches!(self.instructions().next().map(Inst::kind), Some(Kind::Unreachable))
     }
 
+    /// Whether a block could go between it and a successor. None can after an `indirectbr` or a
+    /// `callbr`, or before an exception pad.
+    pub fn can_split_edge(self, successor: Self) -> bool {
+        // SAFETY: both are live.
+        unsafe { ffi::passes_can_split_edge(self.raw(), successor.raw()) }
+    }
+
     /// One for each edge, so a block may appear twice.
     pub fn successors(self) -> SmallVec<[Self; 4]> {
         let block = self.raw();

@@ -37,6 +37,13 @@ impl<'c, 'f> Builder<'c, 'f> {
     fn raw(&self) -> LLVMBuilderRef {
         self.inkwell.as_mut_ptr()
     }
+
+    /// For building what touches memory, of which MemorySSA is not told.
+    fn raw_for_memory(&self) -> LLVMBuilderRef {
+        // SAFETY: the run is still going on.
+        unsafe { ffi::passes_outdate_memory(self.run.0) };
+        self.raw()
+    }
 }
 
 /// Integer arithmetic.
@@ -106,8 +113,10 @@ impl<'f> Builder<'_, 'f> {
         let is_number =
             |ty: Type<'f>| matches!(ty.scalar().shape(), Shape::Int { .. } | Shape::Float);
         let fits = || self.layout.bits(value.ty()) == self.layout.bits(ty);
+        let scale_alike =
+            ty.scalable_bytes().is_some() && ty.scalable_bytes() == value.ty().scalable_bytes();
         assert!(
-            is_number(value.ty()) && is_number(ty) && fits(),
+            scale_alike || is_number(value.ty()) && is_number(ty) && fits(),
             "{value} has not the bits of {ty}"
         );
         // SAFETY: the cast is valid, as just checked.
@@ -231,14 +240,16 @@ impl<'f> Builder<'_, 'f> {
     pub fn load(&self, ty: Type<'f>, from: Address<'f>) -> Load<'f> {
         assert!(ty.has_fixed_size(), "{ty} has no fixed size");
         // SAFETY: the operands are live and of the right types, and the result is a load.
-        Load(Access(unsafe { Inst::new(ffi::passes_build_load(self.raw(), ty.raw(), from.raw())) }))
+        Load(Access(unsafe {
+            Inst::new(ffi::passes_build_load(self.raw_for_memory(), ty.raw(), from.raw()))
+        }))
     }
 
     pub fn store(&self, value: Value<'f>, to: Address<'f>) -> Store<'f> {
         assert!(value.ty().has_fixed_size(), "{value} has no fixed size");
         // SAFETY: the operands are live and of the right types, and the result is a store.
         Store(Access(unsafe {
-            Inst::new(ffi::passes_build_store(self.raw(), value.raw(), to.raw()))
+            Inst::new(ffi::passes_build_store(self.raw_for_memory(), value.raw(), to.raw()))
         }))
     }
 
@@ -247,7 +258,11 @@ impl<'f> Builder<'_, 'f> {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         Access(unsafe {
-            Inst::new(ffi::passes_build_access_like(self.raw(), model.raw(), pointer.raw()))
+            Inst::new(ffi::passes_build_access_like(
+                self.raw_for_memory(),
+                model.raw(),
+                pointer.raw(),
+            ))
         })
     }
 
@@ -255,7 +270,12 @@ impl<'f> Builder<'_, 'f> {
     pub fn fill_like(&self, model: MemSet<'f>, to: Address<'f>, size: u64) -> MemSet<'f> {
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         MemSet(Call(unsafe {
-            Inst::new(ffi::passes_build_fill_like(self.raw(), model.raw(), to.raw(), size))
+            Inst::new(ffi::passes_build_fill_like(
+                self.raw_for_memory(),
+                model.raw(),
+                to.raw(),
+                size,
+            ))
         }))
     }
 
@@ -270,7 +290,7 @@ impl<'f> Builder<'_, 'f> {
         let (model, to, from) = (model.raw(), to.raw(), from.raw());
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         MemCopy(Call(unsafe {
-            Inst::new(ffi::passes_build_copy_like(self.raw(), model, to, from, size))
+            Inst::new(ffi::passes_build_copy_like(self.raw_for_memory(), model, to, from, size))
         }))
     }
 
@@ -278,14 +298,14 @@ impl<'f> Builder<'_, 'f> {
     pub fn fake_use_like(&self, model: Call<'f>, value: Value<'f>) {
         assert!(model.intrinsic() == Intrinsic::FakeUse, "{} is no fake use", *model);
         // SAFETY: the operands are live, and the model's callee takes anything.
-        unsafe { ffi::passes_build_call_like(self.raw(), model.raw(), value.raw()) }
+        unsafe { ffi::passes_build_call_like(self.raw_for_memory(), model.raw(), value.raw()) }
     }
 
     /// The same lifetime marker for another alloca.
     pub fn marker_like(&self, model: Marker<'f>, alloca: Alloca<'f>) {
         assert!(model.pointer().ty() == alloca.ty(), "the address spaces differ");
         // SAFETY: the operands are live, and the model's callee takes a pointer of this type.
-        unsafe { ffi::passes_build_call_like(self.raw(), model.raw(), alloca.raw()) }
+        unsafe { ffi::passes_build_call_like(self.raw_for_memory(), model.raw(), alloca.raw()) }
     }
 }
 

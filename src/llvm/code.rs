@@ -6,8 +6,8 @@ use llvm_sys::core::*;
 use super::marshal::read_list;
 use super::scope::Run;
 use super::{
-    Access, Align, Alloca, Block, Builder, Change, Inst, Intrinsic, Kind, Layout, Load, Phi, Store,
-    Type, Value, ffi,
+    Access, Align, Alloca, Block, Builder, Change, Inst, Intrinsic, Kind, Layout, Phi, Store, Type,
+    Value, ffi,
 };
 
 /// Names one operand of one instruction. Unlike a use list, a name outlasts edits: it is checked
@@ -134,11 +134,11 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_drop_bundle_operand(hint.user.raw(), hint.operand) };
     }
 
-    /// Drops the metadata that would make it undefined to run the load where it did not run before.
-    pub fn make_speculative(&mut self, load: Load<'f>) {
+    /// Drops what would make it undefined to run the instruction where it did not run before.
+    pub fn make_speculative(&mut self, inst: impl Into<Inst<'f>>) {
         self.record(Change::Instructions);
         // SAFETY: the instruction is live.
-        unsafe { ffi::passes_make_speculative(load.raw()) };
+        unsafe { ffi::passes_make_speculative(inst.into().raw()) };
     }
 
     /// Gives `part`, which touches `whole`'s bytes from `offset` on, its alias and loop tags.

@@ -16,6 +16,8 @@ pub struct Dominators {
 #[derive(Clone, Default)]
 struct Node {
     parent: PackedOption<BlockId>,
+    /// An ancestor, chosen so that any other is a logarithmic number of these and parents away.
+    leap: PackedOption<BlockId>,
     depth: u32,
     subtree: Range<u32>,
 }
@@ -46,6 +48,7 @@ impl Dominators {
                 nodes[block].subtree = number..number + 1;
                 preorder[number as usize] = block;
                 nodes[block].depth = nodes[parent].depth + 1;
+                nodes[block].leap = leap_below(&nodes, parent).into();
             }
         }
         Self { nodes, preorder }
@@ -81,8 +84,32 @@ impl Dominators {
         self.nodes[block].subtree.clone()
     }
 
+    /// The highest of `block` and its dominators of which `holds`, given that it holds of `block`,
+    /// and of nothing above one of which it does not.
+    pub fn highest(&self, mut block: BlockId, holds: impl Fn(BlockId) -> bool) -> BlockId {
+        loop {
+            let Node { leap, parent, .. } = self.nodes[block];
+            match [leap, parent].into_iter().filter_map(PackedOption::expand).find(|&up| holds(up))
+            {
+                Some(above) => block = above,
+                None => return block,
+            }
+        }
+    }
+
     /// Whether every path to `below` passes through `above`. A block dominates itself.
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         self.is_reachable(below) && self.nodes[above].subtree.contains(&self.number(below))
+    }
+}
+
+/// Two leaps of one length in a row make one longer leap, as in Myers's random-access stack.
+fn leap_below(nodes: &SecondaryMap<BlockId, Node>, parent: BlockId) -> BlockId {
+    let leap = |block: BlockId| nodes[block].leap.expand().unwrap_or(block);
+    let length = |block: BlockId| nodes[block].depth - nodes[leap(block)].depth;
+    if length(parent) == length(leap(parent)) && length(parent) > 0 {
+        leap(leap(parent))
+    } else {
+        parent
     }
 }

@@ -11,6 +11,8 @@ use llvm_sys::target::LLVMTargetDataRef;
 
 /// One run of one pass over one function: the function, its analyses and their pending updates.
 pub type RunRef = *mut c_void;
+/// A batch of alias queries about a function that does not change meanwhile.
+pub type AliasesRef = *mut c_void;
 /// LLVM's `PassBuilder`.
 pub type PassBuilderRef = *mut c_void;
 
@@ -44,6 +46,8 @@ pub enum Intrinsic {
     MemSet,
     /// A constrained floating-point operation whose exceptions need not be raised.
     RelaxedFloat,
+    /// `experimental.noalias.scope.decl`.
+    ScopeDeclaration,
     StackSave,
 
     // Integer arithmetic.
@@ -118,6 +122,50 @@ pub struct RawUse {
 pub struct RawAddress {
     pub pointer: LLVMValueRef,
     pub align: u64,
+}
+
+/// What an instruction's value depends on.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "the bridge makes these")]
+pub enum Purity {
+    /// Its operands alone.
+    Pure,
+    /// Its operands, and memory that it does not write.
+    Reads,
+    /// More than that: two like instructions cannot be merged.
+    Impure,
+}
+
+#[repr(C)]
+pub struct RawOperation {
+    pub purity: Purity,
+    pub is_commutative: bool,
+    /// The opcode, with a call's convention and a load's atomicity.
+    pub code: u32,
+    /// A mask, a member path, a source type or a call's binding attributes, as a number.
+    pub detail: u64,
+}
+
+/// How far an access may reach from its pointer.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RawExtent {
+    Exactly,
+    AtMost,
+    Anywhere,
+}
+
+/// An alias question about `reader`: a call, or an access as if through `pointer`.
+#[repr(C)]
+pub struct RawQuery {
+    pub reader: LLVMValueRef,
+    pub pointer: LLVMValueRef,
+    pub extent: RawExtent,
+    pub size: u64,
+    pub trusts_types: bool,
+    pub trusts_scopes: bool,
+    pub spans_iterations: bool,
 }
 
 /// The most that a pass has changed. Each level includes those before it.
@@ -196,6 +244,7 @@ unsafe extern "C" {
 // memory.cpp
 unsafe extern "C" {
     pub fn passes_has_fixed_size(ty: LLVMTypeRef) -> bool;
+    pub fn passes_scalable_bytes(ty: LLVMTypeRef) -> u64;
     pub fn passes_is_legal_integer(layout: LLVMTargetDataRef, bits: u64) -> bool;
     pub fn passes_is_integral(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> bool;
     pub fn passes_index_bits(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> u32;
@@ -207,7 +256,12 @@ unsafe extern "C" {
     pub fn passes_gep_offset(gep: LLVMValueRef, offset: *mut GepOffset) -> bool;
     pub fn passes_keeps_non_null(gep: LLVMValueRef) -> bool;
     pub fn passes_promises_non_null(load: LLVMValueRef) -> bool;
+    pub fn passes_is_null_invalid(function: LLVMValueRef, pointer_type: LLVMTypeRef) -> bool;
+    pub fn passes_is_invariant_load(access: LLVMValueRef) -> bool;
+    pub fn passes_is_in_invariant_group(access: LLVMValueRef) -> bool;
+
     pub fn passes_can_speculate(
+        run: RunRef,
         load: LLVMValueRef,
         base: LLVMValueRef,
         offset: u64,
@@ -241,7 +295,59 @@ unsafe extern "C" {
         inst: LLVMValueRef,
         operands: *const LLVMValueRef,
     ) -> LLVMValueRef;
-    pub fn passes_simplify(inst: LLVMValueRef, operands: *const LLVMValueRef) -> LLVMValueRef;
+    /// `run` may be null, and it then knows less.
+    pub fn passes_simplify(
+        run: RunRef,
+        inst: LLVMValueRef,
+        operands: *const LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn passes_is_normal_float(value: LLVMValueRef) -> bool;
+    pub fn passes_strip_offset(
+        pointer: LLVMValueRef,
+        layout: LLVMTargetDataRef,
+        offset: *mut i64,
+    ) -> LLVMValueRef;
+    pub fn passes_fold_part(whole: LLVMValueRef, offset: u64, load: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_fold_filled(byte: LLVMValueRef, load: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_fold_load(pointer: LLVMValueRef, offset: i64, load: LLVMValueRef)
+    -> LLVMValueRef;
+    pub fn passes_initial_value(run: RunRef, object: LLVMValueRef, ty: LLVMTypeRef)
+    -> LLVMValueRef;
+}
+
+// operations.cpp
+unsafe extern "C" {
+    pub fn passes_operation(inst: LLVMValueRef) -> RawOperation;
+    pub fn passes_may_stop(inst: LLVMValueRef) -> bool;
+    pub fn passes_is_speculatable(inst: LLVMValueRef) -> bool;
+    /// Writes a stride for each index, unless it returns false.
+    pub fn passes_gep_strides(gep: LLVMValueRef, strides: *mut i64, fields: *mut i64) -> bool;
+    pub fn passes_promises_the_same(inst: LLVMValueRef, twin: LLVMValueRef) -> bool;
+    pub fn passes_intersect_promises(survivor: LLVMValueRef, twin: LLVMValueRef) -> bool;
+    pub fn passes_drop_promises(inst: LLVMValueRef);
+    pub fn passes_build_copy(
+        model: LLVMValueRef,
+        operands: *const LLVMValueRef,
+        before: LLVMValueRef,
+    ) -> LLVMValueRef;
+}
+
+// aliases.cpp
+unsafe extern "C" {
+    pub fn passes_open_aliases(run: RunRef) -> AliasesRef;
+    pub fn passes_close_aliases(aliases: AliasesRef);
+    /// A memory phi comes first, as null.
+    pub fn passes_memory_writers(
+        aliases: AliasesRef,
+        block: LLVMBasicBlockRef,
+        buffer: *mut LLVMValueRef,
+        capacity: usize,
+    ) -> usize;
+    pub fn passes_may_write(aliases: AliasesRef, writer: LLVMValueRef, query: RawQuery) -> bool;
+    pub fn passes_has_same_tags(access: LLVMValueRef, other: LLVMValueRef) -> bool;
+    /// `state` is a writer, a block with a memory phi, or null for the function's entry.
+    pub fn passes_add_memory_use(run: RunRef, reader: LLVMValueRef, state: LLVMValueRef);
+    pub fn passes_outdate_memory(run: RunRef);
 }
 
 // edits.cpp
@@ -307,6 +413,14 @@ unsafe extern "C" {
         buffer: *mut LLVMBasicBlockRef,
         capacity: usize,
     ) -> usize;
+    /// Two entries a block: the header of its innermost loop, and of the loop around that.
+    pub fn passes_loop_headers(run: RunRef, buffer: *mut [LLVMBasicBlockRef; 2], capacity: usize);
+    pub fn passes_can_split_edge(from: LLVMBasicBlockRef, to: LLVMBasicBlockRef) -> bool;
+    pub fn passes_split_edge(
+        run: RunRef,
+        from: LLVMBasicBlockRef,
+        to: LLVMBasicBlockRef,
+    ) -> LLVMBasicBlockRef;
     pub fn passes_retain_cases(run: RunRef, switch_inst: LLVMValueRef, keep: *const bool);
     /// A null `target` makes it `unreachable`.
     pub fn passes_make_jump(run: RunRef, terminator: LLVMValueRef, target: LLVMBasicBlockRef);

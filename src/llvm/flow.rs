@@ -11,8 +11,11 @@ use llvm_sys::core::{LLVMGetEntryBasicBlock, LLVMGetNextBasicBlock};
 
 use llvm_sys::prelude::LLVMBasicBlockRef;
 
+use super::folding::simplify_in;
 use super::scope::Run;
-use super::{Block, BlockId, Branch, Change, Dominators, Function, Graph, Inst, Value, ffi};
+use super::{
+    Block, BlockId, Branch, Change, Dominators, Function, Graph, Inst, Load, Loops, Phi, Value, ffi,
+};
 
 /// The analyses of the control flow, each computed when first asked for.
 pub struct Flow<'f> {
@@ -21,11 +24,18 @@ pub struct Flow<'f> {
     ids: Cell<PrimaryMap<BlockId, Block<'f>>>,
     graph: OnceCell<Graph<'f>>,
     dominators: OnceCell<Dominators>,
+    loops: OnceCell<Loops>,
 }
 
 impl<'f> Flow<'f> {
     pub(super) fn new(run: Run) -> Self {
-        Self { run, ids: Cell::default(), graph: OnceCell::new(), dominators: OnceCell::new() }
+        Self {
+            run,
+            ids: Cell::default(),
+            graph: OnceCell::new(),
+            dominators: OnceCell::new(),
+            loops: OnceCell::new(),
+        }
     }
 
     pub fn entry(&self) -> Block<'f> {
@@ -60,6 +70,37 @@ impl<'f> Flow<'f> {
         })
     }
 
+    pub fn loops(&self) -> &Loops {
+        self.loops.get_or_init(|| {
+            let graph = self.graph();
+            if !graph.has_cycle() {
+                return Loops::new(iter::empty());
+            }
+            let mut headers = vec![[ptr::null_mut(); 2]; graph.ids().len()];
+            // SAFETY: the bridge writes within the buffer.
+            unsafe { ffi::passes_loop_headers(self.run.0, headers.as_mut_ptr(), headers.len()) };
+            // SAFETY: each entry is null or a block of this function.
+            let id = |header| Some(graph.id(unsafe { Block::maybe(header) }?));
+            Loops::new(graph.ids().zip(headers.into_iter().map(|pair| pair.map(id))))
+        })
+    }
+
+    /// As [`super::Library::simplify`], given all that has run before the instruction.
+    pub fn simplify(&self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
+        simplify_in(self.run.0, inst, operands)
+    }
+
+    /// As [`Load::can_speculate`], given the conditions that dominate `point`.
+    pub fn can_speculate(
+        &self,
+        load: Load<'f>,
+        base: Value<'f>,
+        offset: u64,
+        point: Inst<'f>,
+    ) -> bool {
+        load.can_speculate_in(self.run.0, base, offset, point)
+    }
+
     /// Whether `first` has run on every path to `second`. If `second` is unreachable there is no
     /// such path, and the answer may be either.
     pub fn dominates(&self, first: Inst<'f>, second: Inst<'f>) -> bool {
@@ -76,6 +117,7 @@ impl<'f> Function<'f> {
     fn begin_flow_edit(&mut self) -> Run {
         self.code.record(Change::ControlFlow);
         self.flow.dominators.take();
+        self.flow.loops.take();
         if let Some(graph) = self.flow.graph.take() {
             self.flow.ids.set(graph.into_ids());
         }
@@ -112,6 +154,19 @@ impl<'f> Function<'f> {
         let run = self.begin_flow_edit();
         // SAFETY: it is a live switch, with an entry in `keep` for each successor.
         unsafe { ffi::passes_retain_cases(run.0, switch.raw(), keep.as_ptr()) };
+    }
+
+    /// Leads all the edges from `from` to `to` through one new block. It keeps LLVM's loops and
+    /// MemorySSA too, which the other edits do not.
+    pub fn split_edge(&mut self, from: Block<'f>, to: Block<'f>) -> Block<'f> {
+        assert!(from.successors().contains(&to), "{to} is no successor");
+        assert!(from.can_split_edge(to), "the edge from {from} to {to} cannot be split");
+        let has_entry = |phi: Phi<'f>| phi.incoming().iter().any(|&(block, _)| block == from);
+        assert!(to.phis().all(has_entry), "a phi of {to} has no entry for {from}");
+        let run = self.begin_flow_edit();
+        // SAFETY: it is an edge between live blocks that LLVM can split, every phi knows of it, and
+        // none is freed.
+        unsafe { Block::new(ffi::passes_split_edge(run.0, from.raw(), to.raw())) }
     }
 
     /// Splits a block just before `point`, and puts two empty arms between its halves, with the

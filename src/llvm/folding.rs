@@ -1,11 +1,13 @@
 //! Constants: what LLVM's folder makes of them, and what attributes promise of other values.
 
+use std::ptr;
+
 use llvm_sys::core::{LLVMIsABlockAddress, LLVMIsAConstantInt};
 use llvm_sys::prelude::LLVMValueRef;
 use smallvec::SmallVec;
 
-use super::ffi::RawPromise;
-use super::{Block, Change, Code, Inst, Layout, Library, Value, ffi};
+use super::ffi::{RawPromise, RunRef};
+use super::{Block, Change, Code, Inst, Layout, Library, Load, Type, Value, ffi};
 
 /// What the attributes and metadata of an argument or an instruction say of it, unless it is
 /// poison.
@@ -43,6 +45,21 @@ impl<'f> Value<'f> {
         unsafe { Self::new(ffi::passes_fold_constant(self.raw(), layout.raw())) }
     }
 
+    /// Whether it is a float constant to which no other pattern of bits compares equal.
+    pub fn is_normal_float(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { ffi::passes_is_normal_float(self.raw()) }
+    }
+
+    /// The base and the offset of a `getelementptr` whose indices are constants.
+    pub fn as_offset(self, layout: Layout<'f>) -> Option<(Self, i64)> {
+        let mut offset = 0;
+        // SAFETY: the value is live, and the result is null or its operand.
+        let base =
+            unsafe { Self::maybe(ffi::passes_strip_offset(self.raw(), layout.raw(), &mut offset)) };
+        Some((base?, offset))
+    }
+
     /// The block of a `blockaddress`, if it is in the same function as `neighbour`.
     pub fn addressed_block(self, neighbour: Block<'f>) -> Option<Block<'f>> {
         // SAFETY: only a live `blockaddress` is asked, and it gives null for another function's
@@ -69,6 +86,34 @@ impl Inst<'_> {
     pub fn may_fold(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_may_fold(self.raw()) }
+    }
+}
+
+/// The constant that a load like this one would give. Each is `None` unless given a constant.
+impl<'f> Load<'f> {
+    /// From the bytes of `whole`, at `offset`.
+    pub fn fold_part(self, whole: Value<'f>, offset: u64) -> Option<Value<'f>> {
+        let fits = whole.is_constant() && whole.ty().has_fixed_size() && self.ty().has_fixed_size();
+        // SAFETY: they are a live constant and a live load, both of a fixed size.
+        fits.then(|| unsafe {
+            Value::maybe(ffi::passes_fold_part(whole.raw(), offset, self.raw()))
+        })?
+    }
+
+    /// From memory that is `byte` throughout, if that is all zeros or all ones.
+    pub fn fold_filled(self, byte: Value<'f>) -> Option<Value<'f>> {
+        // SAFETY: they are a live constant and a live load.
+        byte.is_constant()
+            .then(|| unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) })?
+    }
+
+    /// From `pointer + offset`, if that is in a constant global. From nowhere it is poison.
+    pub fn fold_from(self, pointer: Value<'f>, offset: i64) -> Option<Value<'f>> {
+        let fits = pointer.is_constant() && pointer.ty().is_pointer();
+        // SAFETY: they are a live constant pointer and a live load.
+        fits.then(|| unsafe {
+            Value::maybe(ffi::passes_fold_load(pointer.raw(), offset, self.raw()))
+        })?
     }
 }
 
@@ -101,26 +146,54 @@ impl<'f> Library<'f> {
         unsafe { Value::maybe(ffi::passes_fold(self.run().0, inst.raw(), operands.as_ptr())) }
     }
 
+    /// What a load finds in a new alloca, or in the result of `malloc`, `calloc` or their like.
+    pub fn initial_value(self, object: Value<'f>, ty: Type<'f>) -> Option<Value<'f>> {
+        // SAFETY: the run is still going on, the value is live, and the type has constants.
+        ty.has_constants().then(|| unsafe {
+            Value::maybe(ffi::passes_initial_value(self.run().0, object.raw(), ty.raw()))
+        })?
+    }
+
+    /// Whether no object of this function can lie at the null of a pointer type.
+    pub fn is_null_invalid(self, ty: Type<'f>) -> bool {
+        // SAFETY: the function is live, and it is a pointer type.
+        ty.is_pointer() && unsafe { ffi::passes_is_null_invalid(self.run().function(), ty.raw()) }
+    }
+
     /// A value that exists already and may take the instruction's place, were its operands these.
     pub fn simplify(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
-        if !inst.may_fold() {
-            return None;
-        }
-        let operands = stand_ins(inst, operands);
-        // SAFETY: they are live, one of the right type for each operand of the live instruction.
-        unsafe { Value::maybe(ffi::passes_simplify(inst.raw(), operands.as_ptr())) }
+        simplify_in(ptr::null_mut(), inst, operands)
     }
 }
 
-fn stand_ins<'f>(inst: Inst<'f>, operands: &[Value<'f>]) -> SmallVec<[LLVMValueRef; 4]> {
-    let types =
-        |values: &[Value<'f>]| values.iter().map(|value| value.ty()).collect::<SmallVec<[_; 4]>>();
+pub(super) fn simplify_in<'f>(
+    run: RunRef,
+    inst: Inst<'f>,
+    operands: &[Value<'f>],
+) -> Option<Value<'f>> {
+    if !inst.may_fold() {
+        return None;
+    }
+    let operands = stand_ins(inst, operands);
+    // SAFETY: they are live, one of the right type for each operand of the live instruction.
+    unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands.as_ptr())) }
+}
+
+pub(super) fn stand_ins<'f>(inst: Inst<'f>, operands: &[Value<'f>]) -> SmallVec<[LLVMValueRef; 4]> {
     let own: SmallVec<[_; 4]> = inst.operands().collect();
-    assert!(types(&own) == types(operands), "these cannot be the operands of {inst}");
+    let fits = |(own, new): (&Value<'f>, &Value<'f>)| own == new || own.ty() == new.ty();
+    assert!(
+        own.len() == operands.len() && own.iter().zip(operands).all(fits),
+        "these cannot be the operands of {inst}"
+    );
     // LLVM relies, unchecked, on a callee, a field's index or an immediate being what it was.
     let stand_in = |(own, new): (&Value<'f>, &Value<'f>)| {
-        let is_folded_expression = new.is_plain_int() && !own.is_plain_int();
-        if own.is_constant() && !is_folded_expression { own.raw() } else { new.raw() }
+        let is_folded_expression = || new.is_plain_int() && !own.is_plain_int();
+        if own == new || own.is_constant() && !is_folded_expression() {
+            own.raw()
+        } else {
+            new.raw()
+        }
     };
     own.iter().zip(operands).map(stand_in).collect()
 }

@@ -85,6 +85,16 @@ impl<'f> Graph<'f> {
         &self.post_order
     }
 
+    /// Whether the entry reaches a cycle.
+    pub fn has_cycle(&self) -> bool {
+        let mut finished = EntitySet::with_capacity(self.blocks.len());
+        self.post_order.iter().any(|&id| {
+            let closes_one = self.successors(id).iter().any(|&next| !finished.contains(next));
+            finished.insert(id);
+            closes_one
+        })
+    }
+
     /// The blocks to which no path leads from the entry.
     pub fn unreachable(&self) -> Vec<BlockId> {
         let mut reached = EntitySet::with_capacity(self.blocks.len());

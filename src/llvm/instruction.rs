@@ -203,12 +203,32 @@ impl<'f> Inst<'f> {
         unsafe { ffi::passes_can_split_before(self.raw()) }
     }
 
-    /// Phis and exception pads must begin their block.
+    /// Whether an instruction may be put before it. Phis and exception pads must begin their block.
+    pub fn can_follow(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_can_insert_before(self.raw()) }
+    }
+
     #[track_caller]
     pub(super) fn assert_can_follow(self) {
+        assert!(self.can_follow(), "nothing can come before {self}");
+    }
+
+    /// A few words for a remark, such as "a call to @puts on line 7".
+    pub fn summary(self) -> String {
+        let what = match self.kind() {
+            Kind::Store(_) => "a store".to_owned(),
+            Kind::Call(_) => match self.operands().last().filter(|callee| callee.is_constant()) {
+                Some(callee) => format!("a call to {callee}"),
+                None => "a call".to_owned(),
+            },
+            _ => "an instruction".to_owned(),
+        };
         // SAFETY: it is a live instruction.
-        let can_follow = unsafe { ffi::passes_can_insert_before(self.raw()) };
-        assert!(can_follow, "nothing can come before {self}");
+        match unsafe { LLVMGetDebugLocLine(self.raw()) } {
+            0 => what,
+            line => format!("{what} on line {line}"),
+        }
     }
 
     /// Whether it is a volatile access, `memset` or copy.

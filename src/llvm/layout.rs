@@ -43,6 +43,11 @@ impl<'f> Layout<'f> {
         unsafe { LLVMByteOrder(self.raw) == LLVMByteOrdering::LLVMBigEndian }
     }
 
+    pub fn bool(self) -> Type<'f> {
+        // SAFETY: the scope's context makes it.
+        unsafe { Type::new(self.context.bool_type().as_type_ref()) }
+    }
+
     /// The integer type of so many bytes.
     pub fn int(self, bytes: u64) -> Type<'f> {
         let bits = bytes.checked_mul(8).and_then(|bits| NonZeroU32::new(bits.try_into().ok()?));

@@ -1,9 +1,12 @@
 //! Views of the instructions that allocate, address, read and write memory.
 
+use std::ptr;
+
 use llvm_sys::LLVMAtomicOrdering;
 use llvm_sys::core::*;
+use smallvec::{SmallVec, smallvec};
 
-use super::ffi::{self, GepOffset, RawAddress};
+use super::ffi::{self, GepOffset, RawAddress, RunRef};
 use super::value::view;
 use super::{Inst, Kind, Layout, Type, Value};
 
@@ -100,9 +103,22 @@ impl<'f> Gep<'f> {
         unsafe { ffi::passes_keeps_non_null(self.raw()) }
     }
 
+    /// What its fields add to its base, and what a step of each index adds: nothing, for a field.
+    /// Vectors of pointers and scalable steps have no such numbers.
+    pub fn strides(self) -> Option<(i64, SmallVec<[i64; 4]>)> {
+        // SAFETY: it is a live `getelementptr`, and there is room for each operand but its base.
+        unsafe {
+            let mut strides: SmallVec<_> =
+                smallvec![0; LLVMGetNumOperands(self.raw()) as usize - 1];
+            let mut fields = 0;
+            ffi::passes_gep_strides(self.raw(), strides.as_mut_ptr(), &mut fields)
+                .then_some((fields, strides))
+        }
+    }
+
     /// What it adds to its base, unless that takes several variables, vectors or scalable types.
     pub fn offset(self) -> Option<Offset<'f>> {
-        let mut raw = GepOffset { constant: 0, index: std::ptr::null_mut(), scale: 0 };
+        let mut raw = GepOffset { constant: 0, index: ptr::null_mut(), scale: 0 };
         // SAFETY: it is a live `getelementptr`, and the index is null or one of its operands.
         unsafe {
             ffi::passes_gep_offset(self.raw(), &mut raw).then(|| Offset {
@@ -141,11 +157,37 @@ impl<'f> Access<'f> {
         self.is_store().then_some(Store(self))
     }
 
+    fn ordering(self) -> LLVMAtomicOrdering {
+        // SAFETY: it is a live load or store.
+        unsafe { LLVMGetOrdering(self.raw()) }
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.ordering() != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
+    }
+
     /// Whether it is neither volatile nor atomic.
     pub fn is_simple(self) -> bool {
-        // SAFETY: it is a live load or store.
-        let ordering = unsafe { LLVMGetOrdering(self.raw()) };
-        ordering == LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic && !self.is_volatile()
+        !self.is_atomic() && !self.is_volatile()
+    }
+
+    /// Whether it is simple, or atomic without ordering anything else.
+    pub fn is_unordered(self) -> bool {
+        use LLVMAtomicOrdering::*;
+        matches!(self.ordering(), LLVMAtomicOrderingNotAtomic | LLVMAtomicOrderingUnordered)
+            && !self.is_volatile()
+    }
+
+    /// Whether it promises that its memory never changes.
+    pub fn is_invariant(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_invariant_load(self.raw()) }
+    }
+
+    /// Whether it promises the same value as every other such access through its pointer.
+    pub fn is_in_invariant_group(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_in_invariant_group(self.raw()) }
     }
 }
 
@@ -158,9 +200,20 @@ impl<'f> Load<'f> {
 
     /// Whether a load like this one, from `base + offset`, could not trap just before `point`.
     pub fn can_speculate(self, base: Value<'f>, offset: u64, point: Inst<'f>) -> bool {
+        self.can_speculate_in(ptr::null_mut(), base, offset, point)
+    }
+
+    /// With a `run` that is not null, it also draws on the conditions that dominate `point`.
+    pub(super) fn can_speculate_in(
+        self,
+        run: RunRef,
+        base: Value<'f>,
+        offset: u64,
+        point: Inst<'f>,
+    ) -> bool {
         assert!(base.ty().is_pointer(), "{base} is no pointer");
-        // SAFETY: all three are live, and of the kinds that the bridge asks for.
-        unsafe { ffi::passes_can_speculate(self.raw(), base.raw(), offset, point.raw()) }
+        // SAFETY: all are live, and of the kinds that the bridge asks for.
+        unsafe { ffi::passes_can_speculate(run, self.raw(), base.raw(), offset, point.raw()) }
     }
 }
 
@@ -174,6 +227,16 @@ impl<'f> Store<'f> {
 }
 
 impl<'f> Inst<'f> {
+    pub fn as_access(self) -> Option<Access<'f>> {
+        matches!(self.kind(), Kind::Load(_) | Kind::Store(_)).then_some(Access(self))
+    }
+
+    /// Whether both have the same type and scope tags for alias analysis.
+    pub fn has_same_tags(self, other: Self) -> bool {
+        // SAFETY: both are live instructions.
+        unsafe { ffi::passes_has_same_tags(self.raw(), other.raw()) }
+    }
+
     /// The size of a load, store, `memset` or copy, if it is fixed.
     pub fn bytes_touched(self, layout: Layout<'f>) -> Option<u64> {
         let size_of = |ty: Type<'f>| ty.has_fixed_size().then(|| layout.size(ty));

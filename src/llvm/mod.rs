@@ -14,6 +14,7 @@
 //! Distributions build LLVM without assertions, so kinds, types and indices are checked here. A
 //! typed view such as [`Load`] exists only for an instruction of that kind.
 
+mod aliases;
 mod arithmetic;
 mod block;
 mod branch;
@@ -29,8 +30,11 @@ mod graph;
 pub mod host;
 mod instruction;
 mod layout;
+mod loops;
 mod marshal;
 mod memory;
+mod operation;
+mod outcomes;
 mod remarks;
 mod scope;
 #[cfg(test)]
@@ -40,6 +44,7 @@ mod tests;
 mod types;
 mod value;
 
+pub use aliases::{Aliases, Extent, MemoryState, Query};
 pub use arithmetic::{BinaryOp, Predicate, Sign};
 pub use block::Block;
 pub use branch::Branch;
@@ -47,13 +52,16 @@ pub use builder::Builder;
 pub use call::{Call, Library, Marker, MemCopy, MemSet};
 pub use code::{Code, Use};
 pub use dominators::Dominators;
-pub use ffi::{Change, Effects, Flags, Intrinsic, RemarkKind};
+pub use ffi::{Change, Effects, Flags, Intrinsic, Purity, RemarkKind};
 pub use flow::Flow;
 pub use folding::Promise;
 pub use graph::{Adjacency, BlockId, Graph};
 pub use instruction::{Cast, CastKind, ExtractValue, InsertValue, Inst, Kind, Phi, Select};
 pub use layout::Layout;
+pub use loops::Loops;
 pub use memory::{Access, Address, Align, Alloca, Gep, Load, Offset, Store};
+pub use operation::Operation;
+pub use outcomes::Outcomes;
 pub use remarks::Remarks;
 pub use scope::{Function, Subject};
 pub use types::{Shape, Type};

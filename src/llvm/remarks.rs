@@ -20,6 +20,10 @@ impl<'f> Remarks<'f> {
         Self { run: is_wanted.then_some(run), brand: PhantomData }
     }
 
+    pub fn are_wanted(self) -> bool {
+        self.run.is_some()
+    }
+
     /// Says what the pass does at an instruction.
     pub fn applied(self, name: &str, at: impl Into<Inst<'f>>, message: impl FnOnce() -> String) {
         self.emit(RemarkKind::Applied, name, at.into(), message);

@@ -102,6 +102,12 @@ impl<'f> Type<'f> {
         Some(unsafe { ffi::passes_int_bits(self.raw()) }).filter(|&bits| bits > 0)
     }
 
+    /// For a scalable vector of numbers that are whole bytes: its size, per unit of `vscale`.
+    pub fn scalable_bytes(self) -> Option<u64> {
+        // SAFETY: any type can answer.
+        Some(unsafe { ffi::passes_scalable_bytes(self.raw()) }).filter(|&bytes| bytes > 0)
+    }
+
     pub fn is_bool(self) -> bool {
         self.shape() == Shape::Int { bits: 1 }
     }

@@ -7,6 +7,7 @@ use crate::support::Log;
 
 pub mod constprop;
 pub mod dce;
+pub mod gvn;
 pub mod sroa;
 
 /// All that the plugin knows of a pass.

@@ -13,7 +13,6 @@ pub struct Driver {
     pass: &'static Pass,
     parameters: Parameters,
     spelling: String,
-    verify: bool,
     settings: LogSettings,
 }
 
@@ -27,11 +26,12 @@ impl Driver {
         let settings = LogSettings {
             pass: pass.name,
             trace: flags.debug.contains(&pass.name),
+            verify: flags.verify,
             stats: flags.stats.then_some(stats),
             rewrite_limit: flags.rewrite_limit,
         };
         let spelling = format!("{}{parameters}", pass.name);
-        Self { pass, parameters, spelling, verify: flags.verify, settings }
+        Self { pass, parameters, spelling, settings }
     }
 
     fn try_run(&self, subject: &mut Subject) -> Result<(), String> {
@@ -40,7 +40,7 @@ impl Driver {
         let run = |subject: &mut Subject| (self.pass.run)(subject, &self.parameters, &log);
         // After a panic the function is half edited, but nothing looks at it again.
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-            if self.verify {
+            if log.is_verifying() {
                 return subject.verified(run);
             }
             run(subject);

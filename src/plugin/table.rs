@@ -5,6 +5,7 @@ use crate::passes::{self, Pass};
 pub const PASSES: &[Pass] = &[
     // In the order in which a default pipeline first meets them.
     passes::sroa::PASS,
+    passes::gvn::PASS,
     passes::constprop::PASS,
     passes::dce::PASS,
 ];

@@ -12,6 +12,7 @@ static REWRITES: AtomicU64 = AtomicU64::new(0);
 pub struct LogSettings {
     pub pass: &'static str,
     pub trace: bool,
+    pub verify: bool,
     pub stats: Option<Arc<Stats>>,
     pub rewrite_limit: Option<u64>,
 }
@@ -26,6 +27,11 @@ impl<'s> Log<'s> {
     pub fn new(settings: &'s LogSettings, function: impl FnOnce() -> String) -> Self {
         let prints = settings.trace || settings.rewrite_limit.is_some();
         Self { settings, function: if prints { function() } else { String::new() } }
+    }
+
+    /// Whether a pass should check its own work, under `-my-verify`.
+    pub fn is_verifying(&self) -> bool {
+        self.settings.verify
     }
 
     /// Prints the text, which may have several lines, under `-my-debug`.

@@ -1,6 +1,7 @@
 //! What several passes share.
 
 pub mod bytes;
+pub mod edges;
 mod log;
 mod range;
 pub mod removable;

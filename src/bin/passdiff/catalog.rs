@@ -24,6 +24,13 @@ pub const PASSES: &[Pass] = &[
         modes: &[mode("my-constprop", "sccp"), mode("my-constprop<fold-only>", "sccp")],
         preparation: "sroa",
     },
+    Pass {
+        modes: &[
+            mode("my-newgvn-pre", "gvn"),
+            mode("my-newgvn-pre<no-pre;no-load-pre>", "gvn<no-pre;no-load-pre>"),
+        ],
+        preparation: "sroa,simplifycfg,loop(loop-rotate)",
+    },
 ];
 
 const fn mode(pipeline: &'static str, builtin: &'static str) -> Mode {

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -31,13 +32,65 @@ size_t passes_successors(LLVMBasicBlockRef Block, LLVMBasicBlockRef *Buffer,
 size_t passes_immediate_dominators(RunRef R, LLVMBasicBlockRef *Buffer,
                                    size_t Capacity) {
   Run &Current = unwrapRun(R);
-  Current.flushUpdates();
-  auto &Tree = Current.Analyses.getResult<DominatorTreeAnalysis>(Current.F);
+  DominatorTree &Tree = Current.dominators();
   return fillBuffer(Current.F, Buffer, Capacity, [&](BasicBlock &Block) {
     DomTreeNode *Node = Tree.getNode(&Block);
     return Node && Node->getIDom() ? wrap(Node->getIDom()->getBlock())
                                    : nullptr;
   });
+}
+
+void passes_loop_headers(RunRef R, LLVMBasicBlockRef (*Buffer)[2],
+                         size_t Capacity) {
+  Run &Current = unwrapRun(R);
+  LoopInfo &Loops = Current.loops();
+  for (auto [Block, Headers] :
+       zip(Current.F, MutableArrayRef(Buffer, Capacity))) {
+    Loop *Inner = Loops.getLoopFor(&Block);
+    Loop *Outer = Inner ? Inner->getParentLoop() : nullptr;
+    Headers[0] = Inner ? wrap(Inner->getHeader()) : nullptr;
+    Headers[1] = Outer ? wrap(Outer->getHeader()) : nullptr;
+  }
+}
+
+bool passes_can_split_edge(LLVMBasicBlockRef From, LLVMBasicBlockRef To) {
+  return isa<BranchInst, SwitchInst, InvokeInst>(
+             unwrap(From)->getTerminator()) &&
+         !unwrap(To)->isEHPad();
+}
+
+LLVMBasicBlockRef passes_split_edge(RunRef R, LLVMBasicBlockRef F,
+                                    LLVMBasicBlockRef T) {
+  Run &Current = unwrapRun(R);
+  BasicBlock *From = unwrap(F), *To = unwrap(T);
+  if (!Current.keptMemory())
+    Current.outdateMemory();
+  // Given the trees it would update them at once, and given the loops it would
+  // split further edges.
+  BasicBlock *Middle = SplitKnownCriticalEdge(
+      From->getTerminator(), GetSuccessorNumber(From, To),
+      CriticalEdgeSplittingOptions(nullptr, nullptr, Current.keptMemory())
+          .setMergeIdenticalEdges()
+          .setKeepOneInputPHIs());
+  Current.updater().applyUpdates({{DominatorTree::Insert, From, Middle},
+                                  {DominatorTree::Insert, Middle, To},
+                                  {DominatorTree::Delete, From, To}});
+  if (LoopInfo *Loops = Current.keptLoops()) {
+    Loop *Common = Loops->getLoopFor(From);
+    while (Common && !Common->contains(To))
+      Common = Common->getParentLoop();
+    if (Common)
+      Common->addBasicBlockToLoop(Middle, *Loops);
+  }
+  return wrap(Middle);
+}
+
+/// Begins an edit that keeps no analysis of the graph but the two trees.
+static Run &reshape(RunRef R) {
+  Run &Current = unwrapRun(R);
+  Current.outdateLoops();
+  Current.outdateMemory();
+  return Current;
 }
 
 using EdgeCounts = SmallMapVector<BasicBlock *, unsigned, 4>;
@@ -71,7 +124,7 @@ static void reportEdges(RunRef R, BasicBlock *Block, const EdgeCounts &Before) {
   for (BasicBlock *Successor : make_first_range(After))
     if (!Before.contains(Successor))
       Changes.emplace_back(DominatorTree::Insert, Block, Successor);
-  unwrapRun(R).updater().applyUpdates(Changes);
+  reshape(R).updater().applyUpdates(Changes);
 }
 
 void passes_make_jump(RunRef R, LLVMValueRef Terminator, LLVMBasicBlockRef To) {
@@ -114,14 +167,14 @@ void passes_make_diamond(RunRef R, LLVMValueRef Before, LLVMValueRef Condition,
   SplitBlockAndInsertIfThenElse(
       unwrap(Condition), unwrap<Instruction>(Before)->getIterator(), &Then,
       &Else, unwrap<Instruction>(Model)->getMetadata(LLVMContext::MD_prof),
-      &unwrapRun(R).updater());
+      &reshape(R).updater());
   Arms[0] = wrap(Then);
   Arms[1] = wrap(Else);
 }
 
 void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
                          size_t Count) {
-  Run &Current = unwrapRun(R);
+  Run &Current = reshape(R);
   SmallSetVector<BasicBlock *, 8> Doomed;
   for (LLVMBasicBlockRef Block : ArrayRef(Blocks, Count))
     Doomed.insert(unwrap(Block));

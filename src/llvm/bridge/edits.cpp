@@ -19,6 +19,10 @@ void passes_erase(RunRef R, LLVMValueRef Inst) {
   if (auto *Assume = dyn_cast<AssumeInst>(I))
     if (AssumptionCache *Cache = assumptionsOf(Current))
       Cache->unregisterAssumption(Assume);
+  if (MemorySSAUpdater *Memory = Current.keptMemory())
+    Memory->removeMemoryAccess(I);
+  else
+    Current.outdateMemory();
   if (!I->use_empty() || I->isUsedByMetadata())
     I->replaceAllUsesWith(PoisonValue::get(I->getType()));
   if (I->hasMetadataOtherThanDebugLoc())

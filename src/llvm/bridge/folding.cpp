@@ -4,6 +4,7 @@
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -148,14 +149,74 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
   return wrap(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
 }
 
-LLVMValueRef passes_simplify(LLVMValueRef Inst, const LLVMValueRef *Operands) {
+LLVMValueRef passes_simplify(RunRef R, LLVMValueRef Inst,
+                             const LLVMValueRef *Operands) {
   auto *I = unwrap<Instruction>(Inst);
   SmallVector<Value *, 4> Values(I->operands());
   for (auto [Index, Operand] : enumerate(Values))
     if (!isa<MetadataAsValue>(Operand))
       Operand = unwrap(Operands[Index]);
-  return wrap(simplifyInstructionWithOperands(I, Values,
-                                              SimplifyQuery(layoutOf(I), I)));
+  SimplifyQuery Query(layoutOf(I), I);
+  if (R) {
+    Query.DT = &unwrapRun(R).dominators();
+    Query.TLI = &unwrapRun(R).library();
+  }
+  return wrap(simplifyInstructionWithOperands(I, Values, Query));
+}
+
+bool passes_is_normal_float(LLVMValueRef V) {
+  auto *Float = dyn_cast<ConstantFP>(unwrap(V));
+  return Float && Float->getType()->isIEEELikeFPTy() &&
+         Float->getValue().isNormal();
+}
+
+LLVMValueRef passes_strip_offset(LLVMValueRef Pointer, LLVMTargetDataRef L,
+                                 int64_t *Offset) {
+  auto *Gep = dyn_cast<GEPOperator>(unwrap(Pointer));
+  if (!Gep || !Gep->getType()->isPointerTy())
+    return nullptr;
+  APInt Bytes(unwrap(L)->getIndexTypeSizeInBits(Gep->getType()), 0);
+  if (Bytes.getBitWidth() > 64 ||
+      !Gep->accumulateConstantOffset(*unwrap(L), Bytes))
+    return nullptr;
+  *Offset = Bytes.getSExtValue();
+  return wrap(Gep->getPointerOperand());
+}
+
+LLVMValueRef passes_fold_part(LLVMValueRef Whole, uint64_t Offset,
+                              LLVMValueRef L) {
+  auto *Load = unwrap<LoadInst>(L);
+  return wrap(ConstantFoldLoadFromConst(unwrap<Constant>(Whole),
+                                        Load->getType(), APInt(64, Offset),
+                                        layoutOf(Load)));
+}
+
+LLVMValueRef passes_fold_filled(LLVMValueRef Byte, LLVMValueRef L) {
+  auto *Load = unwrap<LoadInst>(L);
+  return wrap(ConstantFoldLoadFromUniformValue(
+      unwrap<Constant>(Byte), Load->getType(), layoutOf(Load)));
+}
+
+LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {
+  auto *Pointer = unwrap<Constant>(P);
+  auto *Load = unwrap<LoadInst>(L);
+  const DataLayout &Layout = layoutOf(Load);
+  if (isa<UndefValue>(Pointer) ||
+      (Pointer->isNullValue() && Offset == 0 &&
+       !NullPointerIsDefined(Load->getFunction(),
+                             Load->getPointerAddressSpace())))
+    return wrap(PoisonValue::get(Load->getType()));
+  APInt Bytes =
+      APInt(64, Offset, /*isSigned=*/true)
+          .sextOrTrunc(Layout.getIndexTypeSizeInBits(Pointer->getType()));
+  return wrap(
+      ConstantFoldLoadFromConstPtr(Pointer, Load->getType(), Bytes, Layout));
+}
+
+LLVMValueRef passes_initial_value(RunRef R, LLVMValueRef Object,
+                                  LLVMTypeRef Ty) {
+  return wrap(getInitialValueOfAllocation(unwrap(Object),
+                                          &unwrapRun(R).library(), unwrap(Ty)));
 }
 
 } // namespace passes

@@ -1,6 +1,6 @@
 // Facts about sizes, addresses and memory accesses.
 
-#include "bridge.h"
+#include "run.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/Loads.h"
@@ -10,6 +10,13 @@ namespace passes {
 
 bool passes_has_fixed_size(LLVMTypeRef Ty) {
   return unwrap(Ty)->isSized() && !unwrap(Ty)->isScalableTy();
+}
+
+uint64_t passes_scalable_bytes(LLVMTypeRef Ty) {
+  auto *Vector = dyn_cast<ScalableVectorType>(unwrap(Ty));
+  return Vector && Vector->getScalarSizeInBits() % 8 == 0
+             ? Vector->getPrimitiveSizeInBits().getKnownMinValue() / 8
+             : 0;
 }
 
 bool passes_is_legal_integer(LLVMTargetDataRef Layout, uint64_t Bits) {
@@ -85,8 +92,23 @@ bool passes_promises_non_null(LLVMValueRef L) {
          Load->hasMetadata(LLVMContext::MD_noundef);
 }
 
-bool passes_can_speculate(LLVMValueRef L, LLVMValueRef Base, uint64_t Offset,
-                          LLVMValueRef Before) {
+bool passes_is_null_invalid(LLVMValueRef F, LLVMTypeRef Pointer) {
+  return !NullPointerIsDefined(unwrap<Function>(F),
+                               unwrap(Pointer)->getPointerAddressSpace());
+}
+
+bool passes_is_invariant_load(LLVMValueRef Access) {
+  return unwrap<Instruction>(Access)->hasMetadata(
+      LLVMContext::MD_invariant_load);
+}
+
+bool passes_is_in_invariant_group(LLVMValueRef Access) {
+  return unwrap<Instruction>(Access)->hasMetadata(
+      LLVMContext::MD_invariant_group);
+}
+
+bool passes_can_speculate(RunRef R, LLVMValueRef L, LLVMValueRef Base,
+                          uint64_t Offset, LLVMValueRef Before) {
   auto *Load = unwrap<LoadInst>(L);
   const DataLayout &Layout = layoutOf(Load);
   TypeSize Size = Layout.getTypeStoreSize(Load->getType());
@@ -97,7 +119,8 @@ bool passes_can_speculate(LLVMValueRef L, LLVMValueRef Base, uint64_t Offset,
   return isUIntN(std::min(Bits, 64u) - 1, End) &&
          isSafeToLoadUnconditionally(unwrap(Base), Load->getAlign(),
                                      APInt(Bits, End), Layout,
-                                     unwrap<Instruction>(Before));
+                                     unwrap<Instruction>(Before), nullptr,
+                                     R ? &unwrapRun(R).dominators() : nullptr);
 }
 
 } // namespace passes

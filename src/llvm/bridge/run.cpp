@@ -12,6 +12,10 @@ namespace passes {
 Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName)
     : F(F), Analyses(Analyses), PassName(PassName) {
   // The emitter may compute block frequencies, so it is made before any edit.
+  findRemarkEmitter();
+}
+
+void Run::findRemarkEmitter() {
   if (OptimizationRemarkEmitter::allowExtraAnalysis(F, PassName))
     Remarks = &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F);
 }
@@ -30,6 +34,37 @@ const TargetLibraryInfo &Run::library() {
   return *Library;
 }
 
+DominatorTree &Run::dominators() {
+  flushUpdates();
+  if (!Dominators)
+    Dominators = &Analyses.getResult<DominatorTreeAnalysis>(F);
+  return *Dominators;
+}
+
+template <typename Analysis>
+typename Analysis::Result &Run::fresh(bool &IsStale) {
+  flushUpdates();
+  if (std::exchange(IsStale, false)) {
+    PreservedAnalyses Others = PreservedAnalyses::all();
+    Others.abandon<Analysis>();
+    Analyses.invalidate(F, Others);
+    findRemarkEmitter();
+  }
+  return Analyses.getResult<Analysis>(F);
+}
+
+LoopInfo &Run::loops() { return fresh<LoopAnalysis>(LoopsAreStale); }
+
+LoopInfo *Run::keptLoops() {
+  return LoopsAreStale ? nullptr : Analyses.getCachedResult<LoopAnalysis>(F);
+}
+
+MemorySSA &Run::memory() {
+  if (!Memory)
+    Memory.emplace(&fresh<MemorySSAAnalysis>(MemoryIsStale).getMSSA());
+  return *Memory->getMemorySSA();
+}
+
 PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
   Run Current(F, AM, Name.c_str());
   PreservedAnalyses Preserved;
@@ -44,6 +79,10 @@ PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
     Preserved.preserve<PostDominatorTreeAnalysis>();
     break;
   }
+  if (Current.keptLoops())
+    Preserved.preserve<LoopAnalysis>();
+  if (Current.keptMemory())
+    Preserved.preserve<MemorySSAAnalysis>();
   return Preserved;
 }
 

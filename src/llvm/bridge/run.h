@@ -5,6 +5,8 @@
 #include "bridge.h"
 
 #include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/MemorySSAUpdater.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/PassManager.h"
@@ -20,6 +22,22 @@ struct Run {
   DomTreeUpdater &updater();
   void flushUpdates() { Updater.reset(); }
   const TargetLibraryInfo &library();
+
+  /// These three give an analysis that is up to date, and make it if need be.
+  DominatorTree &dominators();
+  LoopInfo &loops();
+  MemorySSA &memory();
+
+  /// Null if there is nothing to keep up to date.
+  LoopInfo *keptLoops();
+  MemorySSAUpdater *keptMemory() { return Memory ? &*Memory : nullptr; }
+
+  /// An edit that does not keep one of these analyses must say so.
+  void outdateLoops() { LoopsAreStale = true; }
+  void outdateMemory() {
+    Memory.reset();
+    MemoryIsStale = true;
+  }
 
   Function &F;
   FunctionAnalysisManager &Analyses;
@@ -37,7 +55,15 @@ struct Run {
   std::vector<const BasicBlock *> OriginalEdges;
 
 private:
+  template <typename Analysis> typename Analysis::Result &fresh(bool &IsStale);
+  void findRemarkEmitter();
+
   std::optional<DomTreeUpdater> Updater;
+  /// Present once the pass has asked for MemorySSA, for as long as it is kept.
+  std::optional<MemorySSAUpdater> Memory;
+  bool LoopsAreStale = false;
+  bool MemoryIsStale = false;
+  DominatorTree *Dominators = nullptr;
   const TargetLibraryInfo *Library = nullptr;
 };
 

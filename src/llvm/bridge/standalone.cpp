@@ -2,6 +2,7 @@
 
 #include "run.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -17,9 +18,10 @@ static void registerAll(FunctionAnalysisManager &Analyses) {
 
 void passes_run_standalone(LLVMValueRef F, RawPass Pass) {
   FunctionAnalysisManager Analyses;
-  registerAll<AssumptionAnalysis, DominatorTreeAnalysis,
-              PassInstrumentationAnalysis, PostDominatorTreeAnalysis,
-              TargetIRAnalysis, TargetLibraryAnalysis>(Analyses);
+  registerAll<AAManager, AssumptionAnalysis, DominatorTreeAnalysis,
+              LoopAnalysis, MemorySSAAnalysis, PassInstrumentationAnalysis,
+              PostDominatorTreeAnalysis, TargetIRAnalysis,
+              TargetLibraryAnalysis>(Analyses);
   RustPass(Pass).run(*unwrap<Function>(F), Analyses);
 }
 

@@ -128,6 +128,8 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
   case llvm::Intrinsic::memset:
   case llvm::Intrinsic::memset_inline:
     return Intrinsic::MemSet;
+  case llvm::Intrinsic::experimental_noalias_scope_decl:
+    return Intrinsic::ScopeDeclaration;
   case llvm::Intrinsic::stacksave:
     return Intrinsic::StackSave;
   case llvm::Intrinsic::abs:

@@ -34,6 +34,41 @@ static bool knowsEveryAssumption(Run &Current) {
   });
 }
 
+static bool areLoopsRight(Function &F, LoopInfo &Kept) {
+  LoopInfo Fresh((DominatorTree(F)));
+  auto outline = [](Loop *L) {
+    return L ? std::tuple(L->getHeader(), L->getLoopDepth(), L->getNumBlocks())
+             : std::tuple<BasicBlock *, unsigned, unsigned>();
+  };
+  return all_of(F, [&](BasicBlock &Block) {
+    return outline(Kept.getLoopFor(&Block)) ==
+           outline(Fresh.getLoopFor(&Block));
+  });
+}
+
+/// LLVM's own check of MemorySSA consists of assertions, so it may be absent.
+static bool isMemoryRight(BasicBlock &Block, MemorySSA &Memory) {
+  if (!Memory.getDomTree().isReachableFromEntry(&Block))
+    return true;
+  size_t Count = 0;
+  if (MemoryPhi *Phi = Memory.getMemoryAccess(&Block)) {
+    ++Count;
+    using Blocks = SmallPtrSet<BasicBlock *, 8>;
+    if (Blocks(Phi->block_begin(), Phi->block_end()) !=
+        Blocks(pred_begin(&Block), pred_end(&Block)))
+      return false;
+  }
+  for (Instruction &I : Block) {
+    MemoryUseOrDef *Access = Memory.getMemoryAccess(&I);
+    Count += Access != nullptr;
+    if (Access ? !Memory.dominates(Access->getDefiningAccess(), Access)
+               : isa<LoadInst, StoreInst>(I))
+      return false;
+  }
+  auto *Accesses = Memory.getBlockAccesses(&Block);
+  return Count == (Accesses ? Accesses->size() : 0);
+}
+
 static std::string findFault(Run &Current, Change Claim) {
   Function &F = Current.F;
   FunctionAnalysisManager &Analyses = Current.Analyses;
@@ -50,6 +85,12 @@ static std::string findFault(Run &Current, Change Claim) {
   if (PostDominatorTree(F).compare(
           Analyses.getResult<PostDominatorTreeAnalysis>(F)))
     return "the post-dominator tree is stale";
+  if (LoopInfo *Loops = Current.keptLoops(); Loops && !areLoopsRight(F, *Loops))
+    return "the loops are stale";
+  if (Current.keptMemory() && !all_of(F, [&](BasicBlock &Block) {
+        return isMemoryRight(Block, Current.memory());
+      }))
+    return "MemorySSA is stale";
   if (Current.KnewEveryAssumption && !knowsEveryAssumption(Current))
     return "the assumption cache is stale";
   return {};
@@ -61,6 +102,7 @@ void passes_begin_verification(RunRef R) {
   // An analysis that did not exist during the pass could not go stale.
   Current.Analyses.getResult<DominatorTreeAnalysis>(F);
   Current.Analyses.getResult<PostDominatorTreeAnalysis>(F);
+  Current.loops();
   // Some of LLVM's own passes copy an `assume` without telling the cache.
   Current.KnewEveryAssumption = knowsEveryAssumption(Current);
   Current.OriginalHash = StructuralHash(F, /*DetailedHash=*/true);

@@ -29,6 +29,7 @@ use crate::llvm::{
     Access, Alloca, Block, Flow, Function, Inst, Kind, Load, Marker, Phi, Store, Type, Value,
 };
 use frontier::Frontiers;
+pub use phis::remove_needless;
 
 /// Something that happens to a variable.
 #[derive(Clone, Copy)]

@@ -6,9 +6,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Wiring;
-use super::edges::Taken;
+
 use crate::llvm::{BinaryOp, CastKind, Kind, Predicate, Value};
 use crate::passes::constprop::network::{NodeId, Op};
+use crate::support::edges::Taken;
 
 /// The budget: how many parts of one compound condition are looked at.
 const MAX_CONDITIONS: usize = 16;

@@ -1,7 +1,6 @@
 //! Builds the network, in one walk down the dominator tree.
 
 mod conditions;
-mod edges;
 mod guards;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
@@ -11,7 +10,7 @@ use smallvec::SmallVec;
 use super::fact::{Fact, range_bits};
 use super::network::{Decision, Network, Node, NodeId, Op};
 use crate::llvm::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
-use edges::{Edge, Taken, edges_of};
+use crate::support::edges::{Edge, Taken, edges_of};
 use guards::Guards;
 
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {

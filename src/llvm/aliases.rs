@@ -1,0 +1,116 @@
+//! MemorySSA and alias analysis: which instructions write memory, and whether they matter to a read.
+
+use std::marker::PhantomData;
+use std::ptr;
+
+use llvm_sys::core::LLVMBasicBlockAsValue;
+use llvm_sys::prelude::LLVMValueRef;
+use smallvec::SmallVec;
+
+use super::ffi::{self, AliasesRef, RawExtent, RawQuery};
+use super::marshal::read_list;
+use super::{Block, Code, Inst, Kind, Value};
+
+/// A batch of questions. It caches its answers, so it borrows the code against edits.
+pub struct Aliases<'c, 'f>(AliasesRef, PhantomData<&'c Code<'f>>);
+
+/// A state of the whole memory, as MemorySSA names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryState<'f> {
+    OnEntry,
+    /// At the top of a block where different states meet.
+    Merged(Block<'f>),
+    After(Inst<'f>),
+}
+
+/// How far an access may reach from its pointer, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Exactly(u64),
+    AtMost(u64),
+    /// In either direction, within the pointer's object.
+    Anywhere,
+}
+
+/// The memory that a load or a call reads, or that a store would.
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'f> {
+    pub reader: Inst<'f>,
+    /// Where, unless it is a call.
+    pub place: Option<(Value<'f>, Extent)>,
+    /// Whether the reader's type tags may be used.
+    pub trusts_types: bool,
+    /// Whether its `noalias` scopes may. Those declared in a loop hold for one iteration only.
+    pub trusts_scopes: bool,
+    /// Whether the writer may have run with other values of the instructions behind the pointer.
+    pub spans_iterations: bool,
+}
+
+impl<'f> Code<'f> {
+    /// From here on the edits keep MemorySSA, unless they build accesses or remove edges.
+    pub fn aliases(&self) -> Aliases<'_, 'f> {
+        // SAFETY: the run is still going on.
+        Aliases(unsafe { ffi::passes_open_aliases(self.run.0) }, PhantomData)
+    }
+}
+
+impl<'f> Aliases<'_, 'f> {
+    /// The states that arise in a block, first to last.
+    pub fn states(&self, block: Block<'f>) -> impl Iterator<Item = MemoryState<'f>> {
+        // SAFETY: the batch is open and the block is live; each item is null or its instruction.
+        unsafe {
+            let writers: SmallVec<[_; 16]> = read_list(|buffer, capacity| {
+                ffi::passes_memory_writers(self.0, block.raw(), buffer, capacity)
+            });
+            let state =
+                move |raw| Inst::maybe(raw).map_or(MemoryState::Merged(block), MemoryState::After);
+            writers.into_iter().map(state)
+        }
+    }
+
+    /// Whether `writer` may change what the query reads.
+    pub fn may_write(&self, writer: Inst<'f>, query: Query<'f>) -> bool {
+        let Query { reader, place, trusts_types, trusts_scopes, spans_iterations } = query;
+        let is_valid = match place {
+            Some((pointer, _)) => pointer.ty().is_pointer(),
+            None => matches!(reader.kind(), Kind::Call(_)),
+        };
+        assert!(is_valid, "there is no telling what {reader} reads");
+        let (extent, size) = match place {
+            Some((_, Extent::Exactly(size))) => (RawExtent::Exactly, size),
+            Some((_, Extent::AtMost(size))) => (RawExtent::AtMost, size),
+            _ => (RawExtent::Anywhere, 0),
+        };
+        let pointer = place.map_or(ptr::null_mut(), |(pointer, _)| pointer.raw());
+        let reader = reader.raw();
+        let query = RawQuery {
+            reader,
+            pointer,
+            extent,
+            size,
+            trusts_types,
+            trusts_scopes,
+            spans_iterations,
+        };
+        // SAFETY: the batch is open, and all are live and of the kinds just checked.
+        unsafe { ffi::passes_may_write(self.0, writer.raw(), query) }
+    }
+}
+
+impl Drop for Aliases<'_, '_> {
+    fn drop(&mut self) {
+        // SAFETY: it is open, and this is its only owner.
+        unsafe { ffi::passes_close_aliases(self.0) }
+    }
+}
+
+impl MemoryState<'_> {
+    pub(super) fn raw(self) -> LLVMValueRef {
+        match self {
+            Self::OnEntry => ptr::null_mut(),
+            // SAFETY: the block is live.
+            Self::Merged(block) => unsafe { LLVMBasicBlockAsValue(block.raw()) },
+            Self::After(writer) => writer.raw(),
+        }
+    }
+}

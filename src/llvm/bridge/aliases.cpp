@@ -1,0 +1,124 @@
+// MemorySSA and alias analysis.
+
+#include "run.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/MemorySSA.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+namespace passes {
+
+namespace {
+
+struct Aliases {
+  explicit Aliases(Run &Current)
+      : Memory(Current.memory()),
+        Escapes(Current.dominators(), Current.keptLoops()),
+        SameIteration(Current.Analyses.getResult<AAManager>(Current.F),
+                      &Escapes),
+        AnyIteration(Current.Analyses.getResult<AAManager>(Current.F),
+                     &Escapes) {
+    AnyIteration.enableCrossIterationMode();
+  }
+
+  MemorySSA &Memory;
+  EarliestEscapeAnalysis Escapes;
+  BatchAAResults SameIteration, AnyIteration;
+};
+
+} // namespace
+
+AliasesRef passes_open_aliases(RunRef R) { return new Aliases(unwrapRun(R)); }
+
+void passes_close_aliases(AliasesRef A) { delete static_cast<Aliases *>(A); }
+
+size_t passes_memory_writers(AliasesRef A, LLVMBasicBlockRef Block,
+                             LLVMValueRef *Buffer, size_t Capacity) {
+  auto *Writers = static_cast<Aliases *>(A)->Memory.getBlockDefs(unwrap(Block));
+  if (!Writers)
+    return 0;
+  return fillBuffer(*Writers, Buffer, Capacity, [](const MemoryAccess &Each) {
+    auto *Write = dyn_cast<MemoryDef>(&Each);
+    return Write ? wrap(Write->getMemoryInst()) : nullptr;
+  });
+}
+
+static MemoryLocation locationOf(const RawQuery &Query) {
+  AAMDNodes Tags = unwrap<Instruction>(Query.reader)->getAAMetadata();
+  if (!Query.trusts_types)
+    Tags.TBAA = Tags.TBAAStruct = nullptr;
+  if (!Query.trusts_scopes)
+    Tags.Scope = Tags.NoAlias = nullptr;
+  LocationSize Size = Query.extent == RawExtent::Exactly
+                          ? LocationSize::precise(Query.size)
+                      : Query.extent == RawExtent::AtMost
+                          ? LocationSize::upperBound(Query.size)
+                          : LocationSize::beforeOrAfterPointer();
+  return MemoryLocation(unwrap(Query.pointer), Size, Tags);
+}
+
+/// Only to acquire can make another thread's writes appear to a plain load.
+static bool ordersNothingAfter(const Instruction *Writer) {
+  if (auto *Fence = dyn_cast<FenceInst>(Writer))
+    return Fence->getOrdering() == AtomicOrdering::Release;
+  if (auto *Store = dyn_cast<StoreInst>(Writer))
+    return Store->isAtomic() &&
+           Store->getOrdering() != AtomicOrdering::SequentiallyConsistent;
+  auto *Load = dyn_cast<LoadInst>(Writer);
+  return Load && Load->getOrdering() == AtomicOrdering::Monotonic;
+}
+
+bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
+  auto &Batches = *static_cast<Aliases *>(A);
+  BatchAAResults &Batch =
+      Query.spans_iterations ? Batches.AnyIteration : Batches.SameIteration;
+  auto *Writer = unwrap<Instruction>(W);
+  // By its second return anything may have been written. A local that was is
+  // indeterminate.
+  if (auto *Call = dyn_cast<CallBase>(Writer);
+      Call && Call->hasFnAttr(Attribute::ReturnsTwice) &&
+      !(Query.pointer &&
+        isa<AllocaInst>(getUnderlyingObject(unwrap(Query.pointer)))))
+    return true;
+  if (auto *Load = dyn_cast<LoadInst>(unwrap(Query.reader));
+      Load && Load->isSimple() && ordersNothingAfter(Writer))
+    return isa<StoreInst>(Writer) &&
+           !Batch.isNoAlias(MemoryLocation::get(Writer), locationOf(Query));
+  if (Query.pointer)
+    return isModSet(Batch.getModRefInfo(Writer, locationOf(Query)));
+  auto *Reader = unwrap<CallBase>(Query.reader);
+  AAMDNodes Tags = Reader->getAAMetadata();
+  return Writer->isAtomic() ||
+         (!Query.trusts_scopes && (Tags.Scope || Tags.NoAlias)) ||
+         !(isa<CallBase>(Writer) || MemoryLocation::getOrNone(Writer)) ||
+         isModSet(Batch.getModRefInfo(Writer, Reader));
+}
+
+bool passes_has_same_tags(LLVMValueRef Access, LLVMValueRef Other) {
+  return unwrap<Instruction>(Access)->getAAMetadata() ==
+         unwrap<Instruction>(Other)->getAAMetadata();
+}
+
+void passes_add_memory_use(RunRef R, LLVMValueRef Inst, LLVMValueRef S) {
+  Run &Current = unwrapRun(R);
+  MemorySSAUpdater *Updater = Current.keptMemory();
+  if (!Updater)
+    return Current.outdateMemory();
+  MemorySSA &Memory = *Updater->getMemorySSA();
+  MemoryAccess *State = Memory.getLiveOnEntryDef();
+  if (auto *Block = dyn_cast_or_null<BasicBlock>(unwrap(S)))
+    State = Memory.getMemoryAccess(Block);
+  else if (S)
+    State = dyn_cast_or_null<MemoryDef>(
+        Memory.getMemoryAccess(unwrap<Instruction>(S)));
+  auto *Reader = unwrap<Instruction>(Inst);
+  if (!State || Reader->mayWriteToMemory())
+    return Current.outdateMemory();
+  Updater->createMemoryAccessInBB(Reader, State, Reader->getParent(),
+                                  MemorySSA::End,
+                                  /*CreationMustSucceed=*/false);
+}
+
+void passes_outdate_memory(RunRef R) { unwrapRun(R).outdateMemory(); }
+
+} // namespace passes

@@ -1,0 +1,175 @@
+// What makes two instructions the same operation, and the promises in which
+// they may still differ.
+
+#include "bridge.h"
+
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace passes {
+
+static uint64_t number(const void *Unique) {
+  return reinterpret_cast<uintptr_t>(Unique);
+}
+
+static bool canBeMerged(const CallInst *Call) {
+  auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+  // A coroutine may resume on another thread, where even a pure call differs.
+  return Call->onlyReadsMemory() && Call->getType()->isSized() &&
+         !Call->isConvergent() && !Call->cannotMerge() &&
+         !Call->cannotDuplicate() && !Call->isMustTailCall() &&
+         !Call->isStrictFP() && !Call->hasOperandBundles() &&
+         !Call->canReturnTwice() && !Call->returnDoesNotAlias() &&
+         !(Assembly && Assembly->hasSideEffects()) &&
+         !Call->getFunction()->isPresplitCoroutine() &&
+         none_of(Call->args(), IsaPred<MetadataAsValue>);
+}
+
+static void describeCall(const CallInst *Call, RawOperation &Operation) {
+  if (!canBeMerged(Call))
+    return;
+  Operation.purity = Call->doesNotAccessMemory() ? Purity::Pure : Purity::Reads;
+  Operation.code |= Call->getCallingConv() << 8;
+  // Some attributes, such as `zeroext`, cannot be dropped in a merge.
+  AttributeList Attributes = Call->getAttributes();
+  if (!Attributes.intersectWith(Call->getContext(), AttributeList()))
+    Operation.detail = number(Attributes.getRawPointer());
+}
+
+static void describePath(ArrayRef<unsigned> Path, RawOperation &Operation) {
+  constexpr unsigned Bits = 16;
+  if (Path.size() > 64 / Bits || !all_of(Path, isUInt<Bits>))
+    return;
+  Operation.purity = Purity::Pure;
+  Operation.code |= Path.size() << 8;
+  for (unsigned Index : Path)
+    Operation.detail = Operation.detail << Bits | Index;
+}
+
+RawOperation passes_operation(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  RawOperation Operation{Purity::Impure, I->isCommutative(), I->getOpcode(), 0};
+  if (auto *Call = dyn_cast<CallInst>(I)) {
+    describeCall(Call, Operation);
+  } else if (auto *Extract = dyn_cast<ExtractValueInst>(I)) {
+    describePath(Extract->getIndices(), Operation);
+  } else if (auto *Insert = dyn_cast<InsertValueInst>(I)) {
+    describePath(Insert->getIndices(), Operation);
+  } else if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(I)) {
+    Operation.purity = Purity::Pure;
+    Operation.detail = number(Shuffle->getShuffleMaskForBitcode());
+  } else if (auto *Gep = dyn_cast<GetElementPtrInst>(I)) {
+    Operation.purity = Purity::Pure;
+    Operation.detail = number(Gep->getSourceElementType());
+  } else if (auto *Compare = dyn_cast<CmpInst>(I)) {
+    Operation.purity = Purity::Pure;
+    Operation.detail = Compare->getPredicate();
+  } else if (I->isBinaryOp() || I->isUnaryOp() || I->isCast() ||
+             isa<SelectInst, ExtractElementInst, InsertElementInst>(I)) {
+    Operation.purity = Purity::Pure;
+  }
+  return Operation;
+}
+
+bool passes_may_stop(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  return I->isVolatile() || I->mayThrow() || !I->willReturn();
+}
+
+bool passes_is_speculatable(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  if (auto *Load = dyn_cast<LoadInst>(I))
+    return !mustSuppressSpeculation(*Load);
+  return isSafeToSpeculativelyExecuteWithVariableReplaced(I);
+}
+
+bool passes_gep_strides(LLVMValueRef G, int64_t *Strides, int64_t *Fields) {
+  auto *Gep = unwrap<GetElementPtrInst>(G);
+  const DataLayout &Layout = layoutOf(Gep);
+  if (Gep->getType()->isVectorTy() ||
+
+      Layout.getIndexTypeSizeInBits(Gep->getType()) > 64)
+    return false;
+  uint64_t Sum = 0;
+  for (auto Step = gep_type_begin(Gep); Step != gep_type_end(Gep); ++Step) {
+    StructType *Struct = Step.getStructTypeOrNull();
+    auto *Index = dyn_cast<ConstantInt>(Step.getOperand());
+    TypeSize Bytes = TypeSize::getFixed(0);
+    if (Struct)
+      Bytes = Layout.getStructLayout(Struct)->getElementOffset(
+          Index->getZExtValue());
+    else if (!Index || !Index->isZero())
+      Bytes = Step.getSequentialElementStride(Layout);
+    if (Bytes.isScalable() && Bytes.isNonZero())
+      return false;
+    *Strides++ = Struct ? 0 : Bytes.getKnownMinValue();
+    Sum += Struct ? Bytes.getKnownMinValue() : 0;
+  }
+  *Fields = Sum;
+  return true;
+}
+
+/// All that an instruction promises of its value.
+static auto promisesOf(const Instruction *I) {
+  auto *Call = dyn_cast<CallBase>(I);
+  return std::tuple(I->getRawSubclassOptionalData(),
+                    Call ? Call->getAttributes() : AttributeList(),
+                    I->getMetadata(LLVMContext::MD_range),
+                    I->getMetadata(LLVMContext::MD_nonnull),
+                    I->getMetadata(LLVMContext::MD_align),
+                    I->getMetadata(LLVMContext::MD_fpmath));
+}
+
+bool passes_promises_the_same(LLVMValueRef I, LLVMValueRef Twin) {
+  return promisesOf(unwrap<Instruction>(I)) ==
+         promisesOf(unwrap<Instruction>(Twin));
+}
+
+bool passes_intersect_promises(LLVMValueRef S, LLVMValueRef T) {
+  auto *Survivor = unwrap<Instruction>(S), *Twin = unwrap<Instruction>(T);
+  auto Before = promisesOf(Survivor);
+  Survivor->andIRFlags(Twin);
+  if (auto *Call = dyn_cast<CallBase>(Survivor))
+    Call->tryIntersectAttributes(cast<CallBase>(Twin));
+  combineMetadataForCSE(Survivor, Twin, /*DoesKMove=*/false);
+  return promisesOf(Survivor) != Before;
+}
+
+void passes_drop_promises(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  I->dropPoisonGeneratingAnnotations();
+  I->setMetadata(LLVMContext::MD_fpmath, nullptr);
+  if (isa<FPMathOperator>(I))
+    I->copyFastMathFlags(FastMathFlags());
+  if (auto *Call = dyn_cast<CallBase>(I)) {
+    AttributeMask Promises;
+    for (auto Kind : {Attribute::Alignment, Attribute::NoFPClass,
+                      Attribute::NonNull, Attribute::Range})
+      Promises.addAttribute(Kind);
+    for (unsigned Argument = 0; Argument < Call->arg_size(); ++Argument)
+      if (!Call->isPassPointeeByValueArgument(Argument))
+        Call->removeParamAttrs(Argument, Promises);
+  }
+}
+
+LLVMValueRef passes_build_copy(LLVMValueRef Model, const LLVMValueRef *Operands,
+                               LLVMValueRef Before) {
+  Instruction *Copy = unwrap<Instruction>(Model)->clone();
+  for (Use &Operand : Copy->operands())
+    Operand.set(unwrap(*Operands++));
+  Copy->insertBefore(unwrap<Instruction>(Before)->getIterator());
+  // These speak of the place where the model stands.
+  Copy->updateLocationAfterHoist();
+  for (unsigned Kind :
+       {LLVMContext::MD_access_group, LLVMContext::MD_mem_parallel_loop_access,
+        LLVMContext::MD_alias_scope, LLVMContext::MD_noalias})
+    Copy->setMetadata(Kind, nullptr);
+  return wrap(Copy);
+}
+
+} // namespace passes

@@ -1,0 +1,35 @@
+//! LLVM's natural loops, copied into arrays. A loop goes by the id of its header.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use super::BlockId;
+
+/// A cycle with several entries is no loop.
+pub struct Loops {
+    /// For each block, its innermost loop and the one around that.
+    headers: SecondaryMap<BlockId, [PackedOption<BlockId>; 2]>,
+}
+
+impl Loops {
+    pub(super) fn new(blocks: impl Iterator<Item = (BlockId, [Option<BlockId>; 2])>) -> Self {
+        let mut headers = SecondaryMap::new();
+        for (block, pair) in blocks {
+            headers[block] = pair.map(PackedOption::from);
+        }
+        Self { headers }
+    }
+
+    pub fn innermost(&self, block: BlockId) -> Option<BlockId> {
+        self.headers[block][0].expand()
+    }
+
+    /// The loop around a loop.
+    pub fn parent(&self, header: BlockId) -> Option<BlockId> {
+        self.headers[header][1].expand()
+    }
+
+    pub fn is_header(&self, block: BlockId) -> bool {
+        self.innermost(block) == Some(block)
+    }
+}

@@ -1,0 +1,95 @@
+//! What makes two instructions the same operation, and the edits that merge and copy them.
+//!
+//! *Promises* are the flags, attributes and metadata that make a value poison where they are broken,
+//! or that allow it to be less exact. Two instructions of one operation may differ in them.
+
+use llvm_sys::core::LLVMGetInstructionOpcode;
+
+use super::folding::stand_ins;
+use super::{Block, Change, Code, Inst, MemoryState, Purity, Type, Value, ffi};
+
+/// All that decides an instruction's value, besides its operands, memory and promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Operation<'f> {
+    ty: Type<'f>,
+    detail: u64,
+    code: u32,
+    /// Whether its first two operands may change places.
+    pub is_commutative: bool,
+}
+
+impl<'f> Inst<'f> {
+    /// Loads, phis and `freeze` count as impure.
+    pub fn operation(self) -> (Operation<'f>, Purity) {
+        // SAFETY: it is a live instruction.
+        let raw = unsafe { ffi::passes_operation(self.raw()) };
+        let ffi::RawOperation { purity, is_commutative, code, detail } = raw;
+        (Operation { ty: self.ty(), detail, code, is_commutative }, purity)
+    }
+
+    /// Whether the program may end, unwind or hang here. A volatile access may.
+    pub fn may_stop(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_may_stop(self.raw()) }
+    }
+
+    /// Whether it could run anywhere, whatever its variable operands. For a load that says only that
+    /// nothing but its address could forbid it.
+    pub fn is_speculatable(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_speculatable(self.raw()) }
+    }
+
+    pub fn promises_the_same(self, twin: Self) -> bool {
+        // SAFETY: both are live instructions.
+        unsafe { ffi::passes_promises_the_same(self.raw(), twin.raw()) }
+    }
+
+    /// Whether they have one opcode and one type, so that their promises can be compared.
+    pub fn is_like(self, other: Self) -> bool {
+        // SAFETY: both are live instructions.
+        let same_opcode = unsafe {
+            LLVMGetInstructionOpcode(self.raw()) == LLVMGetInstructionOpcode(other.raw())
+        };
+        same_opcode && self.ty() == other.ty()
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Leaves `survivor` only the promises that `twin` makes too. Returns whether it lost any.
+    pub fn intersect_promises(&mut self, survivor: Inst<'f>, twin: Inst<'f>) -> bool {
+        assert!(survivor.is_like(twin), "{survivor} is not like {twin}");
+        self.record(Change::Instructions);
+        // SAFETY: they are live, and of one opcode and type.
+        unsafe { ffi::passes_intersect_promises(survivor.raw(), twin.raw()) }
+    }
+
+    pub fn drop_promises(&mut self, inst: Inst<'f>) {
+        self.record(Change::Instructions);
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_drop_promises(inst.raw()) }
+    }
+
+    /// A copy of `model` with other operands, at the end of a block, where memory is in `state`.
+    pub fn add_copy(
+        &mut self,
+        model: Inst<'f>,
+        operands: &[Value<'f>],
+        block: Block<'f>,
+        state: MemoryState<'f>,
+    ) -> Inst<'f> {
+        let is_value = model.as_access().is_some_and(|access| !access.is_store())
+            || model.operation().1 != Purity::Impure;
+        assert!(is_value, "{model} cannot be copied");
+        let (operands, end) = (stand_ins(model, operands), block.terminator());
+        end.assert_can_follow();
+        self.record(Change::Instructions);
+        // SAFETY: all are live, with an operand of the right type for each of the model's. The copy
+        // is an instruction of this function.
+        unsafe {
+            let copy = Inst::new(ffi::passes_build_copy(model.raw(), operands.as_ptr(), end.raw()));
+            ffi::passes_add_memory_use(self.run.0, copy.raw(), state.raw());
+            copy
+        }
+    }
+}

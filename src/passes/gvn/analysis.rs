@@ -1,0 +1,266 @@
+//! What is known of the function: each node's number, where each term is at hand, and which edges
+//! are live. `numbering` fills it in, and `pre` asks it about expressions that are not there yet.
+
+use std::fmt;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
+
+use super::body::{Body, EdgeId, NodeId, Op, Operator, Point, scalar_bits};
+use super::facts::Facts;
+use super::memory::Memory;
+use super::scoped::Scoped;
+use super::terms::{Formula, Term, Terms};
+use crate::llvm::{BinaryOp, BlockId, Dominators, Function, Kind, Value};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Number {
+    pub term: Term,
+    /// The node that is to take its place, which dominates it; or else itself.
+    pub leader: NodeId,
+    /// The leader if that promises no more, at any depth, than the node does; or else one that is
+    /// just like the node. Only this may be shown to LLVM, which would believe a leader's flags.
+    pub proxy: NodeId,
+}
+
+pub struct Analysis<'a, 'f> {
+    pub f: &'a Function<'f>,
+    pub tree: &'a Dominators,
+    pub body: Body<'f>,
+    pub terms: Terms<'f>,
+    pub numbers: SecondaryMap<NodeId, Number>,
+    /// For each term, the nodes that compute it and have no other leader.
+    pub providers: Scoped<'a, NodeId>,
+    pub facts: Facts<'a>,
+    pub memory: Memory<'a, 'f>,
+    pub live_edges: EntitySet<EdgeId>,
+    /// The constants `false` and `true`.
+    pub truths: [NodeId; 2],
+    leaves: SecondaryMap<NodeId, PackedOption<Term>>,
+    /// For each node that is not in the function: the node whose value it will have, or itself if it
+    /// is only a form.
+    stands_for: SecondaryMap<NodeId, PackedOption<NodeId>>,
+}
+
+impl<'a, 'f> Analysis<'a, 'f> {
+    /// Reads the function. No edge is live yet, and only constants and arguments have numbers.
+    pub fn new(f: &'a Function<'f>) -> Self {
+        let (tree, mut body) = (f.flow.dominators(), Body::read(f));
+        let memory = Memory::new(f, &mut body);
+        let truths = [0, 1].map(|truth| body.node_of(f.layout.bool().constant(truth)));
+        let size = body.nodes.len();
+        let mut analysis = Self {
+            f,
+            tree,
+            terms: Terms::with_capacity(size),
+            numbers: SecondaryMap::with_capacity(size),
+            providers: Scoped::new(tree),
+            facts: Facts::new(tree),
+            memory,
+            truths,
+            live_edges: EntitySet::with_capacity(body.edges.len()),
+            leaves: SecondaryMap::with_capacity(size),
+            stands_for: SecondaryMap::new(),
+            body,
+        };
+        let last = analysis.body.order.last().map(|&block| analysis.body.blocks[block].terminator);
+        for node in analysis.body.nodes.keys().filter(|&node| Some(node) > last) {
+            analysis.numbers[node] = analysis.number_outsider(node);
+        }
+        analysis
+    }
+
+    pub fn into_body(self) -> Body<'f> {
+        self.body
+    }
+
+    /// The node of any value, numbered if it is new.
+    pub fn node_of(&mut self, value: Value<'f>) -> NodeId {
+        let (next, node) = (self.body.nodes.next_key(), self.body.node_of(value));
+        if node == next {
+            self.numbers[node] = self.number_outsider(node);
+        }
+        node
+    }
+
+    fn number_outsider(&mut self, node: NodeId) -> Number {
+        let value = self.body.nodes[node].value;
+        let is_global_offset = matches!(self.body.nodes[node].op, Op::Constant(None));
+        let Some((base, offset)) = is_global_offset
+            .then(|| value.as_offset(self.f.layout))
+            .flatten()
+            .filter(|&(_, offset)| offset != 0)
+        else {
+            return self.as_leaf(node);
+        };
+        let base = self.node_of(base);
+        let base = self.number_outsider(base).term;
+        let term = self.terms.sum(base, offset, self.f.layout.index_bits(value.ty()) as u8);
+        Number { term, leader: node, proxy: node }
+    }
+
+    /// The number of a node that equals no other.
+    pub fn as_leaf(&mut self, node: NodeId) -> Number {
+        let since = self.body.nodes[node].since;
+        let term = self.leaves[node].expand().unwrap_or_else(|| self.terms.add_leaf(node, since));
+        self.leaves[node] = term.into();
+        Number { term, leader: node, proxy: node }
+    }
+
+    pub fn term(&self, node: NodeId) -> Term {
+        self.numbers[node].term
+    }
+
+    pub fn leader(&self, node: NodeId) -> NodeId {
+        self.numbers[node].leader
+    }
+
+    /// The IR that LLVM may be shown for a node.
+    pub fn shown(&self, node: NodeId) -> Value<'f> {
+        self.body.nodes[self.numbers[node].proxy].value
+    }
+
+    pub fn int(&self, node: NodeId) -> Option<i64> {
+        self.body.int(self.leader(node))
+    }
+
+    /// A node that has the term's value just before `point`.
+    pub fn available(&self, term: Term, point: Point) -> Option<NodeId> {
+        self.terms.everywhere(term).or_else(|| self.providers.get(term, point))
+    }
+
+    /// Whether a node of the function has run on every path to `point`.
+    pub fn dominates(&self, node: NodeId, point: Point) -> bool {
+        let node = &self.body.nodes[node];
+        node.since == NodeId::ENTRY
+            || node.since < point.node && self.tree.dominates(node.block, point.block)
+    }
+
+    /// Each with its place among all the block's incoming edges.
+    pub fn live_incoming(&self, block: BlockId) -> impl Iterator<Item = (usize, EdgeId)> + Clone {
+        let edges = self.body.blocks[block].incoming.iter().copied().enumerate();
+        edges.filter(|&(_, edge)| self.live_edges.contains(edge))
+    }
+
+    pub fn is_live(&self, block: BlockId) -> bool {
+        block == BlockId::ENTRY || self.live_incoming(block).next().is_some()
+    }
+
+    pub fn live_instructions(&self) -> Vec<NodeId> {
+        let blocks = self.body.order.iter().filter(|&&block| self.is_live(block));
+        blocks.flat_map(|&block| self.body.instructions(block)).collect()
+    }
+
+    /// The constant that a block's branch or switch chooses by.
+    pub fn chosen_case(&self, block: BlockId) -> Option<Value<'f>> {
+        let condition = &self.body.nodes
+            [self.leader(*self.body.inputs_of(self.body.blocks[block].terminator).first()?)];
+        (matches!(condition.op, Op::Constant(_)) && condition.value.is_plain_int())
+            .then_some(condition.value)
+    }
+
+    /// The term of an operator on these operands.
+    pub fn term_of(&mut self, operator: Operator<'f>, operands: &[NodeId]) -> Term {
+        let (numbers, body) = (&self.numbers, &self.body);
+        let read = |&node: &NodeId| (numbers[node].term, body.int(numbers[node].leader));
+        let read: SmallVec<[_; 4]> = operands.iter().map(read).collect();
+        match (operator, &read[..]) {
+            (Operator::Address { fields, strides, bits }, [(pointer, _), indices @ ..]) => {
+                let strides = body.strides[strides as usize..].iter().copied();
+                self.terms.address(*pointer, fields, indices.iter().copied().zip(strides), bits)
+            }
+            (
+                Operator::Binary(BinaryOp::Add, Some(bits)),
+                &[(term, _), (_, Some(addend))] | &[(_, Some(addend)), (term, _)],
+            ) => self.terms.sum(term, addend, bits),
+            (Operator::Binary(BinaryOp::Sub, Some(bits)), &[(term, _), (_, Some(subtrahend))]) => {
+                self.terms.sum(term, subtrahend.wrapping_neg(), bits)
+            }
+            (Operator::Compare(outcomes), &[(left, _), (right, _)]) => {
+                let (pair, outcomes) = self.terms.relation(outcomes, left, right);
+                self.terms.intern(Formula::Unary(Operator::Compare(outcomes), pair))
+            }
+            _ => self
+                .terms
+                .apply(operator, &read.iter().map(|&(term, _)| term).collect::<SmallVec<[_; 4]>>()),
+        }
+    }
+
+    /// The term of a pure node. The value of checked arithmetic has that of the plain operation.
+    pub fn term_of_pure(&mut self, node: NodeId, operator: Operator<'f>) -> Term {
+        let operands = SmallVec::<[_; 4]>::from_slice(self.body.inputs_of(node));
+        if let (Operator::Other(_), &[pair]) = (operator, &operands[..])
+            && let source = self.body.nodes[self.leader(pair)]
+            && matches!(source.op, Op::Pure(Operator::Other(_)))
+            && let Kind::ExtractValue(extract) = self.body.nodes[node].value.kind()
+            && let (Kind::Call(call), [0]) = (source.value.kind(), &extract.path()[..])
+            && let Some((op, _)) = call.checked_op()
+        {
+            let sides = [0, 1].map(|side| self.body.inputs[source.operands().start + side]);
+            return self.term_of(Operator::Binary(op, scalar_bits(extract.ty())), &sides);
+        }
+        self.term_of(operator, &operands)
+    }
+}
+
+/// The nodes that are not in the function.
+impl<'f> Analysis<'_, 'f> {
+    /// What `model` would be with other operands. It is nowhere, and has yet to get its term.
+    pub fn add_form(&mut self, model: NodeId, operands: &[NodeId]) -> NodeId {
+        let node = self.body.add_like(model, self.body.nodes[model].op, operands);
+        self.body.nodes[node].since = node;
+        self.numbers[node] = Number { term: self.term(model), leader: node, proxy: node };
+        self.stands_for[node] = node.into();
+        node
+    }
+
+    /// A node that is to be built at `point`, and to have the value of `form`.
+    pub fn add_stand_in(
+        &mut self,
+        form: NodeId,
+        op: Op<'f>,
+        inputs: &[NodeId],
+        point: Point,
+    ) -> NodeId {
+        let since = point.node.min(self.body.blocks[point.block].terminator);
+        let node = self.add_form(form, inputs);
+        let info = &mut self.body.nodes[node];
+        (info.op, info.block, info.since) = (op, point.block, since);
+        self.stands_for[node] = form.into();
+        node
+    }
+
+    pub fn is_planned(&self, node: NodeId) -> bool {
+        self.stands_for[node].is_some()
+    }
+
+    pub fn is_form(&self, node: NodeId) -> bool {
+        self.stands_for[node] == node.into()
+    }
+
+    /// The form or the instruction that a stand-in is made for. Any other node, as it is.
+    pub fn unfold(&self, node: NodeId) -> NodeId {
+        self.stands_for[node].expand().unwrap_or(node)
+    }
+}
+
+/// Prints each class that has several members.
+impl fmt::Display for Analysis<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut members: Vec<_> = self
+            .live_instructions()
+            .into_iter()
+            .flat_map(|node| [self.leader(node), node])
+            .collect();
+        members.sort_by_key(|&node| (self.term(node), self.body.nodes[node].since, node));
+        members.dedup();
+        let classes = members.chunk_by(|&one, &other| self.term(one) == self.term(other));
+        for class in classes.filter(|class| class.len() > 1) {
+            let names: Vec<_> =
+                class.iter().map(|&node| self.body.nodes[node].value.to_string()).collect();
+            writeln!(out, "class {}", names.join(" = "))?;
+        }
+        Ok(())
+    }
+}

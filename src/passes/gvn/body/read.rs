@@ -1,0 +1,194 @@
+//! Reads a function into a [`Body`].
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::{Body, Edge, Node, NodeId, Op, Operator, Shape, order};
+use crate::llvm::{
+    self, Access, Aliases, BlockId, Function, Gep, Inst, Intrinsic, Kind, MemoryState, Phi, Purity,
+    Type, Value,
+};
+use crate::support::edges::edges_of;
+
+impl<'f> Body<'f> {
+    pub fn read(f: &Function<'f>) -> Self {
+        let order = order::of(&f.flow);
+        let mut body = Self {
+            blocks: SecondaryMap::with_capacity(f.flow.graph().ids().len()),
+            edges: PrimaryMap::with_capacity(2 * order.len()),
+            nodes: PrimaryMap::with_capacity(16 * order.len()),
+            order: order.clone(),
+            written: Vec::new(),
+            inputs: Vec::new(),
+            strides: Vec::new(),
+            has_passing_scopes: false,
+            ids: FxHashMap::default(),
+        };
+        for &block in &order {
+            body.read_block(f, block);
+        }
+        body.ids.reserve(body.nodes.len() * 3 / 2);
+        let instructions = body.nodes.iter().filter(|(_, node)| !matches!(node.op, Op::Top));
+        body.ids.extend(instructions.map(|(id, node)| (node.value, id)));
+        for &block in &order {
+            body.read_edges(f, block);
+        }
+        body.written.reserve(2 * body.nodes.len());
+        let mut slots = SecondaryMap::new();
+        for &block in &order {
+            body.read_operands(f, block, &mut slots);
+        }
+        body.inputs = body.written.clone();
+        body
+    }
+
+    /// Gives each node the state of memory before it.
+    pub fn read_memory(&mut self, f: &Function<'f>, aliases: &Aliases<'_, 'f>) {
+        for &block in &self.order {
+            let above = f.flow.dominators().parent(block);
+            let mut memory = above.map_or(NodeId::ENTRY, |above| self.blocks[above].memory_at_end);
+            let mut states = aliases.states(f.flow.graph().block(block)).peekable();
+            if states.next_if(|state| matches!(state, MemoryState::Merged(_))).is_some() {
+                memory = self.blocks[block].top;
+            }
+            for id in self.instructions(block) {
+                let node = &mut self.nodes[id];
+                node.memory = memory;
+                let is_own = |&state: &_| matches!(state, MemoryState::After(writer) if *writer == node.value);
+                if states.next_if(is_own).is_some() {
+                    memory = id;
+                }
+            }
+            self.blocks[block].memory_at_end = memory;
+        }
+    }
+
+    fn read_block(&mut self, f: &Function<'f>, block: BlockId) {
+        let llvm_block = f.flow.graph().block(block);
+        let top = self.nodes.next_key();
+        self.nodes.push(Node {
+            block,
+            since: top,
+            ..Node::outside(Op::Top, *llvm_block.terminator())
+        });
+        let mut follows_stop = false;
+        for inst in llvm_block.instructions() {
+            let op = self.classify(f, inst, block);
+            let since = if matches!(op, Op::Phi) { top } else { self.nodes.next_key() };
+            self.nodes.push(Node { block, since, follows_stop, ..Node::outside(op, *inst) });
+            let is_risky = matches!(
+                op,
+                Op::Opaque | Op::Witness(_) | Op::Reader(_) | Op::Pure(Operator::Other(_))
+            );
+            follows_stop = follows_stop || is_risky && inst.may_stop();
+        }
+        let info = &mut self.blocks[block];
+        (info.top, info.terminator) = (top, NodeId::new(self.nodes.len() - 1));
+        info.may_stop = follows_stop;
+    }
+
+    fn read_edges(&mut self, f: &Function<'f>, from: BlockId) {
+        let first = self.edges.len() as u32;
+        let terminator = self.nodes[self.blocks[from].terminator].inst();
+        for edge in edges_of(f.flow.graph(), from, terminator) {
+            let retreats = self.blocks[edge.to].top <= self.blocks[from].top;
+            let id = self.edges.push(Edge { from, to: edge.to, taken: edge.taken, retreats });
+            self.blocks[edge.to].incoming.push(id);
+        }
+        self.blocks[from].outgoing = first..self.edges.len() as u32;
+    }
+
+    /// `slots` is scratch space: for each predecessor, its edge's place among the block's.
+    fn read_operands(
+        &mut self,
+        f: &Function<'f>,
+        block: BlockId,
+        slots: &mut SecondaryMap<BlockId, usize>,
+    ) {
+        for (slot, &edge) in self.blocks[block].incoming.iter().enumerate() {
+            slots[self.edges[edge].from] = slot;
+        }
+        for id in self.instructions(block) {
+            let (inst, first) = (self.nodes[id].inst(), self.written.len());
+            if let (Op::Phi, Kind::Phi(phi)) = (self.nodes[id].op, inst.kind()) {
+                self.written.resize(first + self.blocks[block].incoming.len(), id);
+                for (from, value) in reachable_entries(f, phi) {
+                    self.written[first + slots[from]] = self.use_of(value);
+                }
+            } else {
+                for value in inst.operands() {
+                    let operand = self.use_of(value);
+                    self.written.push(operand);
+                }
+            }
+            let node = &mut self.nodes[id];
+            (node.first_operand, node.operand_count) =
+                (first as u32, (self.written.len() - first) as u32);
+        }
+    }
+
+    fn use_of(&mut self, value: Value<'f>) -> NodeId {
+        let node = self.node_of(value);
+        self.nodes[node].uses += 1;
+        node
+    }
+
+    fn classify(&mut self, f: &Function<'f>, inst: Inst<'f>, block: BlockId) -> Op<'f> {
+        match inst.kind() {
+            Kind::Phi(_) => Op::Phi,
+            Kind::Binary(op) => Op::Pure(Operator::Binary(op, scalar_bits(inst.ty()))),
+            Kind::Compare(_) => {
+                inst.outcomes().map_or(Op::Opaque, |set| Op::Pure(Operator::Compare(set)))
+            }
+            Kind::Select(_) => Op::Pure(Operator::Select),
+            Kind::Freeze => Op::Freeze,
+            Kind::Gep(gep) => self.address(f, gep).map_or_else(|| by_purity(inst), Op::Pure),
+            Kind::Load(load) if load.is_unordered() => Op::Load(shape(f, *load)),
+            Kind::Load(load) => Op::Witness(shape(f, *load)),
+            Kind::Store(store) if store.is_unordered() => Op::Store(shape(f, *store)),
+            Kind::Call(call) => match call.intrinsic() {
+                Intrinsic::Assume => Op::Assume,
+                Intrinsic::ScopeDeclaration => {
+                    self.has_passing_scopes |= block != BlockId::ENTRY;
+                    Op::Opaque
+                }
+                _ => by_purity(inst),
+            },
+            Kind::Alloca(_) | Kind::Branch(_) | Kind::Store(_) => Op::Opaque,
+            _ => by_purity(inst),
+        }
+    }
+
+    fn address(&mut self, f: &Function<'f>, gep: Gep<'f>) -> Option<Operator<'f>> {
+        let (fields, own_strides) = gep.strides()?;
+        let strides = self.strides.len() as u32;
+        self.strides.extend(own_strides);
+        Some(Operator::Address { fields, strides, bits: f.layout.index_bits(gep.ty()) as u8 })
+    }
+}
+
+fn reachable_entries<'f>(
+    f: &Function<'f>,
+    phi: Phi<'f>,
+) -> impl Iterator<Item = (BlockId, Value<'f>)> {
+    let entries = phi.incoming().into_iter().map(|(from, value)| (f.flow.graph().id(from), value));
+    entries.filter(|&(from, _)| f.flow.dominators().is_reachable(from))
+}
+
+fn by_purity(inst: Inst<'_>) -> Op<'_> {
+    match inst.operation() {
+        (operation, Purity::Pure) => Op::Pure(Operator::Other(operation)),
+        (operation, Purity::Reads) => Op::Reader(Operator::Other(operation)),
+        (_, Purity::Impure) => Op::Opaque,
+    }
+}
+
+pub fn scalar_bits(ty: Type<'_>) -> Option<u8> {
+    if let llvm::Shape::Int { bits: bits @ ..=64 } = ty.shape() { Some(bits as u8) } else { None }
+}
+
+fn shape<'f>(f: &Function<'f>, access: Access<'f>) -> Shape {
+    let ty = access.value_type();
+    let size = ty.has_fixed_size().then(|| f.layout.size(ty).try_into().ok()).flatten();
+    Shape { size, is_atomic: access.is_atomic() }
+}

@@ -1,0 +1,145 @@
+//! Builds the planned nodes.
+
+use smallvec::SmallVec;
+
+use super::Editor;
+use crate::llvm::{Inst, Kind, MemoryState, Phi, Type, Value};
+use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
+use crate::passes::gvn::memory::Content;
+use crate::passes::gvn::plan::{Recipe, Step};
+use crate::support::bytes;
+
+impl<'f> Editor<'_, 'f> {
+    /// Phis come first and are filled last, since they may lie on cycles.
+    pub(super) fn build(&mut self, steps: &[Step]) {
+        // No edge can be split while a phi lacks its entry.
+        for step in steps {
+            if let Recipe::Copy { edge, .. } = step.recipe {
+                self.block_on(edge);
+            }
+        }
+        let mut phis = Vec::new();
+        for &Step { node, recipe } in steps {
+            match recipe {
+                Recipe::Phi => phis.push((node, self.begin_phi(node))),
+                Recipe::Same(same) => self.forward[node] = same.into(),
+                _ => {}
+            }
+        }
+        for &Step { node, recipe } in steps {
+            self.built[node] = Some(match recipe {
+                Recipe::Phi | Recipe::Same(_) => continue,
+                Recipe::Copy { edge, is_speculative } => self.copy(node, edge, is_speculative),
+                Recipe::Cut { content, point } => {
+                    self.cut(content, self.body.nodes[node].value.ty(), point)
+                }
+                Recipe::Select { model, point } => {
+                    let (inputs, point) = (self.inputs(node), self.inst_at(point));
+                    let model = self.body.nodes[model].inst();
+                    self.f.code.before(point).select_like(model, inputs[0], [inputs[1], inputs[2]])
+                }
+            });
+        }
+        for (node, phi) in phis {
+            self.fill_phi(node, phi);
+        }
+    }
+
+    fn inputs(&self, node: NodeId) -> SmallVec<[Value<'f>; 4]> {
+        self.body.inputs_of(node).iter().map(|&input| self.value(input)).collect()
+    }
+
+    fn inst_at(&self, point: Point) -> Inst<'f> {
+        match self.body.is_end(point) {
+            true => self.edges.block(point.block).terminator(),
+            false => self.body.nodes[point.node].inst(),
+        }
+    }
+
+    /// A state of memory, by LLVM's name for it.
+    fn state(&self, memory: NodeId) -> MemoryState<'f> {
+        let node = &self.body.nodes[memory];
+        match node.op {
+            _ if memory == NodeId::ENTRY => MemoryState::OnEntry,
+            Op::Top => MemoryState::Merged(self.edges.block(node.block)),
+            _ => MemoryState::After(node.inst()),
+        }
+    }
+
+    fn begin_phi(&mut self, node: NodeId) -> Phi<'f> {
+        let info = &self.body.nodes[node];
+        let phi = self.f.code.add_phi(
+            self.edges.block(info.block),
+            info.value.ty(),
+            info.operands().len(),
+        );
+        self.f.code.name_after(phi, info.value, ".phi");
+        self.built[node] = Some(phi.into());
+        self.new_phis.push(phi);
+        phi
+    }
+
+    fn fill_phi(&mut self, node: NodeId, phi: Phi<'f>) {
+        let body = self.body;
+        let (block, poison) = (body.nodes[node].block, phi.ty().poison());
+        for (&edge, &input) in body.blocks[block].incoming.iter().zip(body.inputs_of(node)) {
+            let value =
+                if self.plan.live_edges.contains(edge) { self.value(input) } else { poison };
+            let (from, count) = self.edges.source(body, edge);
+            (0..count).for_each(|_| self.f.code.add_incoming(phi, from, value));
+        }
+        self.edges
+            .strays(block)
+            .iter()
+            .for_each(|&from| self.f.code.add_incoming(phi, from, poison));
+    }
+
+    fn copy(&mut self, node: NodeId, edge: EdgeId, is_speculative: bool) -> Value<'f> {
+        let (model, block, inputs) =
+            (self.body.nodes[node].inst(), self.block_on(edge), self.inputs(node));
+        let state = self.state(self.body.blocks[self.body.edges[edge].from].memory_at_end);
+        let copy = self.f.code.add_copy(model, &inputs, block, state);
+        self.f.code.name_after(copy, model, ".pre");
+        if is_speculative {
+            self.f.code.make_speculative(copy);
+            // These promises would outlast what vouched for them, or make an address poison.
+            if matches!(copy.kind(), Kind::Load(_) | Kind::Call(_) | Kind::Gep(_)) {
+                self.f.code.drop_promises(copy);
+            }
+        }
+        self.log.count("copies inserted", 1);
+        copy.into()
+    }
+
+    fn cut(&mut self, content: Content, ty: Type<'f>, point: Point) -> Value<'f> {
+        let point = self.inst_at(point);
+        match content {
+            Content::Filled { byte } => {
+                let byte = self.value(byte);
+                bytes::splat(&self.f.code.before(point), byte, ty)
+            }
+            Content::Stored { whole, offset } | Content::Loaded { whole, offset } => {
+                if self.plan.defused.contains(whole) && self.built[whole].is_none() {
+                    self.defuse(whole);
+                }
+                let whole = self.value(whole);
+                bytes::extract(&self.f.code.before(point), whole, offset.into(), ty)
+            }
+            _ => unreachable!("there is nothing to cut"),
+        }
+    }
+
+    /// Loads the value as frozen bytes, so that one which is poison does not spoil the others.
+    fn defuse(&mut self, node: NodeId) {
+        let (layout, inst) = (self.f.layout, self.body.nodes[node].inst());
+        let load = inst.as_access().expect("only loads are defused");
+        let b = self.f.code.before(inst);
+        let lanes = b.load(layout.int(1).vector(layout.size(load.ty()) as u32), load.address());
+        let whole = bytes::convert(&b, b.freeze(lanes.into()), load.ty());
+        self.f.code.inherit_tags(lanes, load, 0);
+        self.f.code.replace_uses(inst, whole);
+        self.built[node] = Some(whole);
+        self.doomed.push(inst);
+        self.log.count("loads defused", 1);
+    }
+}

@@ -1,0 +1,217 @@
+//! Whether the bytes that a load reads are known without reading them.
+
+use super::Place;
+use super::walk::Overlap;
+use crate::llvm::{Kind, Load, Type, Value};
+use crate::passes::gvn::analysis::Analysis;
+use crate::passes::gvn::body::{Node, NodeId, Op, Point, Shape};
+use crate::support::bytes;
+
+#[derive(Clone, Copy, Default)]
+pub enum Content {
+    /// Exactly this node, which dominates the load.
+    Value(NodeId),
+    /// What this earlier load gave, but for its promises.
+    Repeats(NodeId),
+    /// Bytes of a value that was stored.
+    Stored { whole: NodeId, offset: u32 },
+    /// Bytes of what an earlier load gave.
+    Loaded { whole: NodeId, offset: u32 },
+    /// The byte of a `memset`, throughout.
+    Filled { byte: NodeId },
+    #[default]
+    Unknown,
+}
+
+impl<'f> Analysis<'_, 'f> {
+    /// What the place holds at `point`, given that it has not changed since `state`.
+    pub fn content(&mut self, place: Place<'f>, state: NodeId, point: Point) -> Content {
+        let (Some(shape), Kind::Load(load)) = (place.shape, place.query.reader.kind()) else {
+            return Content::Unknown;
+        };
+        if let Some(constant) = self.constant_content(place, load, state, point) {
+            return Content::Value(self.node_of(constant));
+        }
+        let content = self
+            .written_content(place, shape, state)
+            .or_else(|| self.seen_content(place, load, state, point));
+        let folded = match content {
+            Some(Content::Stored { whole, offset }) => {
+                load.fold_part(self.body.nodes[self.leader(whole)].value, offset.into())
+            }
+            Some(Content::Filled { byte }) => {
+                load.fold_filled(self.body.nodes[self.leader(byte)].value)
+            }
+            _ => None,
+        };
+        let can_cut = |ty| {
+            bytes::is_coercible(self.f.layout, ty) && bytes::fills_its_bytes(self.f.layout, ty)
+        };
+        match (content, folded) {
+            (_, Some(constant)) => Content::Value(self.node_of(constant)),
+            (Some(same @ (Content::Value(_) | Content::Repeats(_))), _) => same,
+            (Some(part @ Content::Stored { .. }), _) if shape.size.is_none() => part,
+            (Some(Content::Stored { whole, .. } | Content::Loaded { whole, .. }), _)
+                if !can_cut(self.body.nodes[whole].value.ty()) =>
+            {
+                Content::Unknown
+            }
+            (Some(part), _) if bytes::is_coercible(self.f.layout, place.ty) => part,
+            _ => Content::Unknown,
+        }
+    }
+
+    /// What is in a constant global, in a copy of one, or in an object that nothing has written.
+    fn constant_content(
+        &self,
+        place: Place<'f>,
+        load: Load<'f>,
+        state: NodeId,
+        point: Point,
+    ) -> Option<Value<'f>> {
+        let from_global = |address, extra: u64| {
+            let (base, offset) = self.terms.split(address);
+            let pointer = self
+                .facts
+                .addresses
+                .get(base, point)
+                .or(self.terms.everywhere(base))
+                .filter(|&node| self.body.is_constant(node))?;
+            load.fold_from(self.body.nodes[pointer].value, offset.wrapping_add(extra as i64))
+        };
+        let writer = &self.body.nodes[state];
+        let root = self.terms.everywhere(self.terms.root(place.address));
+        if let (Op::Opaque, Kind::Call(call)) = (writer.op, writer.value.kind()) {
+            let inputs = self.body.inputs_of(state);
+            if call.as_marker().is_some_and(|marker| marker.is_start())
+                && root == Some(self.leader(inputs[0]))
+            {
+                return place.ty.has_constants().then(|| place.ty.undef());
+            }
+            if call.as_mem_copy().is_some()
+                && let Some(Overlap::Covers(offset)) = self.overlap_with_write(place, state)
+            {
+                return from_global(self.term(inputs[1]), offset);
+            }
+        }
+        let is_fresh = |object: &&Node<'f>| {
+            matches!(object.op, Op::Opaque)
+                && state <= object.since
+                && object.since != NodeId::ENTRY
+        };
+        let fresh = root.map(|root| &self.body.nodes[root]).filter(is_fresh);
+        fresh
+            .and_then(|object| self.f.library.initial_value(object.value, place.ty))
+            .or_else(|| from_global(place.address, 0))
+    }
+
+    /// What the write that made `state` put there. An atomic load can take only an atomic value.
+    fn written_content(&self, place: Place<'f>, shape: Shape, state: NodeId) -> Option<Content> {
+        let (writer, inputs) = (&self.body.nodes[state], self.body.inputs_of(state));
+        let offset = || match self.overlap_with_write(place, state)? {
+            Overlap::Covers(offset) => u32::try_from(offset).ok(),
+            _ => None,
+        };
+        match writer.op {
+            Op::Store(stored) if stored.is_atomic >= shape.is_atomic => {
+                let (whole, is_here) = (inputs[0], self.term(inputs[1]) == place.address);
+                Some(match self.body.nodes[whole].value.ty() {
+                    ty if is_here && ty == place.ty => Content::Value(whole),
+                    ty if is_here && bytes::are_like_scalables(ty, place.ty) => {
+                        Content::Stored { whole, offset: 0 }
+                    }
+                    _ => Content::Stored { whole, offset: offset()? },
+                })
+            }
+            Op::Opaque
+                if !shape.is_atomic
+                    && matches!(writer.value.kind(), Kind::Call(call) if call.as_mem_set().is_some()) =>
+            {
+                offset().map(|_| Content::Filled { byte: inputs[1] })
+            }
+            _ => None,
+        }
+    }
+
+    /// What an earlier access has seen there.
+    fn seen_content(
+        &self,
+        place: Place<'f>,
+        load: Load<'f>,
+        state: NodeId,
+        point: Point,
+    ) -> Option<Content> {
+        let mut part = None;
+        let is_grouped = load.is_in_invariant_group();
+        for access in
+            self.neighbours(place.address, point).filter(|&access| self.dominates(access, point))
+        {
+            let (node, visit) = (&self.body.nodes[access], &self.memory.visits[access]);
+            let (Op::Load(shape) | Op::Witness(shape) | Op::Store(shape)) = node.op else {
+                continue;
+            };
+            let value = self.value_of_access(access);
+            let is_same =
+                visit.address == place.address && self.body.nodes[value].value.ty() == place.ty;
+            let is_in_group = || {
+                is_grouped
+                    && node.inst().as_access().is_some_and(|access| access.is_in_invariant_group())
+            };
+            if shape.is_atomic < place.shape?.is_atomic
+                || !(state <= access || is_same && is_in_group())
+            {
+                continue;
+            }
+            if is_same
+                && (!matches!(node.op, Op::Witness(_))
+                    || node.inst().promises_the_same(load.into()))
+            {
+                let is_load = |node: NodeId| matches!(self.body.nodes[node].op, Op::Load(_));
+                let is_merged = is_load(access) && is_load(self.leader(access));
+                return Some(if is_merged {
+                    Content::Repeats(access)
+                } else {
+                    Content::Value(value)
+                });
+            }
+            if part.is_none()
+                && let (Op::Load(_), Some(size)) = (node.op, shape.size)
+                && let Some(Overlap::Covers(offset)) =
+                    self.overlap(place, visit.address, size.into())
+                && self.can_cut_from_load(access, place.ty)
+            {
+                part = Some(Content::Loaded { whole: access, offset: offset as u32 });
+            }
+        }
+        part
+    }
+
+    /// Whether a byte that a load does not read could spoil the earlier one that it is cut from.
+    pub fn spreads_poison(&self, load: NodeId) -> bool {
+        let Content::Loaded { whole, offset } = self.memory.visits[load].content else {
+            return false;
+        };
+        let [whole, part] = [whole, load].map(|node| self.body.nodes[node].value);
+        let lane_bits = |value: Value<'f>| self.f.layout.bits(value.ty().scalar());
+        let has_whole_lanes = [
+            8 * u64::from(offset),
+            if part.ty().is_vector() { lane_bits(part) } else { 8 * self.f.layout.size(part.ty()) },
+        ]
+        .iter()
+        .all(|bits| bits.is_multiple_of(lane_bits(whole)));
+        !has_whole_lanes && !whole.is_never_poison()
+    }
+
+    /// A pointer has an origin, which a load of other bytes lacks, and its bytes are no number. A
+    /// load that is itself replaced no longer reads anything.
+    fn can_cut_from_load(&self, load: NodeId, part: Type<'f>) -> bool {
+        let whole = self.body.nodes[load].value.ty();
+        let is_kept = self.leader(load) == load
+            && matches!(self.memory.visits[load].content, Content::Unknown);
+        let is_simple = matches!(self.body.nodes[load].op, Op::Load(shape) if !shape.is_atomic);
+        is_kept
+            && is_simple
+            && (whole.scalar() == part.scalar()
+                || !whole.scalar().is_pointer() && !part.scalar().is_pointer())
+    }
+}

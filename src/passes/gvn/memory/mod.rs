@@ -1,0 +1,291 @@
+//! What loads and read-only calls find in memory.
+//!
+//! MemorySSA names the states of memory: on entry, after each write, and where states meet. `walk`
+//! goes back from a load to the oldest state in which its bytes were the same, and that state is
+//! part of the load's term. `content` then sees whether the bytes are known from the write there,
+//! or from an earlier access.
+
+mod content;
+mod walk;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
+
+use super::analysis::Analysis;
+use super::body::{Body, NodeId, Op, Operator, Point, Shape};
+use super::terms::{Formula, Term};
+use crate::llvm::{Aliases, BlockId, Extent, Function, Query, Type};
+pub use content::Content;
+
+/// The budget: how many earlier accesses with the same base a load or store is compared with.
+const MAX_NEIGHBOURS: usize = 16;
+
+/// What is read, in the analysis's terms and in LLVM's.
+#[derive(Clone, Copy)]
+pub struct Place<'f> {
+    /// For a call, the term of its callee and arguments.
+    pub address: Term,
+    /// A call has none.
+    pub shape: Option<Shape>,
+    pub ty: Type<'f>,
+    pub query: Query<'f>,
+    /// The node on which the query's pointer depends last, less any constant offsets.
+    pub anchor: NodeId,
+}
+
+/// What the last visit to a load, store or read-only call found.
+#[derive(Clone, Copy, Default)]
+pub struct Visit {
+    pub address: Term,
+    anchor: NodeId,
+    /// The oldest state in which its bytes were what they are after it.
+    pub state: NodeId,
+    pub content: Content,
+}
+
+pub struct Memory<'a, 'f> {
+    /// Absent from a function that has nothing to ask.
+    aliases: Option<Aliases<'a, 'f>>,
+    pub visits: SecondaryMap<NodeId, Visit>,
+    /// The accesses so far, by the base of their address, in order.
+    accesses: SecondaryMap<Term, SmallVec<[NodeId; 4]>>,
+    recorded: Vec<(Term, NodeId)>,
+    /// The stores that are no longer assumed to change nothing.
+    effective: EntitySet<NodeId>,
+    /// How many edges have turned out live, and stores effective. Either can spoil an earlier walk.
+    news: u32,
+    /// The cycles through whose retreating edges a walk has looked, and those closed to walks.
+    consulted: EntitySet<BlockId>,
+    closed: EntitySet<BlockId>,
+    marks: walk::Marks,
+}
+
+impl<'a, 'f> Memory<'a, 'f> {
+    pub fn new(f: &'a Function<'f>, body: &mut Body<'f>) -> Self {
+        let reads = body
+            .nodes
+            .values()
+            .any(|node| matches!(node.op, Op::Load(_) | Op::Store(_) | Op::Reader(_)));
+        let aliases = reads.then(|| f.code.aliases());
+        if let Some(aliases) = &aliases {
+            body.read_memory(f, aliases);
+        }
+        Self {
+            aliases,
+            visits: SecondaryMap::new(),
+            accesses: SecondaryMap::new(),
+            recorded: Vec::new(),
+            effective: EntitySet::new(),
+            news: 0,
+            consulted: EntitySet::new(),
+            closed: EntitySet::new(),
+            marks: walk::Marks::default(),
+        }
+    }
+
+    pub fn is_idle(&self, store: NodeId) -> bool {
+        !self.effective.contains(store)
+    }
+
+    pub fn note(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
+        self.visits[node] = Visit { address: place.address, anchor: place.anchor, state, content };
+    }
+
+    pub fn add_news(&mut self) {
+        self.news += 1;
+    }
+
+    /// Returns what [`Self::was_right`] needs to know.
+    pub fn enter_cycle(&mut self, header: BlockId) -> u32 {
+        self.consulted.remove(header);
+        self.news
+    }
+
+    /// Whether the walks round a cycle knew all that is known at its end.
+    pub fn was_right(&self, header: BlockId, news_on_entry: u32) -> bool {
+        self.news == news_on_entry || !self.consulted.contains(header)
+    }
+
+    /// Ends every later walk at this block.
+    pub fn close(&mut self, header: BlockId) {
+        self.closed.insert(header);
+    }
+
+    pub fn is_closed(&self, header: BlockId) -> bool {
+        self.closed.contains(header)
+    }
+
+    pub fn rewind(&mut self, node: NodeId) {
+        while let Some((base, _)) = self.recorded.pop_if(|&mut (_, access)| access >= node) {
+            self.accesses[base].pop();
+        }
+    }
+}
+
+impl<'f> Analysis<'_, 'f> {
+    /// What a load, a store or a read-only call of the function accesses.
+    pub fn place_of(&mut self, node: NodeId) -> Place<'f> {
+        let (op, inst, inputs) =
+            (self.body.nodes[node].op, self.body.nodes[node].inst(), self.body.inputs_of(node));
+        let query = Query {
+            reader: inst,
+            place: None,
+            trusts_types: true,
+            trusts_scopes: true,
+            spans_iterations: false,
+        };
+        let (shape, pointer, ty) = match (op, inputs) {
+            (Op::Load(shape) | Op::Witness(shape), &[pointer]) => (shape, pointer, inst.ty()),
+            (Op::Store(shape), &[value, pointer]) => {
+                (shape, pointer, self.body.nodes[value].value.ty())
+            }
+            (Op::Reader(operator), _) => {
+                let address = self.term_of_pure(node, operator);
+                return Place { address, shape: None, ty: inst.ty(), query, anchor: node };
+            }
+            _ => unreachable!("it touches no memory"),
+        };
+        let extent = shape.size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
+        let query = Query { place: Some((self.shown(pointer), extent)), ..query };
+        Place {
+            address: self.term(pointer),
+            shape: Some(shape),
+            ty,
+            query,
+            anchor: self.anchor_of(pointer),
+        }
+    }
+
+    /// A pointer as LLVM is shown it, less one constant offset.
+    pub fn anchor_of(&self, pointer: NodeId) -> NodeId {
+        let proxy = self.numbers[pointer].proxy;
+        let written = || &self.body.written[self.body.nodes[proxy].operands()];
+        match self.body.nodes[proxy].op {
+            Op::Pure(Operator::Address { .. })
+                if written()[1..].iter().all(|&index| self.body.is_constant(index)) =>
+            {
+                written()[0]
+            }
+            _ => proxy,
+        }
+    }
+
+    /// Whether a load's address lies in a global, which may be constant.
+    pub fn reads_global(&self, load: NodeId) -> bool {
+        let root = self.terms.root(self.term(self.body.inputs_of(load)[0]));
+        self.terms.everywhere(root).is_some_and(|root| self.body.is_constant(root))
+    }
+
+    /// The term and the content of a load or read-only call of the function.
+    pub fn read_in_place(&mut self, node: NodeId) -> (Term, Content) {
+        let (place, point) = (self.place_of(node), self.body.before(node));
+        let (state, content) = self.read(place, self.body.nodes[node].memory, point);
+        self.record(node, place, state, content);
+        (self.term_in(place, state), content)
+    }
+
+    /// The oldest state in which the place held what it does at `point`, where memory is in state
+    /// `memory`; and what that is.
+    pub fn read(&mut self, place: Place<'f>, memory: NodeId, point: Point) -> (NodeId, Content) {
+        let state = self.walk(place, memory, point, self.terms.born(place.address));
+        let is_invariant =
+            || place.query.reader.as_access().is_some_and(|load| load.is_invariant());
+        match self.content(place, state, point) {
+            Content::Unknown if state != NodeId::ENTRY && is_invariant() => {
+                (NodeId::ENTRY, Content::Unknown)
+            }
+            content => (state, content),
+        }
+    }
+
+    pub fn term_in(&mut self, place: Place<'f>, memory: NodeId) -> Term {
+        let Place { address, ty, .. } = place;
+        self.terms.intern(match place.shape {
+            Some(Shape { is_atomic, .. }) => Formula::Load { address, memory, ty, is_atomic },
+            None => Formula::Reading { call: address, memory },
+        })
+    }
+
+    pub fn witness(&mut self, load: NodeId) {
+        let place = self.place_of(load);
+        self.record(load, place, load, Content::Unknown);
+    }
+
+    /// Finds out whether a store writes what is there already.
+    pub fn judge_store(&mut self, store: NodeId) {
+        let place = self.place_of(store);
+        if self.memory.is_idle(store) && !self.repeats_memory(store, place) {
+            self.memory.effective.insert(store);
+            self.memory.add_news();
+        }
+        self.record(store, place, store, Content::Unknown);
+    }
+
+    /// A store also gives its bytes a type. So the earlier access must have the same tags, and no
+    /// write in between may be passed for being of another type.
+    fn repeats_memory(&mut self, store: NodeId, place: Place<'f>) -> bool {
+        let (point, value) = (self.body.before(store), self.leader(self.body.inputs_of(store)[0]));
+        let agrees = |&access: &NodeId| {
+            self.memory.visits[access].address == place.address
+                && self.dominates(access, point)
+                && self.leader(self.resolve(self.value_of_access(access), point)) == value
+                && self.body.nodes[access].inst().has_same_tags(place.query.reader)
+        };
+        let is_plain = place.shape.is_some_and(|shape| !shape.is_atomic);
+        let Some(earlier) = self.neighbours(place.address, point).find(agrees).filter(|_| is_plain)
+        else {
+            return false;
+        };
+        let untyped = Place { query: Query { trusts_types: false, ..place.query }, ..place };
+        let floor = earlier.max(self.terms.born(place.address));
+        self.walk(untyped, self.body.nodes[store].memory, point, floor) <= earlier
+    }
+
+    /// Whether alias analysis says the same of two readers of one address.
+    pub fn ask_alike(&self, one: NodeId, other: NodeId) -> bool {
+        let [first, second] = [one, other].map(|node| self.body.nodes[node].value.as_inst());
+        self.memory.visits[one].anchor == self.memory.visits[other].anchor
+            && first.zip(second).is_some_and(|(first, second)| first.has_same_tags(second))
+    }
+
+    /// What may have written a load's memory since an earlier access to it, if there was one.
+    pub fn spoiler_of(&self, load: NodeId) -> Option<String> {
+        let (point, Visit { address, state, .. }) =
+            (self.body.before(load), self.memory.visits[load]);
+        self.neighbours(address, point).find(|&access| {
+            self.memory.visits[access].address == address && self.dominates(access, point)
+        })?;
+        let writer = &self.body.nodes[state];
+        Some(match writer.op {
+            Op::Top => "one of the paths that meet before it".to_owned(),
+            _ => writer.inst().summary(),
+        })
+    }
+
+    /// The value that a load gave, or that a store wrote.
+    fn value_of_access(&self, access: NodeId) -> NodeId {
+        match self.body.nodes[access].op {
+            Op::Store(_) => self.body.inputs_of(access)[0],
+            _ => access,
+        }
+    }
+
+    /// The latest accesses before `point` whose address has the same base, last first.
+    fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
+        let accesses = &self.memory.accesses[self.terms.split(address).0];
+        accesses[..accesses.partition_point(|&access| access < point.node)]
+            .iter()
+            .rev()
+            .take(MAX_NEIGHBOURS)
+            .copied()
+    }
+
+    fn record(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
+        self.memory.note(node, place, state, content);
+        if place.shape.is_some() {
+            let base = self.terms.split(place.address).0;
+            self.memory.accesses[base].push(node);
+            self.memory.recorded.push((base, node));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Global value numbering with partial redundancy elimination.
+//!
+//! Two values are *congruent* if they are the same formula of the same things. One that a congruent
+//! value dominates is redundant. One that has congruent values on only some of the paths to it is
+//! partly so: a copy on the other path makes it redundant too.
+//!
+//! ```text
+//!      a = x * y     b = x * z                 a = x * y     b = x * z
+//!              \     /                                 \     /
+//!           w = phi(y, z)            ==>            c = phi(a, b)
+//!           c = x * w
+//! ```
+//!
+//! Nothing is edited until everything is decided:
+//!
+//! 1. `body` reads the function into arrays.
+//! 2. `numbering` gives each instruction a term (`terms`), optimistically round loops. It draws on
+//!    what conditions say (`facts`), and on what loads find in memory (`memory`). Its results are
+//!    an `analysis`.
+//! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle stores.
+//! 4. `pre` takes each value that is left back through the joins above it, translating its operands,
+//!    its address and its memory into each predecessor, and plans phis and copies. A loop-invariant
+//!    value is the case in which the loop's own edge has it. This is no part of the fixed point, so
+//!    it cannot keep that from ending.
+//! 5. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
+//!    stands in for did not make.
+//!
+//! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
+//! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
+//!
+//! Requires the dominator tree, the loops, MemorySSA and alias analysis. Keeps them all, since it
+//! removes no edge: a branch that it decides is left on a constant.
+
+mod analysis;
+mod body;
+mod edit;
+mod facts;
+mod full;
+mod memory;
+mod numbering;
+mod plan;
+mod pre;
+mod promises;
+mod scoped;
+mod terms;
+
+use super::{Parameters, Pass};
+use crate::llvm::{Function, Subject};
+use crate::support::Log;
+use analysis::Analysis;
+
+pub const PASS: Pass = Pass {
+    name: "my-newgvn-pre",
+    parameters: &[NO_PRE, NO_LOAD_PRE],
+    replaces: &["GVNPass", "NewGVNPass"],
+    run,
+};
+
+const NO_PRE: &str = "no-pre";
+const NO_LOAD_PRE: &str = "no-load-pre";
+
+/// The budget: how many times the function is numbered.
+const MAX_ROUNDS: usize = 2;
+
+fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
+    let copies =
+        pre::Copies { of_scalars: !parameters.has(NO_PRE), of_loads: !parameters.has(NO_LOAD_PRE) };
+    for _ in 0..MAX_ROUNDS {
+        if !subject.edit(|f| round(f, copies, log)) {
+            break;
+        }
+    }
+}
+
+/// Returns whether another round may find more.
+fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
+    let mut analysis = Analysis::new(f);
+    numbering::run(&mut analysis, log);
+    log.trace(|| analysis.to_string());
+
+    let mut plan = full::plan(&mut analysis);
+    pre::plan(&mut analysis, &mut plan, copies, log);
+
+    let body = analysis.into_body();
+    edit::apply(f, &body, &plan, log) && plan.has_news
+}

@@ -1,0 +1,215 @@
+//! Brings a value to a join from all of its edges, with a copy on the one that lacks it.
+
+use smallvec::SmallVec;
+
+use super::anticipated::Anticipation;
+use super::translate::Entry;
+use super::{Obstacle, Planner};
+use crate::llvm::{BlockId, Kind};
+use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
+use crate::passes::gvn::plan::{Recipe, Step};
+
+/// The budget: through how many joins a copy may rise.
+const MAX_RISE: u32 = 8;
+
+impl Planner<'_, '_, '_> {
+    /// A phi at `join` that has the value of `node`, which is at `point`.
+    pub(super) fn complete(
+        &mut self,
+        node: NodeId,
+        join: BlockId,
+        point: Point,
+    ) -> Result<NodeId, Obstacle> {
+        self.complete_above(node, join, point, Anticipation::Certain, MAX_RISE)
+    }
+
+    /// `below` is how sure the way is from `point` to where the value is needed.
+    fn complete_above(
+        &mut self,
+        form: NodeId,
+        join: BlockId,
+        point: Point,
+        below: Anticipation,
+        rise: u32,
+    ) -> Result<NodeId, Obstacle> {
+        if let Some(known) = self.known_merge(form, join)? {
+            return Ok(known);
+        }
+        let phi = self.add_merge(form, join);
+        let Some((entry, there)) = self.search_entries(phi, form, join)? else { return Ok(phi) };
+        let anticipation = below.min(self.anticipation(join, point));
+        if anticipation == Anticipation::None {
+            return Err(Obstacle::NotAnticipated);
+        }
+        let risen = self.or_undo(|planner| planner.rise(there, entry, anticipation, rise));
+        let value = risen.or_else(|_| self.insert(there, entry.1, anticipation))?;
+        self.set_entry(phi, entry, value);
+        Ok(phi)
+    }
+
+    /// Fills in the entries that need no copy. Returns the one that does, with its translation.
+    fn search_entries(
+        &mut self,
+        phi: NodeId,
+        form: NodeId,
+        join: BlockId,
+    ) -> Result<Option<(Entry, NodeId)>, Obstacle> {
+        let (mut lacking, mut is_found) = (None, false);
+        for entry in self.entries(join) {
+            let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
+            let found = self.or_undo(|planner| planner.search(there, end));
+            self.log.trace(|| self.describe(form, entry, there, found.is_ok()));
+            match found {
+                Ok(value) => {
+                    self.set_entry(phi, entry, value);
+                    is_found = true;
+                }
+                Err(Obstacle::Budget) => return Err(Obstacle::Budget),
+                Err(_) if lacking.is_none() => lacking = Some((entry, there)),
+                Err(_) => {
+                    return Err(if is_found { Obstacle::Scattered } else { Obstacle::Absent });
+                }
+            }
+        }
+        if is_found { Ok(lacking) } else { Err(Obstacle::Absent) }
+    }
+
+    /// Some of the paths to the lacking edge may have the value too. The copy then goes higher up.
+    fn rise(
+        &mut self,
+        form: NodeId,
+        entry: Entry,
+        anticipation: Anticipation,
+        rise: u32,
+    ) -> Result<NodeId, Obstacle> {
+        let (body, end) = (&self.analysis.body, self.end_of(entry));
+        if rise == 0 || body.outgoing(end.block).len() > 1 {
+            return Err(Obstacle::Absent);
+        }
+        let join = self.next_join(self.analysis.term(form), end).ok_or(Obstacle::Absent)?;
+        // To come back to a loop's header would be to compute the value an iteration early.
+        if self.steps.iter().any(|step| self.analysis.body.nodes[step.node].block == join) {
+            return Err(Obstacle::Absent);
+        }
+        self.complete_above(form, join, end, anticipation, rise - 1)
+    }
+
+    fn insert(
+        &mut self,
+        form: NodeId,
+        edge: EdgeId,
+        anticipation: Anticipation,
+    ) -> Result<NodeId, Obstacle> {
+        let (body, graph) = (&self.analysis.body, self.analysis.f.flow.graph());
+        let info = &body.edges[edge];
+        let is_load = matches!(body.nodes[form].op, Op::Load(_));
+        let is_only_way_round = || {
+            self.analysis
+                .live_incoming(info.to)
+                .all(|(_, other)| other == edge || !body.edges[other].retreats)
+        };
+        if !(if is_load { self.copies.of_loads } else { self.copies.of_scalars }) {
+            Err(Obstacle::Disabled)
+        } else if info.retreats && (body.outgoing(info.from).len() > 1 || is_only_way_round()) {
+            Err(Obstacle::OnLoopEdge)
+        } else if !graph.block(info.from).can_split_edge(graph.block(info.to)) {
+            Err(Obstacle::Unsplittable)
+        } else {
+            self.copy(form, edge, anticipation == Anticipation::UnlessStopped)
+        }
+    }
+
+    /// Copies a form onto an edge, after those of its operands that are not at hand there.
+    fn copy(
+        &mut self,
+        form: NodeId,
+        edge: EdgeId,
+        is_speculative: bool,
+    ) -> Result<NodeId, Obstacle> {
+        let (info, term) = (self.analysis.body.nodes[form], self.analysis.term(form));
+        let end = self.analysis.body.end_of(self.analysis.body.edges[edge].from);
+        if let Some(&earlier) = self.edge_copies.get(&(edge, term))
+            && self.analysis.are_twins(self.analysis.unfold(earlier), form)
+        {
+            self.plan.promises.reconcile(self.analysis, earlier, form);
+            return Ok(earlier);
+        }
+        if matches!(info.op, Op::Load(_)) && !self.copies.of_loads {
+            return Err(Obstacle::Disabled);
+        }
+        if matches!(info.op, Op::Reader(_)) && info.inst().may_stop()
+            || is_speculative && !self.can_speculate(form, end)
+        {
+            return Err(Obstacle::MayTrap);
+        }
+        let mut operands = SmallVec::<[_; 4]>::new();
+        for operand in info.operands() {
+            let operand = self.analysis.body.inputs[operand];
+            operands.push(match self.obtain_operand(operand, end) {
+                Some(found) => found,
+                None => self.copy(operand, edge, is_speculative)?,
+            });
+        }
+        let node = self.analysis.add_stand_in(form, Op::Opaque, &operands, end);
+        self.steps.push(Step { node, recipe: Recipe::Copy { edge, is_speculative } });
+        // A speculative load's term rests on tags that hold only if the original runs.
+        if !is_speculative {
+            self.edge_copies.insert((edge, term), node);
+        }
+        Ok(node)
+    }
+
+    /// An address costs little, so one that is built in another way keeps its flags.
+    fn obtain_operand(&mut self, operand: NodeId, end: Point) -> Option<NodeId> {
+        let analysis = &*self.analysis;
+        let is_unlike = |found| !analysis.are_twins(analysis.unfold(found), operand);
+        let is_address = analysis.is_form(operand)
+            && matches!(analysis.body.nodes[operand].op, Op::Pure(Operator::Address { .. }));
+        if is_address && analysis.available(analysis.term(operand), end).is_some_and(is_unlike) {
+            return None;
+        }
+        self.obtain(operand, end)
+    }
+
+    fn can_speculate(&self, form: NodeId, end: Point) -> bool {
+        let analysis = &*self.analysis;
+        let inst = analysis.body.nodes[form].inst();
+        let Kind::Load(load) = inst.kind() else { return inst.is_speculatable() };
+        let (base, offset) = analysis.terms.split(analysis.term(analysis.body.inputs_of(form)[0]));
+        let terminator = analysis.body.nodes[analysis.body.blocks[end.block].terminator].inst();
+        let base = analysis.terms.everywhere(base).map(|base| analysis.body.nodes[base].value);
+        inst.is_speculatable()
+            && base.zip(u64::try_from(offset).ok()).is_some_and(|(base, offset)| {
+                analysis.f.flow.can_speculate(load, base, offset, terminator)
+            })
+    }
+
+    /// Lets later searches find a copy that lies at the end of a block.
+    pub(super) fn offer(&mut self, step: &Step) {
+        let body = &self.analysis.body;
+        if let Recipe::Copy { edge, is_speculative: false } = step.recipe
+            && let from = body.edges[edge].from
+            && body.outgoing(from).len() == 1
+        {
+            let point = body.before(body.blocks[from].terminator);
+            self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
+        }
+    }
+
+    fn describe(&self, form: NodeId, (_, edge): Entry, there: NodeId, is_found: bool) -> String {
+        let from = self.analysis.f.flow.graph().block(self.analysis.body.edges[edge].from);
+        let verdict = if is_found { "known" } else { "missing" };
+        format!("{} from {from} is {}: {verdict}", self.spell(form), self.spell(there))
+    }
+
+    /// A form is written as its model's name with its operands, as in `%sum(%a, 1)`.
+    fn spell(&self, node: NodeId) -> String {
+        let name = self.analysis.body.nodes[node].value;
+        if !self.analysis.is_form(node) {
+            return name.to_string();
+        }
+        let operands: Vec<_> =
+            self.analysis.body.inputs_of(node).iter().map(|&input| self.spell(input)).collect();
+        format!("{name}({})", operands.join(", "))
+    }
+}

@@ -1,0 +1,52 @@
+//! Finds the next join above a point at which a term is worth looking for.
+//!
+//! Most joins are not: the term is the same on all their edges, and nothing computes it between
+//! their dominator and them. They are leapt over, however many there are.
+
+use super::Planner;
+use crate::llvm::BlockId;
+use crate::passes::gvn::body::{NodeId, Op, Point};
+use crate::passes::gvn::terms::Term;
+
+impl Planner<'_, '_, '_> {
+    /// The nearest of: the header of a loop that does not change the term, a join below a block
+    /// that computes it, and the join whose phis it is made of.
+    pub(super) fn next_join(&mut self, term: Term, point: Point) -> Option<BlockId> {
+        let (body, born) = (&self.analysis.body, self.analysis.terms.born(term));
+        let birth = &body.nodes[born];
+        let by_phis = (matches!(birth.op, Op::Top) && born != NodeId::ENTRY).then_some(birth.block);
+        let by_loop = self
+            .analysis
+            .f
+            .flow
+            .loops()
+            .innermost(point.block)
+            .filter(|&header| born < body.blocks[header].top);
+        let nearest = by_loop.or(by_phis);
+        let floor = nearest.map_or(born, |join| body.blocks[join].top);
+        self.join_below_provider(term, point.block, floor).or(nearest)
+    }
+
+    fn join_below_provider(
+        &mut self,
+        term: Term,
+        mut block: BlockId,
+        floor: NodeId,
+    ) -> Option<BlockId> {
+        let (analysis, tree) = (&*self.analysis, self.analysis.tree);
+        loop {
+            let provider = analysis.providers.last_before(term, tree.number(block))?;
+            // The provider lies below this block's dominator, so it may lead here.
+            let sibling = tree.highest(block, |above| tree.number(above) > provider);
+            let info = &analysis.body.blocks[sibling];
+            if info.top <= floor {
+                return None;
+            }
+            if info.incoming.len() > 1 {
+                return Some(sibling);
+            }
+            self.fuel = self.fuel.checked_sub(1)?;
+            block = tree.parent(sibling)?;
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Plans to replace the values that the paths to them have computed, wholly or in part.
+//!
+//! For each value, `joins` finds the nearest join above it where that could matter. `translate`
+//! says what the value is called on each edge into the join, and `search` looks for that: at hand,
+//! or behind further joins. If just one edge lacks it, `complete` puts a copy there, provided that
+//! the value is `anticipated`: sure to be computed once the edge is taken. `profit` has the last word.
+
+mod anticipated;
+mod complete;
+mod joins;
+mod obstacle;
+mod profit;
+mod search;
+mod translate;
+mod web;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::analysis::Analysis;
+use super::body::{EdgeId, NodeId, Op};
+use super::memory::{Content, Place};
+use super::plan::{Plan, Reason, Recipe, Replacement, Step};
+use super::terms::Term;
+use crate::llvm::BlockId;
+use crate::support::Log;
+use obstacle::Obstacle;
+
+/// The budget, in edges searched: what each value may spend, and what all may spend besides for
+/// each instruction of the function.
+const FUEL_EACH: usize = 64;
+const FUEL_SHARED: usize = 16;
+
+/// What may be copied. A value that needs no copy is replaced in any case.
+#[derive(Clone, Copy)]
+pub struct Copies {
+    pub of_scalars: bool,
+    pub of_loads: bool,
+}
+
+pub fn plan<'f>(
+    analysis: &mut Analysis<'_, 'f>,
+    plan: &mut Plan<'f>,
+    copies: Copies,
+    log: &Log<'_>,
+) {
+    let nodes = analysis.live_instructions();
+    let mut planner = Planner {
+        fuel: FUEL_SHARED * nodes.len(),
+        analysis,
+        plan,
+        copies,
+        log,
+        replaced: SecondaryMap::new(),
+        lacking: EntitySet::new(),
+        places: FxHashMap::default(),
+        merges: FxHashMap::default(),
+        edge_copies: FxHashMap::default(),
+        steps: Vec::new(),
+    };
+    for node in nodes {
+        if planner.is_candidate(node) {
+            planner.fuel = planner.fuel.max(FUEL_EACH);
+            match planner.or_undo(|planner| planner.attempt(node)) {
+                Ok(replacement) => planner.commit(replacement),
+                Err(obstacle) => planner.report(node, obstacle),
+            }
+        }
+    }
+}
+
+struct Planner<'p, 'a, 'f> {
+    analysis: &'p mut Analysis<'a, 'f>,
+    plan: &'p mut Plan<'f>,
+    copies: Copies,
+    log: &'p Log<'p>,
+    fuel: usize,
+    /// What takes the place of each node that has been planned for.
+    replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
+    /// The nodes that too many paths lack. So do their users, below the same join.
+    lacking: EntitySet<NodeId>,
+    /// What each translated load or call reads.
+    places: FxHashMap<NodeId, Place<'f>>,
+    /// The planned phis, by their block and term.
+    merges: FxHashMap<(BlockId, Term), NodeId>,
+    edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
+    /// The steps of the present attempt.
+    steps: Vec<Step>,
+}
+
+impl Planner<'_, '_, '_> {
+    fn is_candidate(&self, node: NodeId) -> bool {
+        let analysis = &*self.analysis;
+        let is_kind = match analysis.body.nodes[node].op {
+            Op::Pure(_) | Op::Reader(_) => true,
+            Op::Load(_) => {
+                matches!(analysis.memory.visits[node].content, Content::Unknown)
+                    && !self.plan.defused.contains(node)
+            }
+            _ => false,
+        };
+        is_kind && analysis.leader(node) == node && analysis.body.nodes[node].uses > 0
+    }
+
+    fn attempt(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
+        let point = self.analysis.body.before(node);
+        let by = match self.at_hand(node, point) {
+            Some(found) => found,
+            None => {
+                let join =
+                    self.next_join(self.analysis.term(node), point).ok_or(Obstacle::NoJoin)?;
+                self.screen(node, join)?;
+                self.complete(node, join, point)?
+            }
+        };
+        let web = self.survey(node, by);
+        self.weigh(node, &web)?;
+        Ok(Replacement { node, by, steps: Vec::new(), reason: web.reason() })
+    }
+
+    /// Runs a part of an attempt, and takes back what it has planned if it fails.
+    fn or_undo<T>(
+        &mut self,
+        part: impl FnOnce(&mut Self) -> Result<T, Obstacle>,
+    ) -> Result<T, Obstacle> {
+        let (steps, promises) = (self.steps.len(), self.plan.promises.mark());
+        part(self).inspect_err(|_| {
+            self.plan.promises.rewind(promises);
+            for Step { node, recipe } in self.steps.drain(steps..) {
+                let term = self.analysis.term(node);
+                match recipe {
+                    Recipe::Phi => {
+                        self.merges.remove(&(self.analysis.body.nodes[node].block, term))
+                    }
+                    Recipe::Copy { edge, .. } => self.edge_copies.remove(&(edge, term)),
+                    _ => None,
+                };
+            }
+        })
+    }
+
+    fn commit(&mut self, mut replacement: Replacement) {
+        self.replaced[replacement.node] = replacement.by.into();
+        self.share_phis();
+        replacement.steps = std::mem::take(&mut self.steps);
+        replacement.by = self.current(replacement.by);
+        for step in &replacement.steps {
+            self.offer(step);
+        }
+        let is_old = !self.analysis.is_planned(replacement.by);
+        self.plan.has_news |= is_old && replacement.reason == Reason::Merged;
+        self.plan.replacements.push(replacement);
+    }
+
+    /// What stands in a node's place by now.
+    fn current(&self, mut node: NodeId) -> NodeId {
+        while let Some(next) = self.replaced[node].expand() {
+            node = next;
+        }
+        node
+    }
+}

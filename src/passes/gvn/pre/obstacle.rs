@@ -1,0 +1,70 @@
+//! Why a value stays, and the remark that says so.
+
+use super::Planner;
+use crate::passes::gvn::body::{NodeId, Op};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    /// No path to it has computed it.
+    NoJoin,
+    Absent,
+    /// An operand has no value before the join, or memory is written after it.
+    Untranslatable,
+    /// More than one path lacks it, and another may have it.
+    Scattered,
+    NotAnticipated,
+    MayTrap,
+    Unsplittable,
+    OnLoopEdge,
+    TooManyCopies,
+    Disabled,
+    BelongsWithUser,
+    Carried,
+    Budget,
+}
+
+impl Obstacle {
+    /// A stable name and a message, unless nothing suggested that the value could go.
+    fn explanation(self) -> Option<(&'static str, &'static str)> {
+        Some(match self {
+            Self::NoJoin | Self::Absent | Self::Untranslatable => return None,
+            Self::Scattered => ("SeveralCopies", "more than one path would need a copy"),
+            Self::NotAnticipated => {
+                ("LongerPath", "a copy would run on a path that does not need it")
+            }
+            Self::MayTrap => ("MayTrap", "a copy might trap before a call that does not return"),
+            Self::Unsplittable => {
+                ("UnsplittableEdge", "the edge that needs a copy cannot be split")
+            }
+            Self::OnLoopEdge => ("LoopEdge", "a copy would run on every trip round the loop"),
+            Self::TooManyCopies => ("OperandCopies", "its operands would need copies too"),
+            Self::Disabled => ("Disabled", "a parameter forbids the copy that it needs"),
+            Self::BelongsWithUser => {
+                ("BelongsWithUser", "it is cheaper beside its user than in a phi")
+            }
+            Self::Carried => ("Carried", "a phi would carry it from one iteration to the next"),
+            Self::Budget => ("Budget", "the search for it ran out of budget"),
+        })
+    }
+}
+
+impl Planner<'_, '_, '_> {
+    pub(super) fn report(&mut self, node: NodeId, obstacle: Obstacle) {
+        if matches!(obstacle, Obstacle::Absent | Obstacle::Scattered | Obstacle::Untranslatable) {
+            self.lacking.insert(node);
+        }
+        let (body, remarks) = (&self.analysis.body, self.analysis.f.remarks);
+        if !remarks.are_wanted() {
+            return;
+        }
+        let (inst, is_load) = (body.nodes[node].inst(), matches!(body.nodes[node].op, Op::Load(_)));
+        if let Some((name, why)) = obstacle.explanation() {
+            let what = if is_load { "load" } else { "expression" };
+            remarks.missed(name, inst, || format!("a partly redundant {what} stays: {why}"));
+        } else if is_load && let Some(writer) = self.analysis.spoiler_of(node) {
+            remarks.missed("Clobbered", inst, || {
+                format!("a repeated load stays: its memory may be written by {}", writer)
+            });
+        }
+    }
+}

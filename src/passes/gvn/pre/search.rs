@@ -1,0 +1,191 @@
+//! Looks for a value on every path to a point, and plans the phis that bring it there.
+
+use smallvec::SmallVec;
+
+use super::translate::Entry;
+use super::{Obstacle, Planner};
+use crate::llvm::BlockId;
+use crate::passes::gvn::body::{NodeId, Op, Operator, Point};
+use crate::passes::gvn::full;
+use crate::passes::gvn::memory::Content;
+use crate::passes::gvn::plan::{Recipe, Step};
+
+/// The budget: how many translations of a value may meet at one join in one search. Round a loop
+/// there is no end to them.
+const MAX_PER_JOIN: usize = 2;
+
+/// A planned phi whose edges are being searched.
+struct Pending {
+    phi: NodeId,
+    form: NodeId,
+    entries: smallvec::IntoIter<[Entry; 4]>,
+}
+
+impl Planner<'_, '_, '_> {
+    /// A node that has the form's value at `point`, without any copy. A cycle that leads back to a
+    /// phi of this search has the value if everything else does.
+    pub(super) fn search(&mut self, form: NodeId, point: Point) -> Result<NodeId, Obstacle> {
+        let mut stack = Vec::new();
+        let found = self.look(form, point, &mut stack)?;
+        while let Some(Pending { phi, form, entries }) = stack.last_mut() {
+            let Some(entry) = entries.next() else {
+                stack.pop();
+                continue;
+            };
+            let (phi, there) = (*phi, self.translate(*form, entry)?);
+            let value = self.look(there, self.end_of(entry), &mut stack)?;
+            self.set_entry(phi, entry, value);
+        }
+        Ok(found)
+    }
+
+    fn look(
+        &mut self,
+        form: NodeId,
+        point: Point,
+        stack: &mut Vec<Pending>,
+    ) -> Result<NodeId, Obstacle> {
+        if let Some(found) = self.obtain(form, point) {
+            return Ok(found);
+        }
+        let join = self.next_join(self.analysis.term(form), point).ok_or(Obstacle::Absent)?;
+        if let Some(known) = self.known_merge(form, join)? {
+            return Ok(known);
+        }
+        let is_here = |step: &&Step| self.analysis.body.nodes[step.node].block == join;
+        let has_cycle = self.analysis.body.has_retreating_edge(join);
+        if has_cycle && self.steps.iter().rev().take(64).filter(is_here).count() >= MAX_PER_JOIN - 1
+        {
+            return Err(Obstacle::Absent);
+        }
+        let phi = self.add_merge(form, join);
+        stack.push(Pending { phi, form, entries: self.entries(join).into_iter() });
+        Ok(phi)
+    }
+
+    /// The result of a translation, if it is a real node or at hand.
+    pub(super) fn obtain(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
+        if self.analysis.is_form(node) { self.at_hand(node, point) } else { Some(node) }
+    }
+
+    /// Another node with this one's value at `point`, found without passing a join.
+    pub(super) fn at_hand(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
+        if let Some(found) = self.provider(node, point) {
+            return Some(found);
+        }
+        if !matches!(self.analysis.body.nodes[node].op, Op::Load(_))
+            || !self.analysis.body.can_insert_at(point)
+        {
+            return None;
+        }
+        let step = match self.analysis.memory.visits[node].content {
+            Content::Unknown => self
+                .or_undo(|planner| planner.through_select(node, point).ok_or(Obstacle::Absent))
+                .ok()?,
+            // Only a load that stays can be made safe to cut from, and only by `full`.
+            Content::Loaded { whole, .. }
+                if self.analysis.spreads_poison(node) && !self.plan.defused.contains(whole) =>
+            {
+                return None;
+            }
+            _ => full::cut(self.analysis, self.plan, node, point)?,
+        };
+        self.steps.push(step);
+        Some(step.node)
+    }
+
+    fn provider(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
+        let analysis = &*self.analysis;
+        let repeated = || match (analysis.body.nodes[node].op, analysis.memory.visits[node].content)
+        {
+            (Op::Load(_), Content::Repeats(load)) => Some(analysis.leader(load)),
+            _ => None,
+        };
+        let found = analysis.available(analysis.term(node), point).or_else(repeated)?;
+        self.plan.promises.reconcile(analysis, found, node);
+        Some(found)
+    }
+
+    /// A load through a choice of two pointers is a choice of their values, if both are known.
+    fn through_select(&mut self, load: NodeId, point: Point) -> Option<Step> {
+        let select = self.analysis.leader(self.analysis.body.inputs_of(load)[0]);
+        let (Op::Pure(Operator::Select), &[condition, if_true, if_false]) =
+            (self.analysis.body.nodes[select].op, self.analysis.body.inputs_of(select))
+        else {
+            return None;
+        };
+        let (place, memory) = (self.place_of(load), self.analysis.body.memory_at(point));
+        let mut inputs = [self.analysis.leader(condition), if_true, if_false];
+        for input in &mut inputs[1..] {
+            let form = self.analysis.add_form(load, &[self.analysis.leader(*input)]);
+            let place = self.relocate(place, form, point);
+            let (state, content) = self.analysis.read(place, memory, point);
+            *input = self.note_reading(form, place, state, content);
+        }
+        for input in inputs.iter_mut() {
+            if self.analysis.is_form(*input) {
+                *input = self.provider(*input, point)?;
+            }
+        }
+        let node = self.analysis.add_stand_in(load, Op::Opaque, &inputs, point);
+        Some(Step { node, recipe: Recipe::Select { model: select, point } })
+    }
+
+    /// The phi that has been planned for this term at a join. Its search must have asked alias
+    /// analysis just what this one would.
+    pub(super) fn known_merge(
+        &mut self,
+        form: NodeId,
+        join: BlockId,
+    ) -> Result<Option<NodeId>, Obstacle> {
+        let Some(&phi) = self.merges.get(&(join, self.analysis.term(form))) else {
+            return Ok(None);
+        };
+        if !self.read_alike(phi, form, &mut 16) {
+            return Err(Obstacle::Untranslatable);
+        }
+        self.plan.promises.reconcile(self.analysis, phi, form);
+        Ok(Some(phi))
+    }
+
+    fn read_alike(&self, one: NodeId, other: NodeId, budget: &mut u32) -> bool {
+        let analysis = &*self.analysis;
+        let (one, other) = (analysis.unfold(one), analysis.unfold(other));
+        let is_alike = match analysis.body.nodes[one].op {
+            _ if one == other => return true,
+            Op::Load(_) | Op::Reader(_) => analysis.ask_alike(one, other),
+            _ => true,
+        };
+        *budget = budget.saturating_sub(1);
+        is_alike
+            && *budget > 0
+            && analysis.are_twins(one, other)
+            && analysis
+                .paired_inputs(one, other)
+                .all(|(left, right)| self.read_alike(left, right, budget))
+    }
+
+    pub(super) fn add_merge(&mut self, form: NodeId, join: BlockId) -> NodeId {
+        let body = &self.analysis.body;
+        let unset: SmallVec<[_; 4]> =
+            body.blocks[join].incoming.iter().map(|_| NodeId::ENTRY).collect();
+        let phi =
+            self.analysis.add_stand_in(form, Op::Phi, &unset, body.before(body.blocks[join].top));
+        self.merges.insert((join, self.analysis.term(form)), phi);
+        self.steps.push(Step { node: phi, recipe: Recipe::Phi });
+        phi
+    }
+
+    pub(super) fn entries(&self, join: BlockId) -> SmallVec<[Entry; 4]> {
+        self.analysis.live_incoming(join).collect()
+    }
+
+    pub(super) fn end_of(&self, (_, edge): Entry) -> Point {
+        self.analysis.body.end_of(self.analysis.body.edges[edge].from)
+    }
+
+    pub(super) fn set_entry(&mut self, phi: NodeId, (slot, _): Entry, value: NodeId) {
+        let body = &mut self.analysis.body;
+        body.inputs[body.nodes[phi].operands().start + slot] = value;
+    }
+}

@@ -1,0 +1,237 @@
+//! Says what a value below a join is called at the end of one of the join's predecessors.
+//!
+//! The answer is a node that is there already, or a *form*: a node that is nowhere in the function,
+//! with a term by which to look for it and operands from which to copy it.
+//!
+//! A form is simplified by its terms alone. LLVM's simplifier would draw on flags, which other
+//! members of its class may lack.
+
+use smallvec::SmallVec;
+
+use super::{Obstacle, Planner};
+use crate::llvm::{BinaryOp, Extent, Query};
+use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
+use crate::passes::gvn::memory::{Content, Place};
+
+/// The budget: how many nodes of one expression are translated.
+const MAX_NODES: u32 = 12;
+
+/// An edge into a join, with its place among the join's edges.
+pub type Entry = (usize, EdgeId);
+
+impl<'f> Planner<'_, '_, 'f> {
+    pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Obstacle::Budget)?;
+        self.translate_parts(node, entry, &mut { MAX_NODES })
+    }
+
+    fn translate_operand(
+        &mut self,
+        node: NodeId,
+        entry: Entry,
+        budget: &mut u32,
+    ) -> Result<NodeId, Obstacle> {
+        let (body, join) = (&self.analysis.body, self.analysis.body.edges[entry.1].to);
+        let node = self.analysis.leader(node);
+        let current = self.current(node);
+        if matches!(body.nodes[current].op, Op::Phi) && body.nodes[current].block == join {
+            return Ok(self.analysis.leader(body.inputs_of(current)[entry.0]));
+        }
+        match [node, current].into_iter().find(|&node| body.is_above(node, join)) {
+            Some(above) => Ok(above),
+            None => self.translate_parts(self.analysis.unfold(node), entry, budget),
+        }
+    }
+
+    fn translate_parts(
+        &mut self,
+        node: NodeId,
+        entry: Entry,
+        budget: &mut u32,
+    ) -> Result<NodeId, Obstacle> {
+        *budget = budget.checked_sub(1).ok_or(Obstacle::Untranslatable)?;
+        let (info, edge) = (self.analysis.body.nodes[node], &self.analysis.body.edges[entry.1]);
+        let end = self.analysis.body.end_of(edge.from);
+        let is_movable = match info.op {
+            Op::Pure(_) => true,
+            Op::Load(_) | Op::Reader(_) => {
+                self.analysis.memory.visits[node].state <= self.analysis.body.blocks[edge.to].top
+            }
+            _ => false,
+        };
+        if !is_movable {
+            return Err(Obstacle::Untranslatable);
+        }
+        let mut operands = SmallVec::<[_; 4]>::new();
+        for operand in info.operands() {
+            operands.push(self.translate_operand(
+                self.analysis.body.inputs[operand],
+                entry,
+                budget,
+            )?);
+        }
+        let form = self.analysis.add_form(node, &operands);
+        Ok(match info.op {
+            Op::Pure(operator) => self.settle_pure(form, operator, end),
+            _ => self.settle_reading(form, node, entry.1),
+        })
+    }
+
+    /// Gives a form its term, unless it comes to a constant or to one of its operands.
+    fn settle_pure(&mut self, form: NodeId, operator: Operator<'f>, end: Point) -> NodeId {
+        if let Some(same) = self.identity(form, operator).or_else(|| self.fold(form, operator)) {
+            return same;
+        }
+        let analysis = &mut *self.analysis;
+        let term = analysis.term_of_pure(form, operator);
+        analysis.numbers[form].term = term;
+        analysis.recall(term, end).or(analysis.terms.everywhere(term)).unwrap_or(form)
+    }
+
+    fn identity(&mut self, form: NodeId, operator: Operator<'f>) -> Option<NodeId> {
+        use BinaryOp::*;
+        let analysis = &mut *self.analysis;
+        let (op, left, right) = match (operator, analysis.body.inputs_of(form)) {
+            (Operator::Select, &[condition, if_true, if_false]) => {
+                return Some(if analysis.int(condition)? != 0 { if_true } else { if_false });
+            }
+            (Operator::Compare(asked), &[left, right])
+                if analysis.term(left) == analysis.term(right) =>
+            {
+                let truth = asked.reflexive().decides(asked)?;
+                return Some(
+                    analysis.node_of(analysis.body.nodes[form].value.ty().constant(truth.into())),
+                );
+            }
+            (Operator::Binary(op, _), &[left, right])
+                if op.is_commutative() && analysis.int(left).is_some() =>
+            {
+                (op, right, left)
+            }
+            (Operator::Binary(op, _), &[left, right]) => (op, left, right),
+            _ => return None,
+        };
+        match (op, analysis.int(right)) {
+            (Add | Sub | Or | Xor | ShiftLeft | ShiftRight(_), Some(0))
+            | (Mul | Divide(_), Some(1))
+            | (And, Some(-1)) => Some(left),
+            (Mul | And, Some(0)) | (Or, Some(-1)) => Some(right),
+            (ShiftLeft | ShiftRight(_), _) if analysis.int(left) == Some(0) => Some(left),
+            (Sub | Xor, _) if analysis.term(left) == analysis.term(right) => {
+                Some(analysis.node_of(analysis.body.nodes[form].value.ty().constant(0)))
+            }
+            _ => None,
+        }
+    }
+
+    /// A folded address would keep its flags, which nothing could take from it later.
+    fn fold(&mut self, form: NodeId, operator: Operator<'f>) -> Option<NodeId> {
+        let body = &self.analysis.body;
+        let inputs = body.inputs_of(form);
+        if matches!(operator, Operator::Address { .. })
+            || !inputs.iter().all(|&input| body.is_constant(input))
+        {
+            return None;
+        }
+        let constants: SmallVec<[_; 4]> =
+            inputs.iter().map(|&input| body.nodes[input].value).collect();
+        let folded = self.analysis.f.library.fold(body.nodes[form].inst(), &constants)?;
+        Some(self.analysis.node_of(folded))
+    }
+
+    /// Finds what the translation of a load or call reads at the end of the edge.
+    fn settle_reading(&mut self, form: NodeId, original: NodeId, edge: EdgeId) -> NodeId {
+        let (mut place, old_state) =
+            (self.place_of(original), self.analysis.memory.visits[original].state);
+        let body = &self.analysis.body;
+        let (from, join) = (body.edges[edge].from, body.edges[edge].to);
+        let (end, was_above) = (body.end_of(from), old_state < body.blocks[join].top);
+        if body.edges[edge].retreats {
+            self.analysis.go_round(&mut place, join);
+        }
+        let old_address = place.address;
+        let place = self.relocate(place, form, end);
+        let (state, content) = match was_above && place.address == old_address {
+            true => (old_state, self.analysis.content(place, old_state, end)),
+            false => self.analysis.read(place, self.analysis.body.blocks[from].memory_at_end, end),
+        };
+        self.note_reading(form, place, state, content)
+    }
+
+    /// Gives a form its term. Returns it, or the node that it is known to read.
+    pub(super) fn note_reading(
+        &mut self,
+        form: NodeId,
+        place: Place<'f>,
+        state: NodeId,
+        content: Content,
+    ) -> NodeId {
+        if let Content::Value(same) = content {
+            return self.analysis.leader(same);
+        }
+        self.analysis.numbers[form].term = self.analysis.term_in(place, state);
+        self.analysis.memory.note(form, place, state, content);
+        self.places.insert(form, place);
+        form
+    }
+
+    pub(super) fn place_of(&mut self, node: NodeId) -> Place<'f> {
+        self.places.get(&node).copied().unwrap_or_else(|| self.analysis.place_of(node))
+    }
+
+    /// The place that `form` reads, given that of the node which it was translated from.
+    pub(super) fn relocate(&mut self, place: Place<'f>, form: NodeId, point: Point) -> Place<'f> {
+        if let Op::Reader(operator) = self.analysis.body.nodes[form].op {
+            let address = self.analysis.term_of_pure(form, operator);
+            return Place { address, ..place };
+        }
+        let pointer = self.analysis.body.inputs_of(form)[0];
+        let address = self.analysis.term(pointer);
+        let size = place.shape.and_then(|shape| shape.size);
+        match (address != place.address).then(|| self.real_pointer(pointer, size, point)).flatten()
+        {
+            Some((real, extent)) => {
+                let query = Query {
+                    place: Some((self.analysis.shown(real), extent)),
+                    spans_iterations: false,
+                    ..place.query
+                };
+                Place { address, query, anchor: self.analysis.anchor_of(real), ..place }
+            }
+            // The old pointer will have this very value, so LLVM can still be asked about that.
+            None => Place { address, ..place },
+        }
+    }
+
+    /// LLVM can be asked only about a pointer that exists: this one, or one that it is based on.
+    fn real_pointer(
+        &self,
+        pointer: NodeId,
+        size: Option<u32>,
+        point: Point,
+    ) -> Option<(NodeId, Extent)> {
+        let analysis = &*self.analysis;
+        let mut base = pointer;
+        while analysis.is_planned(base) {
+            base = match analysis.body.nodes[base].op {
+                Op::Pure(Operator::Address { .. }) => analysis.body.inputs_of(base)[0],
+                Op::Load(_) => analysis
+                    .available(analysis.term(base), point)
+                    .filter(|&real| !analysis.is_planned(real))?,
+                _ => return None,
+            };
+        }
+        let ((own, own_offset), (other, other_offset)) = (
+            analysis.terms.split(analysis.term(pointer)),
+            analysis.terms.split(analysis.term(base)),
+        );
+        let distance =
+            own_offset.checked_sub(other_offset).and_then(|distance| u32::try_from(distance).ok());
+        let extent = match (distance.filter(|_| own == other), size) {
+            (Some(0), Some(size)) => Extent::Exactly(size.into()),
+            (Some(distance), Some(size)) => Extent::AtMost(u64::from(distance) + u64::from(size)),
+            _ => Extent::Anywhere,
+        };
+        Some((base, extent))
+    }
+}

@@ -1,0 +1,101 @@
+//! The phis and copies that one attempt has planned, taken as a whole.
+
+use super::Planner;
+use crate::passes::gvn::body::{NodeId, Op};
+use crate::passes::gvn::plan::{Reason, Recipe, Step};
+
+/// The budget: how many of a block's phis are compared with a new one.
+const MAX_OLD_PHIS: usize = 32;
+
+pub struct Web {
+    /// The distinct values that enter its phis from outside.
+    pub sources: Vec<NodeId>,
+    pub copies: Vec<Step>,
+    /// The headers of the loops round which it carries a changing value.
+    pub carries: Vec<crate::llvm::BlockId>,
+}
+
+impl Web {
+    /// Whether any of its phis will remain.
+    pub fn merges(&self) -> bool {
+        self.sources.len() > 1
+    }
+
+    pub fn reason(&self) -> Reason {
+        match (self.copies.is_empty(), self.merges()) {
+            (true, _) => Reason::Merged,
+            (false, true) => Reason::Completed,
+            (false, false) => Reason::Hoisted,
+        }
+    }
+}
+
+impl Planner<'_, '_, '_> {
+    /// `root` is to be replaced by `by`, so it counts as one of the phis.
+    pub(super) fn survey(&self, root: NodeId, by: NodeId) -> Web {
+        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let is_copy = |step: &Step| matches!(step.recipe, Recipe::Copy { .. });
+        let copies = self.steps.iter().copied().filter(is_copy).collect();
+        let first = self.steps.first().map(|step| step.node);
+        let is_inner = |node| {
+            node == root
+                || first.is_some_and(|first| node >= first)
+                    && matches!(body.nodes[node].op, Op::Phi)
+        };
+        let (mut sources, mut carries) =
+            (Vec::from_iter((!is_inner(by)).then_some(by)), Vec::new());
+        for phi in self
+            .steps
+            .iter()
+            .filter(|step| matches!(step.recipe, Recipe::Phi))
+            .map(|step| step.node)
+        {
+            let join = body.nodes[phi].block;
+            let values = analysis
+                .live_incoming(join)
+                .map(|(slot, _)| self.current(body.inputs_of(phi)[slot]));
+            sources.extend(values.filter(|&value| !is_inner(value)));
+            if body.has_retreating_edge(join)
+                && analysis.terms.born(analysis.term(phi)) == body.blocks[join].top
+            {
+                carries.push(join);
+            }
+        }
+        sources.sort_unstable();
+        sources.dedup();
+        Web { sources, copies, carries }
+    }
+
+    /// Does without each planned phi that has one value, or that its block has already.
+    pub(super) fn share_phis(&mut self) {
+        for place in (0..self.steps.len()).rev() {
+            let Step { node: phi, recipe: Recipe::Phi } = self.steps[place] else { continue };
+            if let Some(same) = self.same_as_phi(phi) {
+                self.replaced[phi] = same.into();
+                self.steps[place].recipe = Recipe::Same(same);
+            }
+        }
+    }
+
+    fn same_as_phi(&self, phi: NodeId) -> Option<NodeId> {
+        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let join = body.nodes[phi].block;
+        let entries = |phi| {
+            analysis
+                .live_incoming(join)
+                .map(move |(slot, _)| self.current(analysis.leader(body.inputs_of(phi)[slot])))
+        };
+        let first = entries(phi).find(|&value| value != phi)?;
+        if !analysis.is_planned(first)
+            && analysis.is_there(first, body.before(body.blocks[join].top))
+            && entries(phi).all(|value| value == first || value == phi)
+        {
+            return Some(first);
+        }
+        let is_equal = |&old: &NodeId| {
+            let agree = |(new, its): (NodeId, NodeId)| new == its || (new, its) == (phi, old);
+            analysis.leader(old) == old && entries(phi).zip(entries(old)).all(agree)
+        };
+        body.phis(join).take(MAX_OLD_PHIS).find(is_equal)
+    }
+}
