@@ -1,7 +1,8 @@
 //! MemorySSA and alias analysis: which instructions write memory, and whether they matter to a read.
 
+use std::ffi::c_void;
 use std::marker::PhantomData;
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 use llvm_sys::core::LLVMBasicBlockAsValue;
 use llvm_sys::prelude::LLVMValueRef;
@@ -9,7 +10,8 @@ use smallvec::SmallVec;
 
 use super::ffi::{self, AliasesRef, RawExtent, RawQuery};
 use super::marshal::read_list;
-use super::{Block, Code, Inst, Kind, Value};
+use super::scope::Brand;
+use super::{Access, Block, Code, Inst, Kind, Value};
 
 /// A batch of questions. It caches its answers, so it borrows the code against edits.
 pub struct Aliases<'c, 'f>(AliasesRef, PhantomData<&'c Code<'f>>);
@@ -30,6 +32,43 @@ pub enum Extent {
     AtMost(u64),
     /// In either direction, within the pointer's object.
     Anywhere,
+}
+
+/// The type as which an access promises to touch its memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeTag<'f>(NonNull<c_void>, Brand<'f>);
+
+/// What a load or store touches, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits<'f> {
+    pub tag: Option<TypeTag<'f>>,
+    /// In bytes, unless it is scalable or huge.
+    pub size: Option<u32>,
+    /// The width in which its address wraps, up to 64.
+    pub index_bits: u8,
+    pub is_atomic: bool,
+    /// Whether it is not volatile, and orders no other access.
+    pub is_unordered: bool,
+    /// Whether it promises that its memory never changes.
+    pub is_invariant: bool,
+    /// Whether it promises the same value as every other such access through its pointer.
+    pub is_in_invariant_group: bool,
+}
+
+impl<'f> Access<'f> {
+    pub fn traits(self) -> Traits<'f> {
+        // SAFETY: it is a live load or store.
+        let raw = unsafe { ffi::passes_access_traits(self.raw()) };
+        Traits {
+            tag: NonNull::new(raw.tag.cast_mut()).map(|tag| TypeTag(tag, PhantomData)),
+            size: raw.size.try_into().ok(),
+            index_bits: raw.index_bits.min(64) as u8,
+            is_atomic: raw.is_atomic,
+            is_unordered: raw.is_unordered,
+            is_invariant: raw.is_invariant,
+            is_in_invariant_group: raw.is_in_invariant_group,
+        }
+    }
 }
 
 /// The memory that a load or a call reads, or that a store would.
@@ -66,6 +105,12 @@ impl<'f> Aliases<'_, 'f> {
                 move |raw| Inst::maybe(raw).map_or(MemoryState::Merged(block), MemoryState::After);
             writers.into_iter().map(state)
         }
+    }
+
+    /// Whether the tags alone keep two accesses apart.
+    pub fn types_differ(&self, tag: TypeTag<'f>, other: TypeTag<'f>) -> bool {
+        // SAFETY: the batch is open, and no edit frees the metadata of a tag.
+        unsafe { ffi::passes_types_differ(self.0, tag.0.as_ptr(), other.0.as_ptr()) }
     }
 
     /// Whether `writer` may change what the query reads.

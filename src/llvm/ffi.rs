@@ -147,6 +147,19 @@ pub struct RawOperation {
     pub detail: u64,
 }
 
+#[repr(C)]
+pub struct RawTraits {
+    /// The type tag's metadata, or null.
+    pub tag: *const c_void,
+    /// Negative if it is scalable.
+    pub size: i64,
+    pub index_bits: u32,
+    pub is_atomic: bool,
+    pub is_unordered: bool,
+    pub is_invariant: bool,
+    pub is_in_invariant_group: bool,
+}
+
 /// How far an access may reach from its pointer.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,8 +270,7 @@ unsafe extern "C" {
     pub fn passes_keeps_non_null(gep: LLVMValueRef) -> bool;
     pub fn passes_promises_non_null(load: LLVMValueRef) -> bool;
     pub fn passes_is_null_invalid(function: LLVMValueRef, pointer_type: LLVMTypeRef) -> bool;
-    pub fn passes_is_invariant_load(access: LLVMValueRef) -> bool;
-    pub fn passes_is_in_invariant_group(access: LLVMValueRef) -> bool;
+    pub fn passes_access_traits(access: LLVMValueRef) -> RawTraits;
 
     pub fn passes_can_speculate(
         run: RunRef,
@@ -344,6 +356,11 @@ unsafe extern "C" {
         capacity: usize,
     ) -> usize;
     pub fn passes_may_write(aliases: AliasesRef, writer: LLVMValueRef, query: RawQuery) -> bool;
+    pub fn passes_types_differ(
+        aliases: AliasesRef,
+        tag: *const c_void,
+        other: *const c_void,
+    ) -> bool;
     pub fn passes_has_same_tags(access: LLVMValueRef, other: LLVMValueRef) -> bool;
     /// `state` is a writer, a block with a memory phi, or null for the function's entry.
     pub fn passes_add_memory_use(run: RunRef, reader: LLVMValueRef, state: LLVMValueRef);

@@ -157,37 +157,11 @@ impl<'f> Access<'f> {
         self.is_store().then_some(Store(self))
     }
 
-    fn ordering(self) -> LLVMAtomicOrdering {
-        // SAFETY: it is a live load or store.
-        unsafe { LLVMGetOrdering(self.raw()) }
-    }
-
-    pub fn is_atomic(self) -> bool {
-        self.ordering() != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic
-    }
-
     /// Whether it is neither volatile nor atomic.
     pub fn is_simple(self) -> bool {
-        !self.is_atomic() && !self.is_volatile()
-    }
-
-    /// Whether it is simple, or atomic without ordering anything else.
-    pub fn is_unordered(self) -> bool {
-        use LLVMAtomicOrdering::*;
-        matches!(self.ordering(), LLVMAtomicOrderingNotAtomic | LLVMAtomicOrderingUnordered)
-            && !self.is_volatile()
-    }
-
-    /// Whether it promises that its memory never changes.
-    pub fn is_invariant(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { ffi::passes_is_invariant_load(self.raw()) }
-    }
-
-    /// Whether it promises the same value as every other such access through its pointer.
-    pub fn is_in_invariant_group(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { ffi::passes_is_in_invariant_group(self.raw()) }
+        // SAFETY: it is a live load or store.
+        let ordering = unsafe { LLVMGetOrdering(self.raw()) };
+        ordering == LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic && !self.is_volatile()
     }
 }
 

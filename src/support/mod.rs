@@ -6,6 +6,8 @@ mod log;
 mod range;
 pub mod removable;
 pub mod ssa;
+mod tables;
 
 pub use log::{Log, LogSettings, Stats};
 pub use range::Range;
+pub use tables::grown;

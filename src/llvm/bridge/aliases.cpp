@@ -4,6 +4,7 @@
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/MemorySSA.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 namespace passes {
@@ -12,18 +13,21 @@ namespace {
 
 struct Aliases {
   explicit Aliases(Run &Current)
-      : Memory(Current.memory()),
+      : Memory(Current.memory()), All(Current.Analyses.getResult<AAManager>(Current.F)),
         Escapes(Current.dominators(), Current.keptLoops()),
-        SameIteration(Current.Analyses.getResult<AAManager>(Current.F),
-                      &Escapes),
-        AnyIteration(Current.Analyses.getResult<AAManager>(Current.F),
-                     &Escapes) {
+        SameIteration(All, &Escapes),
+        AnyIteration(All, &Escapes),
+        Types(Current.Analyses.getCachedResult<TypeBasedAA>(Current.F)), AnyPointer(&Current.F) {
     AnyIteration.enableCrossIterationMode();
   }
 
   MemorySSA &Memory;
+  AAResults &All;
   EarliestEscapeAnalysis Escapes;
   BatchAAResults SameIteration, AnyIteration;
+  /// Null if it is not among the alias analyses in use.
+  TypeBasedAAResult *Types;
+  const Value *AnyPointer;
 };
 
 } // namespace
@@ -92,6 +96,17 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
          (!Query.trusts_scopes && (Tags.Scope || Tags.NoAlias)) ||
          !(isa<CallBase>(Writer) || MemoryLocation::getOrNone(Writer)) ||
          isModSet(Batch.getModRefInfo(Writer, Reader));
+}
+
+bool passes_types_differ(AliasesRef A, const void *Tag, const void *Other) {
+  auto &Batches = *static_cast<Aliases *>(A);
+  auto tagged = [&](const void *Node) {
+    AAMDNodes Tags;
+    Tags.TBAA = static_cast<MDNode *>(const_cast<void *>(Node));
+    return MemoryLocation::getBeforeOrAfter(Batches.AnyPointer, Tags);
+  };
+  SimpleAAQueryInfo Query(Batches.All);
+  return Batches.Types && Batches.Types->alias(tagged(Tag), tagged(Other), Query, nullptr) == AliasResult::NoAlias;
 }
 
 bool passes_has_same_tags(LLVMValueRef Access, LLVMValueRef Other) {

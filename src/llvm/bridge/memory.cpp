@@ -97,14 +97,24 @@ bool passes_is_null_invalid(LLVMValueRef F, LLVMTypeRef Pointer) {
                                unwrap(Pointer)->getPointerAddressSpace());
 }
 
-bool passes_is_invariant_load(LLVMValueRef Access) {
-  return unwrap<Instruction>(Access)->hasMetadata(
-      LLVMContext::MD_invariant_load);
-}
-
-bool passes_is_in_invariant_group(LLVMValueRef Access) {
-  return unwrap<Instruction>(Access)->hasMetadata(
-      LLVMContext::MD_invariant_group);
+RawTraits passes_access_traits(LLVMValueRef Access) {
+  auto *I = unwrap<Instruction>(Access);
+  auto *Load = dyn_cast<LoadInst>(I);
+  const DataLayout &Layout = layoutOf(I);
+  TypeSize Size = Layout.getTypeStoreSize(getLoadStoreType(I));
+  RawTraits Traits{};
+  Traits.size = Size.isScalable() ? -1 : Size.getFixedValue();
+  Traits.index_bits = Layout.getIndexSizeInBits(getLoadStoreAddressSpace(I));
+  Traits.is_atomic = I->isAtomic();
+  Traits.is_unordered = Load ? Load->isUnordered() : cast<StoreInst>(I)->isUnordered();
+  SmallVector<std::pair<unsigned, MDNode *>, 4> Metadata;
+  I->getAllMetadataOtherThanDebugLoc(Metadata);
+  for (auto [Kind, Node] : Metadata) {
+    Traits.tag = Kind == LLVMContext::MD_tbaa ? Node : Traits.tag;
+    Traits.is_invariant |= Kind == LLVMContext::MD_invariant_load;
+    Traits.is_in_invariant_group |= Kind == LLVMContext::MD_invariant_group;
+  }
+  return Traits;
 }
 
 bool passes_can_speculate(RunRef R, LLVMValueRef L, LLVMValueRef Base,

@@ -2,10 +2,10 @@
 //! are live. `numbering` fills it in, and `pre` asks it about expressions that are not there yet.
 
 use std::fmt;
+use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
-use smallvec::SmallVec;
 
 use super::body::{Body, EdgeId, NodeId, Op, Operator, Point, scalar_bits};
 use super::facts::Facts;
@@ -13,6 +13,7 @@ use super::memory::Memory;
 use super::scoped::Scoped;
 use super::terms::{Formula, Term, Terms};
 use crate::llvm::{BinaryOp, BlockId, Dominators, Function, Kind, Value};
+use crate::support::grown;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Number {
@@ -54,16 +55,18 @@ impl<'a, 'f> Analysis<'a, 'f> {
             f,
             tree,
             terms: Terms::with_capacity(size),
-            numbers: SecondaryMap::with_capacity(size),
-            providers: Scoped::new(tree),
+            numbers: SecondaryMap::new(),
+            providers: Scoped::new(tree, size * 2 / 3),
             facts: Facts::new(tree),
             memory,
             truths,
             live_edges: EntitySet::with_capacity(body.edges.len()),
-            leaves: SecondaryMap::with_capacity(size),
+            leaves: SecondaryMap::new(),
             stands_for: SecondaryMap::new(),
             body,
         };
+        analysis.numbers.resize(size);
+        analysis.leaves.resize(size);
         let last = analysis.body.order.last().map(|&block| analysis.body.blocks[block].terminator);
         for node in analysis.body.nodes.keys().filter(|&node| Some(node) > last) {
             analysis.numbers[node] = analysis.number_outsider(node);
@@ -104,7 +107,7 @@ impl<'a, 'f> Analysis<'a, 'f> {
     pub fn as_leaf(&mut self, node: NodeId) -> Number {
         let since = self.body.nodes[node].since;
         let term = self.leaves[node].expand().unwrap_or_else(|| self.terms.add_leaf(node, since));
-        self.leaves[node] = term.into();
+        *grown(&mut self.leaves, node) = term.into();
         Number { term, leader: node, proxy: node }
     }
 
@@ -160,47 +163,53 @@ impl<'a, 'f> Analysis<'a, 'f> {
             .then_some(condition.value)
     }
 
-    /// The term of an operator on these operands.
-    pub fn term_of(&mut self, operator: Operator<'f>, operands: &[NodeId]) -> Term {
-        let (numbers, body) = (&self.numbers, &self.body);
-        let read = |&node: &NodeId| (numbers[node].term, body.int(numbers[node].leader));
-        let read: SmallVec<[_; 4]> = operands.iter().map(read).collect();
-        match (operator, &read[..]) {
-            (Operator::Address { fields, strides, bits }, [(pointer, _), indices @ ..]) => {
+    /// The term of an operator on a range of the body's inputs.
+    fn term_of(&mut self, operator: Operator<'f>, operands: Range<usize>) -> Term {
+        let (numbers, body, terms) = (&self.numbers, &self.body, &mut self.terms);
+        let term = |node: NodeId| numbers[node].term;
+        let int = |node: NodeId| body.int(numbers[node].leader);
+        match (operator, &body.inputs[operands]) {
+            (Operator::Address { fields, strides, bits }, &[pointer, ref indices @ ..]) => {
                 let strides = body.strides[strides as usize..].iter().copied();
-                self.terms.address(*pointer, fields, indices.iter().copied().zip(strides), bits)
+                let indices = indices.iter().map(|&index| (term(index), int(index)));
+                terms.address(term(pointer), fields, indices.zip(strides), bits)
             }
-            (
-                Operator::Binary(BinaryOp::Add, Some(bits)),
-                &[(term, _), (_, Some(addend))] | &[(_, Some(addend)), (term, _)],
-            ) => self.terms.sum(term, addend, bits),
-            (Operator::Binary(BinaryOp::Sub, Some(bits)), &[(term, _), (_, Some(subtrahend))]) => {
-                self.terms.sum(term, subtrahend.wrapping_neg(), bits)
+            (Operator::Binary(BinaryOp::Add, Some(bits)), &[base, addend])
+                if let Some(addend) = int(addend) =>
+            {
+                terms.sum(term(base), addend, bits)
             }
-            (Operator::Compare(outcomes), &[(left, _), (right, _)]) => {
-                let (pair, outcomes) = self.terms.relation(outcomes, left, right);
-                self.terms.intern(Formula::Unary(Operator::Compare(outcomes), pair))
+            (Operator::Binary(BinaryOp::Add, Some(bits)), &[addend, base])
+                if let Some(addend) = int(addend) =>
+            {
+                terms.sum(term(base), addend, bits)
             }
-            _ => self
-                .terms
-                .apply(operator, &read.iter().map(|&(term, _)| term).collect::<SmallVec<[_; 4]>>()),
+            (Operator::Binary(BinaryOp::Sub, Some(bits)), &[base, less])
+                if let Some(less) = int(less) =>
+            {
+                terms.sum(term(base), less.wrapping_neg(), bits)
+            }
+            (Operator::Compare(outcomes), &[left, right]) => {
+                let (pair, outcomes) = terms.relation(outcomes, term(left), term(right));
+                terms.intern(Formula::Unary(Operator::Compare(outcomes), pair))
+            }
+            (_, operands) => terms.apply(operator, operands.iter().map(|&node| term(node))),
         }
     }
 
     /// The term of a pure node. The value of checked arithmetic has that of the plain operation.
     pub fn term_of_pure(&mut self, node: NodeId, operator: Operator<'f>) -> Term {
-        let operands = SmallVec::<[_; 4]>::from_slice(self.body.inputs_of(node));
-        if let (Operator::Other(_), &[pair]) = (operator, &operands[..])
+        if let (Operator::Other(_), &[pair]) = (operator, self.body.inputs_of(node))
             && let source = self.body.nodes[self.leader(pair)]
             && matches!(source.op, Op::Pure(Operator::Other(_)))
             && let Kind::ExtractValue(extract) = self.body.nodes[node].value.kind()
             && let (Kind::Call(call), [0]) = (source.value.kind(), &extract.path()[..])
             && let Some((op, _)) = call.checked_op()
         {
-            let sides = [0, 1].map(|side| self.body.inputs[source.operands().start + side]);
-            return self.term_of(Operator::Binary(op, scalar_bits(extract.ty())), &sides);
+            let sides = source.operands().start..source.operands().start + 2;
+            return self.term_of(Operator::Binary(op, scalar_bits(extract.ty())), sides);
         }
-        self.term_of(operator, &operands)
+        self.term_of(operator, self.body.nodes[node].operands())
     }
 }
 
@@ -210,8 +219,9 @@ impl<'f> Analysis<'_, 'f> {
     pub fn add_form(&mut self, model: NodeId, operands: &[NodeId]) -> NodeId {
         let node = self.body.add_like(model, self.body.nodes[model].op, operands);
         self.body.nodes[node].since = node;
-        self.numbers[node] = Number { term: self.term(model), leader: node, proxy: node };
-        self.stands_for[node] = node.into();
+        *grown(&mut self.numbers, node) =
+            Number { term: self.term(model), leader: node, proxy: node };
+        *grown(&mut self.stands_for, node) = node.into();
         node
     }
 

@@ -35,7 +35,8 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(tree: &'a Dominators) -> Self {
-        Self { equal: Scoped::new(tree), addresses: Scoped::new(tree), related: Scoped::new(tree) }
+        let related = Scoped::new(tree, tree.preorder().len() - 1);
+        Self { equal: Scoped::new(tree, 0), addresses: Scoped::new(tree, 0), related }
     }
 
     /// Makes the facts hold after `point`.
@@ -62,6 +63,7 @@ impl<'a> Facts<'a> {
 
 impl Analysis<'_, '_> {
     /// The oldest node that a term is known to equal at `point`, if there is any.
+    #[inline]
     pub fn equal_to(&self, term: Term, point: Point) -> Option<NodeId> {
         let mut node = self.facts.equal.get(term, point)?;
         while let Some(older) = self.facts.equal.get(self.term(node), point) {
@@ -70,6 +72,7 @@ impl Analysis<'_, '_> {
         Some(node)
     }
 
+    #[inline]
     pub fn resolve(&self, node: NodeId, point: Point) -> NodeId {
         let term = self.term(node);
         self.equal_to(term, point).or_else(|| self.recall(term, point)).unwrap_or(node)
@@ -78,14 +81,21 @@ impl Analysis<'_, '_> {
     /// As [`Self::resolve`], on an edge of which `facts` hold besides.
     pub fn resolve_on(&self, node: NodeId, edge: EdgeId, facts: &[Fact]) -> NodeId {
         let node = self.resolve(node, self.body.end_of(self.body.edges[edge].from));
-        let equal = facts.iter().find_map(|&fact| match fact {
-            Fact::Equal(term, older) if term == self.term(node) => Some(older),
-            _ => None,
-        });
+        let equal =
+            facts.iter().find_map(|&fact| match (fact, self.terms.formula(self.term(node))) {
+                (Fact::Equal(term, older), _) if term == self.term(node) => Some(older),
+                (Fact::Related(pair, known), Formula::Unary(Operator::Compare(asked), own))
+                    if pair == own =>
+                {
+                    Some(self.truths[usize::from(known.decides(asked)?)])
+                }
+                _ => None,
+            });
         equal.unwrap_or(node)
     }
 
     /// The constant that a comparison comes to at `point`, by what is known of its operands there.
+    #[inline]
     pub fn recall(&self, comparison: Term, point: Point) -> Option<NodeId> {
         let Formula::Unary(Operator::Compare(asked), pair) = self.terms.formula(comparison) else {
             return None;
@@ -99,7 +109,8 @@ impl Analysis<'_, '_> {
         let Taken::IfAmong(_, constants) = &edge.taken else { return FactList::new() };
         let [constant] = constants[..] else { return FactList::new() };
         let condition = self.body.inputs_of(self.body.blocks[edge.from].terminator)[0];
-        let constant = self.node_of(constant);
+        let known = self.truths.into_iter().find(|&truth| self.body.nodes[truth].value == constant);
+        let constant = known.unwrap_or_else(|| self.node_of(constant));
         self.facts_from(condition, constant)
     }
 
@@ -115,7 +126,14 @@ impl Analysis<'_, '_> {
             {
                 continue;
             }
-            facts.push(Fact::Equal(self.term(younger), older));
+            // A comparison is recalled from its operands' relation.
+            if !matches!(
+                self.terms.formula(self.term(younger)),
+                Formula::Unary(Operator::Compare(_), _)
+            ) || self.int(older).is_none()
+            {
+                facts.push(Fact::Equal(self.term(younger), older));
+            }
             if self.int(older).is_some() {
                 self.take_apart(
                     self.numbers[younger].proxy,

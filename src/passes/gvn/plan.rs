@@ -19,7 +19,7 @@ pub struct Plan<'f> {
     pub defused: EntitySet<NodeId>,
     /// Each is right without those after it.
     pub replacements: Vec<Replacement>,
-    /// Whether the edits will show equalities that the numbering did not know.
+    /// Whether the edits will show constants that the numbering did not know.
     pub has_news: bool,
 }
 

@@ -173,21 +173,23 @@ impl<'f> Terms<'f> {
     }
 
     /// The term of an operator that has no algebra but, perhaps, commutativity.
-    pub fn apply(&mut self, operator: Operator<'f>, operands: &[Term]) -> Term {
+    pub fn apply(
+        &mut self,
+        operator: Operator<'f>,
+        mut operands: impl Iterator<Item = Term>,
+    ) -> Term {
         let is_commutative = match operator {
             Operator::Binary(op, _) => BinaryOp::is_commutative(op),
             Operator::Other(operation) => operation.is_commutative,
             _ => false,
         };
-        let (mut left, mut right, rest) = match *operands {
-            [only] => return self.intern(Formula::Unary(operator, only)),
-            [first, second, ref rest @ ..] if is_commutative => {
-                (first.min(second), first.max(second), rest)
-            }
-            [first, second, ref rest @ ..] => (first, second, rest),
-            [] => unreachable!("even a call has its callee"),
+        let first = operands.next().expect("even a call has its callee");
+        let (mut left, mut right) = match operands.next() {
+            None => return self.intern(Formula::Unary(operator, first)),
+            Some(second) if is_commutative => (first.min(second), first.max(second)),
+            Some(second) => (first, second),
         };
-        for &next in rest {
+        for next in operands {
             (left, right) = (self.intern(Formula::Pair(left, right)), next);
         }
         self.intern(Formula::Binary(operator, left, right))

@@ -5,10 +5,11 @@ mod read;
 
 use std::ops::Range;
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::llvm::{BinaryOp, BlockId, Inst, Operation, Outcomes, Value};
+use crate::llvm::{BinaryOp, BlockId, Inst, Operation, Outcomes, Traits, Value};
 use crate::support::edges::Taken;
 pub use read::scalar_bits;
 
@@ -40,10 +41,15 @@ pub enum Op<'f> {
     Freeze,
     /// A call that is a function of its operands and of memory.
     Reader(Operator<'f>),
-    Load(Shape),
+    Load(Traits<'f>),
     /// A volatile or ordered load. It stays, but shows later loads what is there.
-    Witness(Shape),
-    Store(Shape),
+    Witness(Traits<'f>),
+    Store(Traits<'f>),
+    /// A `memset` that is not volatile.
+    Fill,
+    /// A `memcpy` or `memmove` that is not volatile.
+    Transfer,
+    LifetimeStart,
     Assume,
     /// An argument, or an instruction that equals no other.
     Opaque,
@@ -63,14 +69,6 @@ pub enum Operator<'f> {
     },
     Select,
     Other(Operation<'f>),
-}
-
-/// What a load or store touches, and how.
-#[derive(Clone, Copy)]
-pub struct Shape {
-    /// In bytes, unless it is scalable.
-    pub size: Option<u32>,
-    pub is_atomic: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +112,7 @@ pub struct Edge<'f> {
 pub struct BlockInfo {
     pub top: NodeId,
     pub terminator: NodeId,
-    pub incoming: Vec<EdgeId>,
+    pub incoming: SmallVec<[EdgeId; 4]>,
     outgoing: Range<u32>,
     pub memory_at_end: NodeId,
     pub may_stop: bool,
@@ -171,10 +169,14 @@ impl<'f> Body<'f> {
         matches!(self.nodes[node].op, Op::Constant(_))
     }
 
+    pub fn is_address(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].op, Op::Pure(Operator::Address { .. }))
+    }
+
     /// A block's instructions, first to last.
-    pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = NodeId> + use<> {
+    pub fn instructions(&self, block: BlockId) -> impl ExactSizeIterator<Item = NodeId> + use<> {
         let BlockInfo { top, terminator, .. } = self.blocks[block];
-        (top.index() + 1..=terminator.index()).map(NodeId::new)
+        (top.0 + 1..terminator.0 + 1).map(NodeId)
     }
 
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = NodeId> {

@@ -3,10 +3,10 @@
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use super::{Body, Edge, Node, NodeId, Op, Operator, Shape, order};
+use super::{Body, Edge, Node, NodeId, Op, Operator, order};
 use crate::llvm::{
-    self, Access, Aliases, BlockId, Function, Gep, Inst, Intrinsic, Kind, MemoryState, Phi, Purity,
-    Type, Value,
+    Aliases, BlockId, Function, Gep, Inst, Intrinsic, Kind, MemoryState, Phi, Purity, Shape, Type,
+    Value,
 };
 use crate::support::edges::edges_of;
 
@@ -143,18 +143,26 @@ impl<'f> Body<'f> {
             Kind::Select(_) => Op::Pure(Operator::Select),
             Kind::Freeze => Op::Freeze,
             Kind::Gep(gep) => self.address(f, gep).map_or_else(|| by_purity(inst), Op::Pure),
-            Kind::Load(load) if load.is_unordered() => Op::Load(shape(f, *load)),
-            Kind::Load(load) => Op::Witness(shape(f, *load)),
-            Kind::Store(store) if store.is_unordered() => Op::Store(shape(f, *store)),
+            Kind::Load(load) => match load.traits() {
+                traits if traits.is_unordered => Op::Load(traits),
+                traits => Op::Witness(traits),
+            },
+            Kind::Store(store) => match store.traits() {
+                traits if traits.is_unordered => Op::Store(traits),
+                _ => Op::Opaque,
+            },
             Kind::Call(call) => match call.intrinsic() {
                 Intrinsic::Assume => Op::Assume,
+                Intrinsic::LifetimeStart => Op::LifetimeStart,
+                Intrinsic::MemCopy if !call.is_volatile() => Op::Transfer,
+                Intrinsic::MemSet if !call.is_volatile() => Op::Fill,
                 Intrinsic::ScopeDeclaration => {
                     self.has_passing_scopes |= block != BlockId::ENTRY;
                     Op::Opaque
                 }
                 _ => by_purity(inst),
             },
-            Kind::Alloca(_) | Kind::Branch(_) | Kind::Store(_) => Op::Opaque,
+            Kind::Alloca(_) | Kind::Branch(_) => Op::Opaque,
             _ => by_purity(inst),
         }
     }
@@ -184,11 +192,5 @@ fn by_purity(inst: Inst<'_>) -> Op<'_> {
 }
 
 pub fn scalar_bits(ty: Type<'_>) -> Option<u8> {
-    if let llvm::Shape::Int { bits: bits @ ..=64 } = ty.shape() { Some(bits as u8) } else { None }
-}
-
-fn shape<'f>(f: &Function<'f>, access: Access<'f>) -> Shape {
-    let ty = access.value_type();
-    let size = ty.has_fixed_size().then(|| f.layout.size(ty).try_into().ok()).flatten();
-    Shape { size, is_atomic: access.is_atomic() }
+    if let Shape::Int { bits: bits @ ..=64 } = ty.shape() { Some(bits as u8) } else { None }
 }

@@ -101,27 +101,9 @@ impl<'f> Editor<'_, 'f> {
         let Replacement { node, by, ref steps, reason } = *replacement;
         let (info, inst) = (&self.body.nodes[node], self.body.nodes[node].inst());
         let is_load = matches!(info.op, Op::Load(_));
-        let (name, [count_of_scalars, count_of_loads], deed) = match reason {
-            Reason::Redundant => {
-                ("Redundant", ["values removed", "loads removed"], "removed a redundant")
-            }
-            Reason::Coerced => ("Coerced", ["", "loads coerced"], "made from known bytes a"),
-            Reason::Merged => {
-                ("Merged", ["values merged", "loads merged"], "took from the paths to it a")
-            }
-            Reason::Completed => (
-                "Completed",
-                ["values completed", "loads completed"],
-                "moved to the one path that lacked it a",
-            ),
-            Reason::Hoisted => {
-                ("Hoisted", ["values hoisted", "loads hoisted"], "moved out of a loop an invariant")
-            }
-        };
-        let message = || format!("{deed} {}", if is_load { "load" } else { "value" });
-        self.permit(if is_load { count_of_loads } else { count_of_scalars }, || {
-            format!("{}: {inst}", message())
-        })?;
+        let (name, counts, verb, rest) = wording(reason);
+        let message = || format!("{verb} a {} {rest}", if is_load { "load" } else { "value" });
+        self.permit(counts[usize::from(is_load)], || format!("{}: {inst}", message()))?;
         self.f.remarks.applied(name, inst, message);
         self.build(steps);
         let value = self.value(by);
@@ -174,5 +156,27 @@ impl<'f> Editor<'_, 'f> {
         }
         ssa::remove_needless(f, new_phis);
         removable::erase_unused(f, orphans, |_| true);
+    }
+}
+
+/// A remark's name, the statistics for other values and for loads, and the words around either.
+fn wording(reason: Reason) -> (&'static str, [&'static str; 2], &'static str, &'static str) {
+    match reason {
+        Reason::Redundant => {
+            ("Redundant", ["values removed", "loads removed"], "removed", "that is known already")
+        }
+        Reason::Coerced => ("Coerced", ["loads coerced"; 2], "cut", "from bytes that are known"),
+        Reason::Merged => {
+            ("Merged", ["values merged", "loads merged"], "removed", "that every path to it has")
+        }
+        Reason::Completed => (
+            "Completed",
+            ["values completed", "loads completed"],
+            "moved",
+            "to the one path that lacked it",
+        ),
+        Reason::Hoisted => {
+            ("Hoisted", ["values hoisted", "loads hoisted"], "moved", "out of a loop")
+        }
     }
 }

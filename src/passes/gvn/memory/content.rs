@@ -2,9 +2,9 @@
 
 use super::Place;
 use super::walk::Overlap;
-use crate::llvm::{Kind, Load, Type, Value};
+use crate::llvm::{Kind, Load, Traits, Type, Value};
 use crate::passes::gvn::analysis::Analysis;
-use crate::passes::gvn::body::{Node, NodeId, Op, Point, Shape};
+use crate::passes::gvn::body::{Node, NodeId, Op, Point};
 use crate::support::bytes;
 
 #[derive(Clone, Copy, Default)]
@@ -81,18 +81,14 @@ impl<'f> Analysis<'_, 'f> {
         };
         let writer = &self.body.nodes[state];
         let root = self.terms.everywhere(self.terms.root(place.address));
-        if let (Op::Opaque, Kind::Call(call)) = (writer.op, writer.value.kind()) {
-            let inputs = self.body.inputs_of(state);
-            if call.as_marker().is_some_and(|marker| marker.is_start())
-                && root == Some(self.leader(inputs[0]))
-            {
-                return place.ty.has_constants().then(|| place.ty.undef());
-            }
-            if call.as_mem_copy().is_some()
-                && let Some(Overlap::Covers(offset)) = self.overlap_with_write(place, state)
-            {
-                return from_global(self.term(inputs[1]), offset);
-            }
+        let inputs = self.body.inputs_of(state);
+        if matches!(writer.op, Op::LifetimeStart) && root == Some(self.leader(inputs[0])) {
+            return place.ty.has_constants().then(|| place.ty.undef());
+        }
+        if matches!(writer.op, Op::Transfer)
+            && let Some(Overlap::Covers(offset)) = self.overlap_with_write(place, state)
+        {
+            return from_global(self.term(inputs[1]), offset);
         }
         let is_fresh = |object: &&Node<'f>| {
             matches!(object.op, Op::Opaque)
@@ -106,7 +102,12 @@ impl<'f> Analysis<'_, 'f> {
     }
 
     /// What the write that made `state` put there. An atomic load can take only an atomic value.
-    fn written_content(&self, place: Place<'f>, shape: Shape, state: NodeId) -> Option<Content> {
+    fn written_content(
+        &self,
+        place: Place<'f>,
+        shape: Traits<'f>,
+        state: NodeId,
+    ) -> Option<Content> {
         let (writer, inputs) = (&self.body.nodes[state], self.body.inputs_of(state));
         let offset = || match self.overlap_with_write(place, state)? {
             Overlap::Covers(offset) => u32::try_from(offset).ok(),
@@ -123,12 +124,7 @@ impl<'f> Analysis<'_, 'f> {
                     _ => Content::Stored { whole, offset: offset()? },
                 })
             }
-            Op::Opaque
-                if !shape.is_atomic
-                    && matches!(writer.value.kind(), Kind::Call(call) if call.as_mem_set().is_some()) =>
-            {
-                offset().map(|_| Content::Filled { byte: inputs[1] })
-            }
+            Op::Fill if !shape.is_atomic => offset().map(|_| Content::Filled { byte: inputs[1] }),
             _ => None,
         }
     }
@@ -142,9 +138,11 @@ impl<'f> Analysis<'_, 'f> {
         point: Point,
     ) -> Option<Content> {
         let mut part = None;
-        let is_grouped = load.is_in_invariant_group();
-        for access in
-            self.neighbours(place.address, point).filter(|&access| self.dominates(access, point))
+        let own = place.shape?;
+        for access in self
+            .neighbours(place.address, point)
+            .take_while(|&access| state <= access || own.is_in_invariant_group)
+            .filter(|&access| self.dominates(access, point))
         {
             let (node, visit) = (&self.body.nodes[access], &self.memory.visits[access]);
             let (Op::Load(shape) | Op::Witness(shape) | Op::Store(shape)) = node.op else {
@@ -153,13 +151,8 @@ impl<'f> Analysis<'_, 'f> {
             let value = self.value_of_access(access);
             let is_same =
                 visit.address == place.address && self.body.nodes[value].value.ty() == place.ty;
-            let is_in_group = || {
-                is_grouped
-                    && node.inst().as_access().is_some_and(|access| access.is_in_invariant_group())
-            };
-            if shape.is_atomic < place.shape?.is_atomic
-                || !(state <= access || is_same && is_in_group())
-            {
+            let is_in_group = is_same && own.is_in_invariant_group && shape.is_in_invariant_group;
+            if shape.is_atomic < own.is_atomic || !(state <= access || is_in_group) {
                 continue;
             }
             if is_same

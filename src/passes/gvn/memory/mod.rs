@@ -9,12 +9,14 @@ mod content;
 mod walk;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::analysis::Analysis;
-use super::body::{Body, NodeId, Op, Operator, Point, Shape};
+use super::body::{Body, NodeId, Op, Operator, Point};
 use super::terms::{Formula, Term};
-use crate::llvm::{Aliases, BlockId, Extent, Function, Query, Type};
+use crate::llvm::{Aliases, BlockId, Extent, Function, Query, Traits, Type, TypeTag};
+use crate::support::grown;
 pub use content::Content;
 
 /// The budget: how many earlier accesses with the same base a load or store is compared with.
@@ -26,7 +28,7 @@ pub struct Place<'f> {
     /// For a call, the term of its callee and arguments.
     pub address: Term,
     /// A call has none.
-    pub shape: Option<Shape>,
+    pub shape: Option<Traits<'f>>,
     pub ty: Type<'f>,
     pub query: Query<'f>,
     /// The node on which the query's pointer depends last, less any constant offsets.
@@ -37,7 +39,7 @@ pub struct Place<'f> {
 #[derive(Clone, Copy, Default)]
 pub struct Visit {
     pub address: Term,
-    anchor: NodeId,
+    pub anchor: NodeId,
     /// The oldest state in which its bytes were what they are after it.
     pub state: NodeId,
     pub content: Content,
@@ -48,7 +50,7 @@ pub struct Memory<'a, 'f> {
     aliases: Option<Aliases<'a, 'f>>,
     pub visits: SecondaryMap<NodeId, Visit>,
     /// The accesses so far, by the base of their address, in order.
-    accesses: SecondaryMap<Term, SmallVec<[NodeId; 4]>>,
+    accesses: FxHashMap<Term, SmallVec<[NodeId; 4]>>,
     recorded: Vec<(Term, NodeId)>,
     /// The stores that are no longer assumed to change nothing.
     effective: EntitySet<NodeId>,
@@ -58,6 +60,8 @@ pub struct Memory<'a, 'f> {
     consulted: EntitySet<BlockId>,
     closed: EntitySet<BlockId>,
     marks: walk::Marks,
+    /// Whether two type tags keep their accesses apart.
+    unrelated: FxHashMap<(TypeTag<'f>, TypeTag<'f>), bool>,
 }
 
 impl<'a, 'f> Memory<'a, 'f> {
@@ -73,13 +77,14 @@ impl<'a, 'f> Memory<'a, 'f> {
         Self {
             aliases,
             visits: SecondaryMap::new(),
-            accesses: SecondaryMap::new(),
+            accesses: FxHashMap::default(),
             recorded: Vec::new(),
             effective: EntitySet::new(),
             news: 0,
             consulted: EntitySet::new(),
             closed: EntitySet::new(),
             marks: walk::Marks::default(),
+            unrelated: FxHashMap::default(),
         }
     }
 
@@ -88,7 +93,8 @@ impl<'a, 'f> Memory<'a, 'f> {
     }
 
     pub fn note(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
-        self.visits[node] = Visit { address: place.address, anchor: place.anchor, state, content };
+        *grown(&mut self.visits, node) =
+            Visit { address: place.address, anchor: place.anchor, state, content };
     }
 
     pub fn add_news(&mut self) {
@@ -117,7 +123,7 @@ impl<'a, 'f> Memory<'a, 'f> {
 
     pub fn rewind(&mut self, node: NodeId) {
         while let Some((base, _)) = self.recorded.pop_if(|&mut (_, access)| access >= node) {
-            self.accesses[base].pop();
+            self.accesses.get_mut(&base).and_then(SmallVec::pop);
         }
     }
 }
@@ -188,20 +194,16 @@ impl<'f> Analysis<'_, 'f> {
     /// `memory`; and what that is.
     pub fn read(&mut self, place: Place<'f>, memory: NodeId, point: Point) -> (NodeId, Content) {
         let state = self.walk(place, memory, point, self.terms.born(place.address));
-        let is_invariant =
-            || place.query.reader.as_access().is_some_and(|load| load.is_invariant());
-        match self.content(place, state, point) {
-            Content::Unknown if state != NodeId::ENTRY && is_invariant() => {
-                (NodeId::ENTRY, Content::Unknown)
-            }
-            content => (state, content),
-        }
+        (state, self.content(place, state, point))
     }
 
     pub fn term_in(&mut self, place: Place<'f>, memory: NodeId) -> Term {
         let Place { address, ty, .. } = place;
         self.terms.intern(match place.shape {
-            Some(Shape { is_atomic, .. }) => Formula::Load { address, memory, ty, is_atomic },
+            Some(Traits { is_atomic, is_invariant, .. }) => {
+                let memory = if is_invariant { NodeId::ENTRY } else { memory };
+                Formula::Load { address, memory, ty, is_atomic }
+            }
             None => Formula::Reading { call: address, memory },
         })
     }
@@ -272,7 +274,8 @@ impl<'f> Analysis<'_, 'f> {
 
     /// The latest accesses before `point` whose address has the same base, last first.
     fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
-        let accesses = &self.memory.accesses[self.terms.split(address).0];
+        let accesses =
+            self.memory.accesses.get(&self.terms.split(address).0).map_or(&[][..], |list| list);
         accesses[..accesses.partition_point(|&access| access < point.node)]
             .iter()
             .rev()
@@ -284,7 +287,7 @@ impl<'f> Analysis<'_, 'f> {
         self.memory.note(node, place, state, content);
         if place.shape.is_some() {
             let base = self.terms.split(place.address).0;
-            self.memory.accesses[base].push(node);
+            self.memory.accesses.entry(base).or_default().push(node);
             self.memory.recorded.push((base, node));
         }
     }

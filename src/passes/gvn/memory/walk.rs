@@ -8,11 +8,12 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::Place;
-use crate::llvm::{BlockId, Kind};
+use super::{Memory, Place};
+use crate::llvm::{BlockId, Traits};
 use crate::passes::gvn::analysis::Analysis;
-use crate::passes::gvn::body::{NodeId, Op, Point, Shape};
+use crate::passes::gvn::body::{Node, NodeId, Op, Point};
 use crate::passes::gvn::terms::{Term, wrap};
+use crate::support::grown;
 
 /// The budget of one walk. A step costs 1, and a question to alias analysis [`QUESTION`] more.
 const FUEL: u32 = 2000;
@@ -43,13 +44,16 @@ pub enum Overlap {
 impl<'f> Analysis<'_, 'f> {
     /// The oldest state, going back from `state` but not past the one at `floor`, in which the place
     /// held the same.
-    pub(super) fn walk(
+    pub fn walk(
         &mut self,
         place: Place<'f>,
         mut state: NodeId,
         point: Point,
         floor: NodeId,
     ) -> NodeId {
+        if state <= floor {
+            return state;
+        }
         let mut walk = Walk { place, now: point.node, fuel: FUEL };
         let earlier = self.earlier_walk(place, point);
         while state > floor {
@@ -60,9 +64,8 @@ impl<'f> Analysis<'_, 'f> {
             {
                 return known;
             }
-            let node = &self.body.nodes[state];
-            let (block, previous) = (node.block, node.memory);
-            state = match node.op {
+            let Node { op, block, memory: previous, .. } = self.body.nodes[state];
+            state = match op {
                 Op::Top => match self.pass_merge(&mut walk, block) {
                     Some(above) => above,
                     None => break,
@@ -83,8 +86,7 @@ impl<'f> Analysis<'_, 'f> {
                 && node.value.ty() == place.ty
                 && (self.dominates(access, point)
                     || visit.anchor == place.anchor
-                        && node.inst().has_same_tags(place.query.reader)
-                        && !node.inst().as_access().is_some_and(|load| load.is_invariant()))
+                        && node.inst().has_same_tags(place.query.reader))
         };
         (place.shape.is_some() && place.query.trusts_types)
             .then(|| self.neighbours(place.address, point).find(is_same))?
@@ -100,9 +102,8 @@ impl<'f> Analysis<'_, 'f> {
             if !self.is_new(state) {
                 continue;
             }
-            let node = &self.body.nodes[state];
-            let (merge, previous) = (node.block, node.memory);
-            match node.op {
+            let Node { op, block: merge, memory: previous, .. } = self.body.nodes[state];
+            match op {
                 Op::Top if state == NodeId::ENTRY => return None,
                 Op::Top => self.enter_merge(walk, merge, &mut pending)?,
                 _ if self.writes(walk, state) => return None,
@@ -143,11 +144,11 @@ impl<'f> Analysis<'_, 'f> {
 
     fn is_new(&mut self, state: NodeId) -> bool {
         let marks = &mut self.memory.marks;
-        std::mem::replace(&mut marks.seen[state], marks.search) != marks.search
+        std::mem::replace(grown(&mut marks.seen, state), marks.search) != marks.search
     }
 
     /// Whether a writer may change the place. Once the budget is spent, each may.
-    fn writes(&self, walk: &mut Walk<'f>, writer: NodeId) -> bool {
+    fn writes(&mut self, walk: &mut Walk<'f>, writer: NodeId) -> bool {
         if walk.fuel <= QUESTION {
             return true;
         }
@@ -161,21 +162,36 @@ impl<'f> Analysis<'_, 'f> {
         {
             return !matches!(overlap, Overlap::None);
         }
-        if writer < walk.now && self.writes_back(walk.place, writer) {
+        if self.types_differ(walk.place, writer)
+            || writer < walk.now && self.writes_back(walk.place, writer)
+        {
             return false;
         }
         walk.fuel -= QUESTION;
-        self.memory
-            .aliases
-            .as_ref()
-            .is_none_or(|aliases| aliases.may_write(node.inst(), walk.place.query))
+        self.memory.aliases.as_ref().is_none_or(|aliases| {
+            aliases.may_write(self.body.nodes[writer].inst(), walk.place.query)
+        })
+    }
+
+    /// Most questions are settled by the tags, and the same few pairs of those recur.
+    fn types_differ(&mut self, place: Place<'f>, writer: NodeId) -> bool {
+        let Memory { aliases: Some(aliases), unrelated, .. } = &mut self.memory else {
+            return false;
+        };
+        let Op::Store(Traits { tag: Some(written), .. }) = self.body.nodes[writer].op else {
+            return false;
+        };
+        let read = place.shape.and_then(|shape| shape.tag).filter(|_| place.query.trusts_types);
+        read.is_some_and(|read| {
+            *unrelated.entry((written, read)).or_insert_with(|| aliases.types_differ(written, read))
+        })
     }
 
     /// Whether a store writes what was just loaded from the place, and is so aligned that it hits
     /// the whole place or none of it.
     fn writes_back(&self, place: Place<'f>, store: NodeId) -> bool {
         let nodes = &self.body.nodes;
-        let (Op::Store(Shape { size: Some(size), .. }), Some(shape)) =
+        let (Op::Store(Traits { size: Some(size), .. }), Some(shape)) =
             (nodes[store].op, place.shape)
         else {
             return false;
@@ -201,16 +217,13 @@ impl<'f> Analysis<'_, 'f> {
     /// How a store, a `memset` or a copy lies to the place, if their terms tell.
     pub(super) fn overlap_with_write(&self, place: Place<'f>, writer: NodeId) -> Option<Overlap> {
         let (node, inputs) = (&self.body.nodes[writer], self.body.inputs_of(writer));
-        if let Op::Store(shape) = node.op {
-            return self.overlap(place, self.term(inputs[1]), shape.size?.into());
+        match node.op {
+            Op::Store(shape) => self.overlap(place, self.term(inputs[1]), shape.size?.into()),
+            Op::Fill | Op::Transfer => {
+                self.overlap(place, self.term(inputs[0]), self.int(inputs[2])?.try_into().ok()?)
+            }
+            _ => None,
         }
-        let &[destination, _, size, _, _] = inputs else { return None };
-        let Kind::Call(call) = node.value.kind() else { return None };
-        let is_bulk =
-            (call.as_mem_set().is_some() || call.as_mem_copy().is_some()) && !call.is_volatile();
-        is_bulk.then(|| {
-            self.overlap(place, self.term(destination), self.int(size)?.try_into().ok()?)
-        })?
     }
 
     pub(super) fn overlap(&self, place: Place<'f>, address: Term, size: u64) -> Option<Overlap> {
@@ -219,8 +232,8 @@ impl<'f> Analysis<'_, 'f> {
         if base != other_base {
             return None;
         }
-        let bits = self.f.layout.index_bits(place.query.place?.0.ty());
-        let start = i128::from(wrap(offset.wrapping_sub(other_offset), bits.min(64) as u8));
+
+        let start = i128::from(wrap(offset.wrapping_sub(other_offset), place.shape?.index_bits));
         let (end, size) = (start + i128::from(place.shape?.size?), i128::from(size));
         Some(match () {
             _ if start >= 0 && end <= size => Overlap::Covers(start as u64),

@@ -36,17 +36,7 @@ pub fn run(analysis: &mut Analysis<'_, '_>, log: &Log<'_>) {
     };
     numbering.sweep();
     if log.is_verifying() {
-        let settled = numbering.analysis.numbers.clone();
-        numbering.rewind(NodeId::ENTRY);
-        let repeats = numbering.sweep();
-        let moved =
-            settled.iter().find(|&(node, number)| numbering.analysis.numbers[node] != *number);
-        let value = |(node, _)| numbering.analysis.body.nodes[node].value;
-        assert!(
-            repeats == 0 && moved.is_none(),
-            "the numbering was not stable: {:?}",
-            moved.map(value)
-        );
+        numbering.assert_stable();
     }
 }
 
@@ -72,8 +62,13 @@ impl Numbering<'_, '_, '_> {
     /// Returns how many times a cycle had to be repeated.
     fn sweep(&mut self) -> usize {
         let mut open: Vec<Open> = Vec::new();
-        let (mut place, mut repeats, mut visits) = (0, 0, 0);
+        let (mut place, mut repeats) = (0, 0);
+        // The first place that has not been visited yet, and the visits since the last nest began.
+        let (mut frontier, mut visits) = (0, 0);
         while let Some(&block) = self.analysis.body.order.get(place) {
+            if open.is_empty() && place == frontier {
+                visits = 0;
+            }
             let is_live = self.analysis.is_live(block);
             if let Some(last) = self.cycles[block] {
                 let news = self.analysis.memory.enter_cycle(block);
@@ -82,29 +77,32 @@ impl Numbering<'_, '_, '_> {
             if is_live {
                 self.visit(block);
             }
-            visits += self.analysis.body.instructions(block).count();
+            visits += self.analysis.body.instructions(block).len();
             place += 1;
+            frontier = frontier.max(place);
             while let Some(cycle) = open.pop_if(|cycle| cycle.last < place) {
                 if !self.assumptions_hold(&cycle) {
                     self.keep_to_budget(open.first().unwrap_or(&cycle), visits);
                     self.rewind(self.analysis.body.blocks[cycle.header].top);
                     (place, repeats) = (cycle.first, repeats + 1);
-                } else if open.is_empty() {
-                    visits = 0;
                 }
-            }
-            if open.is_empty()
-                && self
-                    .analysis
-                    .body
-                    .order
-                    .get(place)
-                    .is_some_and(|&next| self.cycles[next].is_none())
-            {
-                visits = 0;
             }
         }
         repeats
+    }
+
+    /// Sweeps once more, from the assumptions that are left.
+    fn assert_stable(&mut self) {
+        let settled = self.analysis.numbers.clone();
+        self.rewind(NodeId::ENTRY);
+        assert!(self.sweep() == 0, "the numbering rests on an assumption that does not hold");
+        for node in self.analysis.live_instructions() {
+            let value = self.analysis.body.nodes[node].value;
+            assert!(
+                self.analysis.numbers[node] == settled[node],
+                "the number of {value} is not stable"
+            );
+        }
     }
 
     fn visit(&mut self, block: BlockId) {

@@ -8,6 +8,7 @@ use crate::passes::gvn::analysis::{Analysis, Number};
 use crate::passes::gvn::body::{NodeId, Op, Operator};
 use crate::passes::gvn::memory::Content;
 use crate::passes::gvn::terms::{Formula, Term};
+use crate::support::grown;
 
 /// The simplifier's last answer for each node, and the operands that it was shown.
 pub struct Simplified {
@@ -49,12 +50,16 @@ impl<'f> Numbering<'_, '_, 'f> {
                 analysis.facts.establish(facts, point);
                 analysis.as_leaf(node)
             }
-            Op::Opaque | Op::Top | Op::Constant(_) | Op::Phi => analysis.as_leaf(node),
+            _ => analysis.as_leaf(node),
         }
     }
 
     fn number_pure(&mut self, node: NodeId, operator: Operator<'f>) -> Number {
-        if let Some(same) = self.simplify(node) {
+        // The terms know all that matters of an address, unless it is a constant.
+        let base = self.analysis.leader(self.analysis.body.inputs_of(node)[0]);
+        let may_simplify =
+            !matches!(operator, Operator::Address { .. }) || self.analysis.body.is_constant(base);
+        if may_simplify && let Some(same) = self.simplify(node) {
             return self.same_as(same, node);
         }
         let analysis = &mut *self.analysis;
@@ -137,7 +142,7 @@ impl<'f> Numbering<'_, '_, 'f> {
                 let values: SmallVec<[_; 4]> =
                     proxies.iter().map(|&proxy| analysis.body.nodes[proxy].value).collect();
                 let value = analysis.f.flow.simplify(analysis.body.nodes[node].inst(), &values);
-                *cache.answers[node].insert(value.map(|value| analysis.node_of(value)))
+                *grown(&mut cache.answers, node).insert(value.map(|value| analysis.node_of(value)))
             }
         };
         answer.filter(|&same| {

@@ -10,7 +10,7 @@ use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
 /// The budget: through how many joins a copy may rise.
-const MAX_RISE: u32 = 8;
+const MAX_RISE: usize = 8;
 
 impl Planner<'_, '_, '_> {
     /// A phi at `join` that has the value of `node`, which is at `point`.
@@ -20,7 +20,8 @@ impl Planner<'_, '_, '_> {
         join: BlockId,
         point: Point,
     ) -> Result<NodeId, Obstacle> {
-        self.complete_above(node, join, point, Anticipation::Certain, MAX_RISE)
+        self.open.clear();
+        self.complete_above(node, join, point, Anticipation::Certain)
     }
 
     /// `below` is how sure the way is from `point` to where the value is needed.
@@ -30,18 +31,17 @@ impl Planner<'_, '_, '_> {
         join: BlockId,
         point: Point,
         below: Anticipation,
-        rise: u32,
     ) -> Result<NodeId, Obstacle> {
         if let Some(known) = self.known_merge(form, join)? {
             return Ok(known);
         }
-        let phi = self.add_merge(form, join);
-        let Some((entry, there)) = self.search_entries(phi, form, join)? else { return Ok(phi) };
-        let anticipation = below.min(self.anticipation(join, point));
-        if anticipation == Anticipation::None {
-            return Err(Obstacle::NotAnticipated);
-        }
-        let risen = self.or_undo(|planner| planner.rise(there, entry, anticipation, rise));
+        let phi = self.add_merge(form, join)?;
+        self.open.push(join);
+        let Some((entry, there, anticipation)) = self.search_entries(phi, form, point)? else {
+            return Ok(phi);
+        };
+        let anticipation = anticipation.min(below);
+        let risen = self.or_undo(|planner| planner.rise(there, entry, anticipation));
         let value = risen.or_else(|_| self.insert(there, entry.1, anticipation))?;
         self.set_entry(phi, entry, value);
         Ok(phi)
@@ -52,9 +52,9 @@ impl Planner<'_, '_, '_> {
         &mut self,
         phi: NodeId,
         form: NodeId,
-        join: BlockId,
-    ) -> Result<Option<(Entry, NodeId)>, Obstacle> {
-        let (mut lacking, mut is_found) = (None, false);
+        point: Point,
+    ) -> Result<Option<(Entry, NodeId, Anticipation)>, Obstacle> {
+        let (join, mut lacking, mut is_found) = (self.analysis.body.nodes[phi].block, None, false);
         for entry in self.entries(join) {
             let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
             let found = self.or_undo(|planner| planner.search(there, end));
@@ -65,7 +65,11 @@ impl Planner<'_, '_, '_> {
                     is_found = true;
                 }
                 Err(Obstacle::Budget) => return Err(Obstacle::Budget),
-                Err(_) if lacking.is_none() => lacking = Some((entry, there)),
+                Err(_) if lacking.is_none() => match self.anticipation(join, point) {
+                    Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
+                    Anticipation::None => return Err(Obstacle::NoJoin),
+                    anticipation => lacking = Some((entry, there, anticipation)),
+                },
                 Err(_) => {
                     return Err(if is_found { Obstacle::Scattered } else { Obstacle::Absent });
                 }
@@ -80,18 +84,17 @@ impl Planner<'_, '_, '_> {
         form: NodeId,
         entry: Entry,
         anticipation: Anticipation,
-        rise: u32,
     ) -> Result<NodeId, Obstacle> {
         let (body, end) = (&self.analysis.body, self.end_of(entry));
-        if rise == 0 || body.outgoing(end.block).len() > 1 {
+        if self.open.len() > MAX_RISE || body.outgoing(end.block).len() > 1 {
             return Err(Obstacle::Absent);
         }
-        let join = self.next_join(self.analysis.term(form), end).ok_or(Obstacle::Absent)?;
+        let join = self.join_for(form, end).ok_or(Obstacle::Absent)?;
         // To come back to a loop's header would be to compute the value an iteration early.
-        if self.steps.iter().any(|step| self.analysis.body.nodes[step.node].block == join) {
+        if self.open.contains(&join) {
             return Err(Obstacle::Absent);
         }
-        self.complete_above(form, join, end, anticipation, rise - 1)
+        self.complete_above(form, join, end, anticipation)
     }
 
     fn insert(
@@ -192,6 +195,10 @@ impl Planner<'_, '_, '_> {
             && body.outgoing(from).len() == 1
         {
             let point = body.before(body.blocks[from].terminator);
+            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op {
+                let address = self.analysis.term(body.inputs_of(step.node)[0]);
+                self.census.add(self.analysis.terms.split(address), traits.size, point.node);
+            }
             self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
         }
     }

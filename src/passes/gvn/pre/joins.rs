@@ -3,15 +3,47 @@
 //! Most joins are not: the term is the same on all their edges, and nothing computes it between
 //! their dominator and them. They are leapt over, however many there are.
 
+use cranelift_entity::EntityRef;
+
 use super::Planner;
 use crate::llvm::BlockId;
 use crate::passes::gvn::body::{NodeId, Op, Point};
 use crate::passes::gvn::terms::Term;
 
 impl Planner<'_, '_, '_> {
+    pub(super) fn join_for(&mut self, node: NodeId, point: Point) -> Option<BlockId> {
+        let analysis = &*self.analysis;
+        if matches!(analysis.body.nodes[node].op, Op::Load(_)) {
+            self.floor_for(analysis.memory.visits[node].address, point)?;
+        }
+        self.next_join(analysis.term(node), point)
+    }
+
+    /// The node above which no search for a load from `address` need go, if it need begin at all.
+    pub(super) fn floor_for(&self, address: Term, point: Point) -> Option<NodeId> {
+        let (analysis, loops) = (&*self.analysis, self.analysis.f.flow.loops());
+        let born = analysis.terms.born(address);
+        // Further up it is another address.
+        if born != NodeId::ENTRY && matches!(analysis.body.nodes[born].op, Op::Top) {
+            return Some(born);
+        }
+        let first = self.census.first(analysis.terms.split(address))?;
+        let nest =
+            std::iter::successors(loops.innermost(point.block), |&inner| loops.parent(inner));
+        let tops =
+            nest.map(|header| analysis.body.blocks[header].top).take_while(|&top| top > born);
+        // A loop that the address outlives may access it later on. Its entry edge must be seen too.
+        let above_loop = tops.last().map(|top| NodeId::new(top.index() - 1));
+        above_loop
+            .into_iter()
+            .chain((first < point.node).then_some(first))
+            .min()
+            .map(|floor| floor.max(born))
+    }
+
     /// The nearest of: the header of a loop that does not change the term, a join below a block
     /// that computes it, and the join whose phis it is made of.
-    pub(super) fn next_join(&mut self, term: Term, point: Point) -> Option<BlockId> {
+    fn next_join(&mut self, term: Term, point: Point) -> Option<BlockId> {
         let (body, born) = (&self.analysis.body, self.analysis.terms.born(term));
         let birth = &body.nodes[born];
         let by_phis = (matches!(birth.op, Op::Top) && born != NodeId::ENTRY).then_some(birth.block);

@@ -6,25 +6,30 @@
 //! the value is `anticipated`: sure to be computed once the edge is taken. `profit` has the last word.
 
 mod anticipated;
+mod census;
 mod complete;
 mod joins;
 mod obstacle;
+mod pressure;
 mod profit;
 mod search;
 mod translate;
 mod web;
 
+use std::cell::OnceCell;
+
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Analysis;
 use super::body::{EdgeId, NodeId, Op};
 use super::memory::{Content, Place};
-use super::plan::{Plan, Reason, Recipe, Replacement, Step};
+use super::plan::{Plan, Recipe, Replacement, Step};
 use super::terms::Term;
 use crate::llvm::BlockId;
 use crate::support::Log;
+use census::Census;
 use obstacle::Obstacle;
 
 /// The budget, in edges searched: what each value may spend, and what all may spend besides for
@@ -48,6 +53,8 @@ pub fn plan<'f>(
     let nodes = analysis.live_instructions();
     let mut planner = Planner {
         fuel: FUEL_SHARED * nodes.len(),
+        size: nodes.len(),
+        census: Census::of(analysis, &nodes),
         analysis,
         plan,
         copies,
@@ -56,8 +63,11 @@ pub fn plan<'f>(
         lacking: EntitySet::new(),
         places: FxHashMap::default(),
         merges: FxHashMap::default(),
+        failures: FxHashSet::default(),
         edge_copies: FxHashMap::default(),
+        pressure: OnceCell::new(),
         steps: Vec::new(),
+        open: Vec::new(),
     };
     for node in nodes {
         if planner.is_candidate(node) {
@@ -76,6 +86,10 @@ struct Planner<'p, 'a, 'f> {
     copies: Copies,
     log: &'p Log<'p>,
     fuel: usize,
+    /// How many live instructions there are.
+    size: usize,
+    census: Census,
+    pressure: OnceCell<SecondaryMap<BlockId, u32>>,
     /// What takes the place of each node that has been planned for.
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
     /// The nodes that too many paths lack. So do their users, below the same join.
@@ -84,9 +98,13 @@ struct Planner<'p, 'a, 'f> {
     places: FxHashMap<NodeId, Place<'f>>,
     /// The planned phis, by their block and term.
     merges: FxHashMap<(BlockId, Term), NodeId>,
+    /// The joins at which a term has been looked for in vain.
+    failures: FxHashSet<(BlockId, Term)>,
     edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
     /// The steps of the present attempt.
     steps: Vec<Step>,
+    /// The joins that it is completing, lowest first.
+    open: Vec<BlockId>,
 }
 
 impl Planner<'_, '_, '_> {
@@ -108,8 +126,7 @@ impl Planner<'_, '_, '_> {
         let by = match self.at_hand(node, point) {
             Some(found) => found,
             None => {
-                let join =
-                    self.next_join(self.analysis.term(node), point).ok_or(Obstacle::NoJoin)?;
+                let join = self.join_for(node, point).ok_or(Obstacle::NoJoin)?;
                 self.screen(node, join)?;
                 self.complete(node, join, point)?
             }
@@ -148,8 +165,7 @@ impl Planner<'_, '_, '_> {
         for step in &replacement.steps {
             self.offer(step);
         }
-        let is_old = !self.analysis.is_planned(replacement.by);
-        self.plan.has_news |= is_old && replacement.reason == Reason::Merged;
+        self.plan.has_news |= self.analysis.body.is_constant(replacement.by);
         self.plan.replacements.push(replacement);
     }
 

@@ -20,6 +20,7 @@ pub enum Obstacle {
     Disabled,
     BelongsWithUser,
     Carried,
+    Crowded,
     Budget,
 }
 
@@ -43,6 +44,7 @@ impl Obstacle {
                 ("BelongsWithUser", "it is cheaper beside its user than in a phi")
             }
             Self::Carried => ("Carried", "a phi would carry it from one iteration to the next"),
+            Self::Crowded => ("Crowded", "too many values want a register at the join before it"),
             Self::Budget => ("Budget", "the search for it ran out of budget"),
         })
     }
@@ -59,8 +61,8 @@ impl Planner<'_, '_, '_> {
         }
         let (inst, is_load) = (body.nodes[node].inst(), matches!(body.nodes[node].op, Op::Load(_)));
         if let Some((name, why)) = obstacle.explanation() {
-            let what = if is_load { "load" } else { "expression" };
-            remarks.missed(name, inst, || format!("a partly redundant {what} stays: {why}"));
+            let what = if is_load { "a load" } else { "an expression" };
+            remarks.missed(name, inst, || format!("{what} stays: {why}"));
         } else if is_load && let Some(writer) = self.analysis.spoiler_of(node) {
             remarks.missed("Clobbered", inst, || {
                 format!("a repeated load stays: its memory may be written by {}", writer)

@@ -1,97 +1,118 @@
 //! Whether a replacement that is possible is also worth making.
 
 use super::web::Web;
-use super::{Obstacle, Planner};
-use crate::llvm::BlockId;
+use super::{Obstacle, Planner, pressure};
+use crate::llvm::{BinaryOp, BlockId};
 use crate::passes::gvn::body::{NodeId, Op, Operator};
 use crate::passes::gvn::plan::{Recipe, Step};
 
-pub fn knob(name: &str) -> bool {
-    static KNOBS: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| std::env::var("K").unwrap_or_default());
-    KNOBS.split(',').any(|each| each == name)
-}
+/// With more values live than this, one more would be spilled, which costs as much as it saves.
+const MAX_LIVE: u32 = 20;
+
+/// The budget: how many of a phi's entries, or of a value's operands, these rules look at.
+const MAX_LOOKED_AT: usize = 8;
 
 impl Planner<'_, '_, '_> {
     /// Turns down, before any search, what could not succeed or would not pay.
     pub(super) fn screen(&self, node: NodeId, join: BlockId) -> Result<(), Obstacle> {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let Op::Pure(operator) = body.nodes[node].op else { return Ok(()) };
-        let is_invariant = body.has_retreating_edge(join)
-            && analysis.terms.born(analysis.term(node)) < body.blocks[join].top;
-        let is_lacking = |&input: &NodeId| {
-            self.lacking.contains(analysis.leader(input))
-                && !body.is_above(analysis.leader(input), join)
+        // An address may be found though its index is not, since constant addends are gathered.
+        let operands = match body.nodes[node].op {
+            Op::Load(_) => &[self.base_of(body.inputs_of(node)[0])],
+            _ => body.inputs_of(node),
         };
-        if body.inputs_of(node).iter().any(is_lacking) {
-            Err(Obstacle::Absent)
-        } else if matches!(operator, Operator::Address { .. }) && !is_invariant && !knob("gep") {
-            Err(Obstacle::NoJoin)
-        } else {
-            Ok(())
+        let mut operands = operands.iter().map(|&operand| analysis.leader(operand));
+        if operands.any(|operand| self.lacking.contains(operand) && !body.is_above(operand, join)) {
+            return Err(Obstacle::Absent);
+        }
+        let is_loop = body.has_retreating_edge(join);
+        let is_invariant =
+            is_loop && analysis.terms.born(analysis.term(node)) < body.blocks[join].top;
+        match self.objection_to_phi(node, is_loop) {
+            Some(_) if !is_invariant && !self.may_fold(node, join) => Err(Obstacle::NoJoin),
+            _ => Ok(()),
         }
     }
 
     pub(super) fn weigh(&self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
-        let body = &self.analysis.body;
-        let op = body.nodes[node].op;
-        if web.copies.iter().filter(|step| !self.is_free(step)).count() > self.saved_with(node) {
+        let copies = web.copies.iter().filter(|step| !self.is_free(step)).count();
+        if copies > 1 && copies > self.saved_with(node) {
             return Err(Obstacle::TooManyCopies);
         }
-        if !web.merges() || matches!(op, Op::Load(_) | Op::Reader(_)) {
-            return Ok(());
+        let folds = web.sources.iter().all(|&source| self.analysis.body.is_constant(source));
+        match self.objection_to_phi(node, web.is_carried) {
+            Some(obstacle) if web.merges() && !folds => Err(obstacle),
+            _ => Ok(()),
         }
-        let constants = web.sources.iter().filter(|&&source| body.is_constant(source)).count();
-        let folds = constants == web.sources.len();
-        if matches!(op, Op::Pure(Operator::Compare(_) | Operator::Address { .. }))
-            && !folds
-            && !(knob("cmp") && web.copies.is_empty())
-        {
-            return Err(Obstacle::BelongsWithUser);
-        }
-        if !web.carries.is_empty() && !folds && !knob("carry") {
-            return Err(Obstacle::Carried);
-        }
-        let is_new = |source: &NodeId| web.copies.iter().any(|step| step.node == *source);
-        if knob("noconst")
-            && !web.copies.is_empty()
-            && web.sources.iter().all(|source| is_new(source) || body.is_constant(*source))
-        {
-            return Err(Obstacle::BelongsWithUser);
-        }
-        Ok(())
     }
 
-    /// An address goes into its access, and what runs before a loop runs once.
-    fn is_free(&self, step: &Step) -> bool {
+    /// Whether a value should be kept in a register from the top of a block on.
+    pub(super) fn has_room(&self, node: NodeId, block: BlockId) -> bool {
         let body = &self.analysis.body;
-        let enters_loop = matches!(step.recipe, Recipe::Copy { edge, .. } if !body.edges[edge].retreats && body.has_retreating_edge(body.edges[edge].to));
-        match body.nodes[self.analysis.unfold(step.node)].op {
-            Op::Pure(Operator::Address { .. }) => true,
-            Op::Pure(_) => enters_loop,
-            _ => false,
+        let is_slow = matches!(
+            body.nodes[node].op,
+            Op::Reader(_)
+                | Op::Pure(Operator::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_), _))
+        );
+        // Each live value has a definition and a use.
+        let is_small = self.size <= 2 * MAX_LIVE as usize;
+        is_slow
+            || is_small
+            || self.pressure.get_or_init(|| pressure::estimate(self.analysis))[block] <= MAX_LIVE
+    }
+
+    /// An address folds into its access and a comparison into its branch, unless a phi is between.
+    /// Arithmetic that a phi carries round a loop is hidden from the loop passes and the vectoriser.
+    fn objection_to_phi(&self, node: NodeId, is_carried: bool) -> Option<Obstacle> {
+        match self.analysis.body.nodes[node].op {
+            Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {
+                Some(Obstacle::BelongsWithUser)
+            }
+            Op::Pure(_) if is_carried => Some(Obstacle::Carried),
+            _ => None,
         }
+    }
+
+    /// Whether it may become a phi of constants, to which there is no objection.
+    fn may_fold(&self, node: NodeId, join: BlockId) -> bool {
+        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let is_constant = |&input: &NodeId| body.is_constant(analysis.leader(input));
+        body.inputs_of(node).iter().map(|&input| self.current(analysis.leader(input))).any(|phi| {
+            matches!(body.nodes[phi].op, Op::Phi)
+                && body.nodes[phi].block == join
+                && body.inputs_of(phi).iter().take(MAX_LOOKED_AT).all(is_constant)
+        })
+    }
+
+    fn base_of(&self, pointer: NodeId) -> NodeId {
+        let (body, pointer) = (&self.analysis.body, self.analysis.leader(pointer));
+        if body.is_address(pointer) { body.inputs_of(pointer)[0] } else { pointer }
+    }
+
+    /// An address goes into its access, and arithmetic before a loop runs once.
+    fn is_free(&self, step: &Step) -> bool {
+        let (body, form) = (&self.analysis.body, self.analysis.unfold(step.node));
+        let Recipe::Copy { edge, .. } = step.recipe else { return true };
+        let enters_loop =
+            !body.edges[edge].retreats && body.has_retreating_edge(body.edges[edge].to);
+        body.is_address(form) || enters_loop && matches!(body.nodes[form].op, Op::Pure(_))
     }
 
     /// How many instructions go with a node: itself, and the operands that nothing else uses.
     fn saved_with(&self, root: NodeId) -> usize {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let goes_too = |&input: &NodeId| {
+            let info = &body.nodes[input];
+            info.uses == 1
+                && info.block == body.nodes[root].block
+                && matches!(info.op, Op::Pure(_) | Op::Load(_))
+                && self.current(analysis.leader(input)) == input
+        };
         let mut saved = vec![root];
-        for next in 0..8 {
+        for next in 0..MAX_LOOKED_AT {
             let Some(&node) = saved.get(next) else { break };
-            saved.extend(body.inputs_of(node).iter().copied().filter(|&input| {
-                let info = &body.nodes[input];
-                info.uses == 1
-                    && info.block == body.nodes[root].block
-                    && matches!(info.op, Op::Pure(_) | Op::Load(_))
-                    && self.current(analysis.leader(input)) == input
-            }));
+            saved.extend(body.inputs_of(node).iter().copied().filter(goes_too));
         }
-        saved
-            .iter()
-            .filter(|&&node| {
-                node == root || !matches!(body.nodes[node].op, Op::Pure(Operator::Address { .. }))
-            })
-            .count()
+        saved.iter().filter(|&&node| !body.is_address(node)).count()
     }
 }

@@ -10,9 +10,8 @@ use crate::passes::gvn::full;
 use crate::passes::gvn::memory::Content;
 use crate::passes::gvn::plan::{Recipe, Step};
 
-/// The budget: how many translations of a value may meet at one join in one search. Round a loop
-/// there is no end to them.
-const MAX_PER_JOIN: usize = 2;
+/// The budget: among how many of the latest joins a search notices that it has gone round a loop.
+const MAX_ROUND_TRIP: usize = 64;
 
 /// A planned phi whose edges are being searched.
 struct Pending {
@@ -26,14 +25,28 @@ impl Planner<'_, '_, '_> {
     /// phi of this search has the value if everything else does.
     pub(super) fn search(&mut self, form: NodeId, point: Point) -> Result<NodeId, Obstacle> {
         let mut stack = Vec::new();
-        let found = self.look(form, point, &mut stack)?;
+        self.explore(form, point, &mut stack).inspect_err(|_| {
+            let key = |Pending { phi, .. }| {
+                (self.analysis.body.nodes[phi].block, self.analysis.term(phi))
+            };
+            self.failures.extend(stack.into_iter().map(key));
+        })
+    }
+
+    fn explore(
+        &mut self,
+        form: NodeId,
+        point: Point,
+        stack: &mut Vec<Pending>,
+    ) -> Result<NodeId, Obstacle> {
+        let found = self.look(form, point, stack)?;
         while let Some(Pending { phi, form, entries }) = stack.last_mut() {
             let Some(entry) = entries.next() else {
                 stack.pop();
                 continue;
             };
             let (phi, there) = (*phi, self.translate(*form, entry)?);
-            let value = self.look(there, self.end_of(entry), &mut stack)?;
+            let value = self.look(there, self.end_of(entry), stack)?;
             self.set_entry(phi, entry, value);
         }
         Ok(found)
@@ -48,17 +61,18 @@ impl Planner<'_, '_, '_> {
         if let Some(found) = self.obtain(form, point) {
             return Ok(found);
         }
-        let join = self.next_join(self.analysis.term(form), point).ok_or(Obstacle::Absent)?;
+        let join = self.join_for(form, point).ok_or(Obstacle::Absent)?;
         if let Some(known) = self.known_merge(form, join)? {
             return Ok(known);
         }
-        let is_here = |step: &&Step| self.analysis.body.nodes[step.node].block == join;
-        let has_cycle = self.analysis.body.has_retreating_edge(join);
-        if has_cycle && self.steps.iter().rev().take(64).filter(is_here).count() >= MAX_PER_JOIN - 1
-        {
+        // Round a loop there would be no end to the translations.
+        let is_here = |each: &Pending| self.analysis.body.nodes[each.phi].block == join;
+        let is_again = self.analysis.body.has_retreating_edge(join)
+            && (self.open.contains(&join) || stack.iter().rev().take(MAX_ROUND_TRIP).any(is_here));
+        if is_again || self.failures.contains(&(join, self.analysis.term(form))) {
             return Err(Obstacle::Absent);
         }
-        let phi = self.add_merge(form, join);
+        let phi = self.add_merge(form, join)?;
         stack.push(Pending { phi, form, entries: self.entries(join).into_iter() });
         Ok(phi)
     }
@@ -141,6 +155,12 @@ impl Planner<'_, '_, '_> {
         let Some(&phi) = self.merges.get(&(join, self.analysis.term(form))) else {
             return Ok(None);
         };
+        let (analysis, earlier) = (&*self.analysis, self.analysis.unfold(phi));
+        let is_own = self.steps.first().is_some_and(|step| step.node <= phi)
+            && analysis.body.nodes[earlier].value == analysis.body.nodes[form].value;
+        if is_own && analysis.memory.visits[earlier].anchor == analysis.memory.visits[form].anchor {
+            return Ok(Some(phi));
+        }
         if !self.read_alike(phi, form, &mut 16) {
             return Err(Obstacle::Untranslatable);
         }
@@ -165,15 +185,20 @@ impl Planner<'_, '_, '_> {
                 .all(|(left, right)| self.read_alike(left, right, budget))
     }
 
-    pub(super) fn add_merge(&mut self, form: NodeId, join: BlockId) -> NodeId {
+    pub(super) fn add_merge(&mut self, form: NodeId, join: BlockId) -> Result<NodeId, Obstacle> {
+        if !self.has_room(form, join) {
+            return Err(Obstacle::Crowded);
+        }
         let body = &self.analysis.body;
+        self.fuel =
+            self.fuel.checked_sub(body.blocks[join].incoming.len()).ok_or(Obstacle::Budget)?;
         let unset: SmallVec<[_; 4]> =
             body.blocks[join].incoming.iter().map(|_| NodeId::ENTRY).collect();
         let phi =
             self.analysis.add_stand_in(form, Op::Phi, &unset, body.before(body.blocks[join].top));
         self.merges.insert((join, self.analysis.term(form)), phi);
         self.steps.push(Step { node: phi, recipe: Recipe::Phi });
-        phi
+        Ok(phi)
     }
 
     pub(super) fn entries(&self, join: BlockId) -> SmallVec<[Entry; 4]> {

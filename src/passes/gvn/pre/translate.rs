@@ -21,7 +21,6 @@ pub type Entry = (usize, EdgeId);
 
 impl<'f> Planner<'_, '_, 'f> {
     pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
-        self.fuel = self.fuel.checked_sub(1).ok_or(Obstacle::Budget)?;
         self.translate_parts(node, entry, &mut { MAX_NODES })
     }
 
@@ -52,8 +51,11 @@ impl<'f> Planner<'_, '_, 'f> {
         *budget = budget.checked_sub(1).ok_or(Obstacle::Untranslatable)?;
         let (info, edge) = (self.analysis.body.nodes[node], &self.analysis.body.edges[entry.1]);
         let end = self.analysis.body.end_of(edge.from);
+        let is_unchanged = self.analysis.terms.born(self.analysis.term(node))
+            < self.analysis.body.blocks[edge.to].top;
         let is_movable = match info.op {
             Op::Pure(_) => true,
+            Op::Load(traits) if traits.is_invariant => true,
             Op::Load(_) | Op::Reader(_) => {
                 self.analysis.memory.visits[node].state <= self.analysis.body.blocks[edge.to].top
             }
@@ -70,8 +72,15 @@ impl<'f> Planner<'_, '_, 'f> {
                 budget,
             )?);
         }
+        if matches!(info.op, Op::Pure(_))
+            && self.analysis.is_form(node)
+            && *operands == *self.analysis.body.inputs_of(node)
+        {
+            return Ok(node);
+        }
         let form = self.analysis.add_form(node, &operands);
         Ok(match info.op {
+            Op::Pure(Operator::Address { .. }) if is_unchanged => form,
             Op::Pure(operator) => self.settle_pure(form, operator, end),
             _ => self.settle_reading(form, node, entry.1),
         })
@@ -151,10 +160,17 @@ impl<'f> Planner<'_, '_, 'f> {
         }
         let old_address = place.address;
         let place = self.relocate(place, form, end);
-        let (state, content) = match was_above && place.address == old_address {
-            true => (old_state, self.analysis.content(place, old_state, end)),
-            false => self.analysis.read(place, self.analysis.body.blocks[from].memory_at_end, end),
+        let memory = self.analysis.body.blocks[from].memory_at_end;
+        let floor = match place.shape {
+            Some(_) => self.floor_for(place.address, end),
+            None => Some(self.analysis.terms.born(place.address)),
         };
+        let state = match floor {
+            _ if was_above && place.address == old_address => old_state,
+            Some(floor) => self.analysis.walk(place, memory, end, floor),
+            None => memory,
+        };
+        let content = self.analysis.content(place, state, end);
         self.note_reading(form, place, state, content)
     }
 

@@ -11,8 +11,8 @@ pub struct Web {
     /// The distinct values that enter its phis from outside.
     pub sources: Vec<NodeId>,
     pub copies: Vec<Step>,
-    /// The headers of the loops round which it carries a changing value.
-    pub carries: Vec<crate::llvm::BlockId>,
+    /// Whether it carries a changing value round a loop.
+    pub is_carried: bool,
 }
 
 impl Web {
@@ -42,8 +42,7 @@ impl Planner<'_, '_, '_> {
                 || first.is_some_and(|first| node >= first)
                     && matches!(body.nodes[node].op, Op::Phi)
         };
-        let (mut sources, mut carries) =
-            (Vec::from_iter((!is_inner(by)).then_some(by)), Vec::new());
+        let (mut sources, mut is_carried) = (Vec::from_iter((!is_inner(by)).then_some(by)), false);
         for phi in self
             .steps
             .iter()
@@ -55,15 +54,12 @@ impl Planner<'_, '_, '_> {
                 .live_incoming(join)
                 .map(|(slot, _)| self.current(body.inputs_of(phi)[slot]));
             sources.extend(values.filter(|&value| !is_inner(value)));
-            if body.has_retreating_edge(join)
-                && analysis.terms.born(analysis.term(phi)) == body.blocks[join].top
-            {
-                carries.push(join);
-            }
+            is_carried |= body.has_retreating_edge(join)
+                && analysis.terms.born(analysis.term(phi)) == body.blocks[join].top;
         }
         sources.sort_unstable();
         sources.dedup();
-        Web { sources, copies, carries }
+        Web { sources, copies, is_carried }
     }
 
     /// Does without each planned phi that has one value, or that its block has already.
