@@ -40,8 +40,8 @@ define i32 @not_past_a_call(ptr %p, i32 %v) {
 }
 
 ; CHECK-LABEL: @zeroed(
-; OURS: ret i32 0
-; LLVM: ret i32
+; PRE: ret i32 0
+; NEW: ret i32 %r
 define i32 @zeroed() {
   %p = call ptr @calloc(i64 4, i64 4)
   %third = getelementptr i32, ptr %p, i64 2

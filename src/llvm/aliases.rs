@@ -79,9 +79,8 @@ pub struct Query<'f> {
     pub place: Option<(Value<'f>, Extent)>,
     /// Whether the reader's type tags may be used.
     pub trusts_types: bool,
-    /// Whether its `noalias` scopes may. Those declared in a loop hold for one iteration only.
-    pub trusts_scopes: bool,
-    /// Whether the writer may have run with other values of the instructions behind the pointer.
+    /// Whether the writer may have run on another trip round a loop: with other values of the
+    /// instructions behind the pointer, and in other `noalias` scopes.
     pub spans_iterations: bool,
 }
 
@@ -115,7 +114,7 @@ impl<'f> Aliases<'_, 'f> {
 
     /// Whether `writer` may change what the query reads.
     pub fn may_write(&self, writer: Inst<'f>, query: Query<'f>) -> bool {
-        let Query { reader, place, trusts_types, trusts_scopes, spans_iterations } = query;
+        let Query { reader, place, trusts_types, spans_iterations } = query;
         let is_valid = match place {
             Some((pointer, _)) => pointer.ty().is_pointer(),
             None => matches!(reader.kind(), Kind::Call(_)),
@@ -128,15 +127,7 @@ impl<'f> Aliases<'_, 'f> {
         };
         let pointer = place.map_or(ptr::null_mut(), |(pointer, _)| pointer.raw());
         let reader = reader.raw();
-        let query = RawQuery {
-            reader,
-            pointer,
-            extent,
-            size,
-            trusts_types,
-            trusts_scopes,
-            spans_iterations,
-        };
+        let query = RawQuery { reader, pointer, extent, size, trusts_types, spans_iterations };
         // SAFETY: the batch is open, and all are live and of the kinds just checked.
         unsafe { ffi::passes_may_write(self.0, writer.raw(), query) }
     }

@@ -177,7 +177,7 @@ pub struct RawQuery {
     pub extent: RawExtent,
     pub size: u64,
     pub trusts_types: bool,
-    pub trusts_scopes: bool,
+
     pub spans_iterations: bool,
 }
 
@@ -361,6 +361,7 @@ unsafe extern "C" {
         tag: *const c_void,
         other: *const c_void,
     ) -> bool;
+    pub fn passes_has_scopes(inst: LLVMValueRef) -> bool;
     pub fn passes_has_same_tags(access: LLVMValueRef, other: LLVMValueRef) -> bool;
     /// `state` is a writer, a block with a memory phi, or null for the function's entry.
     pub fn passes_add_memory_use(run: RunRef, reader: LLVMValueRef, state: LLVMValueRef);

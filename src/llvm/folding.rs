@@ -107,7 +107,7 @@ impl<'f> Load<'f> {
             .then(|| unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) })?
     }
 
-    /// From `pointer + offset`, if that is in a constant global. From nowhere it is poison.
+    /// From `pointer + offset`, if that is wholly in a constant global. From nowhere it is poison.
     pub fn fold_from(self, pointer: Value<'f>, offset: i64) -> Option<Value<'f>> {
         let fits = pointer.is_constant() && pointer.ty().is_pointer();
         // SAFETY: they are a live constant pointer and a live load.

@@ -205,6 +205,12 @@ impl<'f> Inst<'f> {
         matches!(self.kind(), Kind::Load(_) | Kind::Store(_)).then_some(Access(self))
     }
 
+    /// Whether it is in a `noalias` scope, or keeps out of one.
+    pub fn has_scopes(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_has_scopes(self.raw()) }
+    }
+
     /// Whether both have the same type and scope tags for alias analysis.
     pub fn has_same_tags(self, other: Self) -> bool {
         // SAFETY: both are live instructions.

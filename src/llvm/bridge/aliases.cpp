@@ -13,11 +13,12 @@ namespace {
 
 struct Aliases {
   explicit Aliases(Run &Current)
-      : Memory(Current.memory()), All(Current.Analyses.getResult<AAManager>(Current.F)),
+      : Memory(Current.memory()),
+        All(Current.Analyses.getResult<AAManager>(Current.F)),
         Escapes(Current.dominators(), Current.keptLoops()),
-        SameIteration(All, &Escapes),
-        AnyIteration(All, &Escapes),
-        Types(Current.Analyses.getCachedResult<TypeBasedAA>(Current.F)), AnyPointer(&Current.F) {
+        SameIteration(All, &Escapes), AnyIteration(All, &Escapes),
+        Types(Current.Analyses.getCachedResult<TypeBasedAA>(Current.F)),
+        AnyPointer(&Current.F) {
     AnyIteration.enableCrossIterationMode();
   }
 
@@ -51,7 +52,7 @@ static MemoryLocation locationOf(const RawQuery &Query) {
   AAMDNodes Tags = unwrap<Instruction>(Query.reader)->getAAMetadata();
   if (!Query.trusts_types)
     Tags.TBAA = Tags.TBAAStruct = nullptr;
-  if (!Query.trusts_scopes)
+  if (Query.spans_iterations)
     Tags.Scope = Tags.NoAlias = nullptr;
   LocationSize Size = Query.extent == RawExtent::Exactly
                           ? LocationSize::precise(Query.size)
@@ -91,9 +92,8 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
   if (Query.pointer)
     return isModSet(Batch.getModRefInfo(Writer, locationOf(Query)));
   auto *Reader = unwrap<CallBase>(Query.reader);
-  AAMDNodes Tags = Reader->getAAMetadata();
   return Writer->isAtomic() ||
-         (!Query.trusts_scopes && (Tags.Scope || Tags.NoAlias)) ||
+         (Query.spans_iterations && passes_has_scopes(Query.reader)) ||
          !(isa<CallBase>(Writer) || MemoryLocation::getOrNone(Writer)) ||
          isModSet(Batch.getModRefInfo(Writer, Reader));
 }
@@ -106,7 +106,14 @@ bool passes_types_differ(AliasesRef A, const void *Tag, const void *Other) {
     return MemoryLocation::getBeforeOrAfter(Batches.AnyPointer, Tags);
   };
   SimpleAAQueryInfo Query(Batches.All);
-  return Batches.Types && Batches.Types->alias(tagged(Tag), tagged(Other), Query, nullptr) == AliasResult::NoAlias;
+  return Batches.Types &&
+         Batches.Types->alias(tagged(Tag), tagged(Other), Query, nullptr) ==
+             AliasResult::NoAlias;
+}
+
+bool passes_has_scopes(LLVMValueRef Inst) {
+  AAMDNodes Tags = unwrap<Instruction>(Inst)->getAAMetadata();
+  return Tags.Scope || Tags.NoAlias;
 }
 
 bool passes_has_same_tags(LLVMValueRef Access, LLVMValueRef Other) {

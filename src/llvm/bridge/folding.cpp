@@ -209,8 +209,18 @@ LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {
   APInt Bytes =
       APInt(64, Offset, /*isSigned=*/true)
           .sextOrTrunc(Layout.getIndexTypeSizeInBits(Pointer->getType()));
-  return wrap(
-      ConstantFoldLoadFromConstPtr(Pointer, Load->getType(), Bytes, Layout));
+  // Outside the global the folder would say poison.
+  auto *Global =
+      dyn_cast<GlobalVariable>(Pointer->stripAndAccumulateConstantOffsets(
+          Layout, Bytes, /*AllowNonInbounds=*/true));
+  TypeSize Size = Layout.getTypeStoreSize(Load->getType());
+  if (!Global || !Global->isConstant() || !Global->hasDefinitiveInitializer() ||
+      Size.isScalable() || Bytes.isNegative() ||
+      Bytes.getLimitedValue(INT64_MAX) + Size.getFixedValue() >
+          Layout.getTypeStoreSize(Global->getValueType()))
+    return nullptr;
+  return wrap(ConstantFoldLoadFromConst(Global->getInitializer(),
+                                        Load->getType(), Bytes, Layout));
 }
 
 LLVMValueRef passes_initial_value(RunRef R, LLVMValueRef Object,

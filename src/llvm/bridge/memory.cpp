@@ -106,7 +106,8 @@ RawTraits passes_access_traits(LLVMValueRef Access) {
   Traits.size = Size.isScalable() ? -1 : Size.getFixedValue();
   Traits.index_bits = Layout.getIndexSizeInBits(getLoadStoreAddressSpace(I));
   Traits.is_atomic = I->isAtomic();
-  Traits.is_unordered = Load ? Load->isUnordered() : cast<StoreInst>(I)->isUnordered();
+  Traits.is_unordered =
+      Load ? Load->isUnordered() : cast<StoreInst>(I)->isUnordered();
   SmallVector<std::pair<unsigned, MDNode *>, 4> Metadata;
   I->getAllMetadataOtherThanDebugLoc(Metadata);
   for (auto [Kind, Node] : Metadata) {

@@ -21,10 +21,11 @@ static bool canBeMerged(const CallInst *Call) {
   auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
   // A coroutine may resume on another thread, where even a pure call differs.
   return Call->onlyReadsMemory() && Call->getType()->isSized() &&
-         !Call->isConvergent() && !Call->cannotMerge() &&
-         !Call->cannotDuplicate() && !Call->isMustTailCall() &&
-         !Call->isStrictFP() && !Call->hasOperandBundles() &&
-         !Call->canReturnTwice() && !Call->returnDoesNotAlias() &&
+         !Call->getType()->isTargetExtTy() && !Call->isConvergent() &&
+         !Call->cannotMerge() && !Call->cannotDuplicate() &&
+         !Call->isMustTailCall() && !Call->isStrictFP() &&
+         !Call->hasOperandBundles() && !Call->canReturnTwice() &&
+         !Call->returnDoesNotAlias() &&
          !(Assembly && Assembly->hasSideEffects()) &&
          !Call->getFunction()->isPresplitCoroutine() &&
          none_of(Call->args(), IsaPred<MetadataAsValue>);

@@ -151,8 +151,11 @@ impl<'a, 'f> Analysis<'a, 'f> {
     }
 
     pub fn live_instructions(&self) -> Vec<NodeId> {
-        let blocks = self.body.order.iter().filter(|&&block| self.is_live(block));
-        blocks.flat_map(|&block| self.body.instructions(block)).collect()
+        let mut nodes = Vec::with_capacity(self.body.nodes.len());
+        for &block in self.body.order.iter().filter(|&&block| self.is_live(block)) {
+            nodes.extend(self.body.instructions(block));
+        }
+        nodes
     }
 
     /// The constant that a block's branch or switch chooses by.

@@ -3,6 +3,8 @@
 //! To branch on poison or `undef` is undefined, so what a condition says really holds. It holds
 //! only below its edge.
 
+use std::iter;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::analysis::Analysis;
@@ -12,7 +14,7 @@ use super::terms::{Formula, Term};
 use crate::llvm::{BinaryOp, CastKind, Dominators, Kind, Outcomes, Shape};
 use crate::support::edges::Taken;
 
-/// The budget: how many equalities are drawn from one condition.
+/// The budget: how many equalities are drawn from one condition, or followed in a row.
 const MAX_EQUALITIES: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -65,11 +67,10 @@ impl Analysis<'_, '_> {
     /// The oldest node that a term is known to equal at `point`, if there is any.
     #[inline]
     pub fn equal_to(&self, term: Term, point: Point) -> Option<NodeId> {
-        let mut node = self.facts.equal.get(term, point)?;
-        while let Some(older) = self.facts.equal.get(self.term(node), point) {
-            node = older;
-        }
-        Some(node)
+        let first = self.facts.equal.get(term, point)?;
+        iter::successors(Some(first), |&node| self.facts.equal.get(self.term(node), point))
+            .take(MAX_EQUALITIES)
+            .last()
     }
 
     #[inline]

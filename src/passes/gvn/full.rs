@@ -13,8 +13,11 @@ pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>) -> Plan<'f> {
     for node in analysis.live_instructions() {
         let (op, number) = (analysis.body.nodes[node].op, analysis.numbers[node]);
         if number.leader != node {
-            if number.proxy == node && !matches!(op, Op::Phi | Op::Freeze) {
-                plan.promises.reconcile(analysis, number.leader, node);
+            match op {
+                _ if number.proxy != node => {}
+                Op::Phi => plan.promises.reconcile_phis(&analysis.body, number.leader, node),
+                Op::Freeze => {}
+                _ => plan.promises.reconcile(analysis, number.leader, node),
             }
             plan.replacements.push(Replacement {
                 node,

@@ -3,14 +3,17 @@
 //! Terms carry no promises, so of two congruent values one may be poison where the other is not.
 //! Before one stands in for the other, it and its operands are weakened to the other's level.
 
+use cranelift_entity::EntitySet;
 use smallvec::{SmallVec, smallvec};
 
 use super::analysis::Analysis;
-use super::body::{NodeId, Op, Operator};
+use super::body::{Body, NodeId, Op, Operator};
 use crate::llvm::{Code, Inst};
 
 /// The budget: how many nodes of the replaced value are known to the search for shared operands.
 const MAX_SHARED: usize = 16;
+/// The budget: how far down the survivor a shared operand is spared.
+const MAX_SPARING_DEPTH: u32 = 4;
 
 #[derive(Default)]
 pub struct Promises<'f> {
@@ -18,16 +21,20 @@ pub struct Promises<'f> {
     pairs: Vec<(Inst<'f>, Inst<'f>)>,
     /// Those that must promise nothing.
     bare: Vec<Inst<'f>>,
+    /// Those that are bare with all their operands, in order and as a set.
+    stripped: Vec<NodeId>,
+    is_stripped: EntitySet<NodeId>,
 }
 
 impl<'f> Promises<'f> {
-    pub fn mark(&self) -> (usize, usize) {
-        (self.pairs.len(), self.bare.len())
+    pub fn mark(&self) -> [usize; 3] {
+        [self.pairs.len(), self.bare.len(), self.stripped.len()]
     }
 
-    pub fn rewind(&mut self, (pairs, bare): (usize, usize)) {
+    pub fn rewind(&mut self, [pairs, bare, stripped]: [usize; 3]) {
         self.pairs.truncate(pairs);
         self.bare.truncate(bare);
+        self.stripped.drain(stripped..).for_each(|node| _ = self.is_stripped.remove(node));
     }
 
     /// Plans for `survivor` to be poison only where `model`, which is congruent, is.
@@ -53,29 +60,51 @@ impl<'f> Promises<'f> {
         }
     }
 
+    /// Equal phis need no more than this, since their entries are merged in their own right.
+    pub fn reconcile_phis(&mut self, body: &Body<'f>, survivor: NodeId, phi: NodeId) {
+        if body.nodes[survivor].since == body.nodes[phi].since {
+            self.pairs.push((body.nodes[survivor].inst(), body.nodes[phi].inst()));
+        }
+    }
+
     pub fn drop_all(&mut self, inst: Inst<'f>) {
         self.bare.push(inst);
     }
 
-    /// Where the two are built differently, nothing can stay above the operands that they share.
+    /// Where the two are built differently, the survivor can promise nothing. Nor can its operands,
+    /// except those whose poison would spoil the model too.
     fn strip(&mut self, analysis: &Analysis<'_, 'f>, survivor: NodeId, model: NodeId) {
-        let inputs = |node: NodeId| {
-            let is_computed = matches!(analysis.body.nodes[node].op, Op::Pure(_) | Op::Reader(_));
-            let inputs = if is_computed { analysis.body.inputs_of(node) } else { &[] };
-            inputs.iter().map(|&input| analysis.unfold(analysis.leader(input)))
+        let op = |node: NodeId| analysis.body.nodes[node].op;
+        let inputs = |node| {
+            analysis
+                .body
+                .inputs_of(node)
+                .iter()
+                .map(|&input| analysis.unfold(analysis.leader(input)))
         };
-        let mut done = vec![model];
+        let mut shared = vec![model];
         for next in 0..MAX_SHARED {
-            let Some(&node) = done.get(next) else { break };
-            done.extend(inputs(node));
+            let Some(&node) = shared.get(next) else { break };
+            if matches!(op(node), Op::Pure(Operator::Address { .. } | Operator::Binary(..))) {
+                shared.extend(inputs(node));
+            }
         }
-        let mut done: rustc_hash::FxHashSet<_> = done.into_iter().collect();
-        let mut pending = vec![survivor];
-        while let Some(node) = pending.pop() {
-            let info = &analysis.body.nodes[node];
-            if matches!(info.op, Op::Pure(_) | Op::Reader(_) | Op::Load(_)) && done.insert(node) {
-                self.bare.push(info.inst());
-                pending.extend(inputs(node));
+        // Deep down nothing is spared, so that no later search need go that way again.
+        let mut pending = vec![(survivor, 0)];
+        while let Some((node, depth)) = pending.pop() {
+            let is_deep = depth >= MAX_SPARING_DEPTH;
+            let is_spared =
+                if is_deep { self.is_stripped.contains(node) } else { shared.contains(&node) };
+            if is_spared || !matches!(op(node), Op::Pure(_) | Op::Reader(_) | Op::Load(_)) {
+                continue;
+            }
+            if is_deep {
+                self.stripped.push(node);
+                self.is_stripped.insert(node);
+            }
+            self.bare.push(analysis.body.nodes[node].inst());
+            if !matches!(op(node), Op::Load(_)) {
+                pending.extend(inputs(node).map(|input| (input, depth + 1)));
             }
         }
     }

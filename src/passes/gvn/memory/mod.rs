@@ -31,15 +31,33 @@ pub struct Place<'f> {
     pub shape: Option<Traits<'f>>,
     pub ty: Type<'f>,
     pub query: Query<'f>,
-    /// The node on which the query's pointer depends last, less any constant offsets.
-    pub anchor: NodeId,
+    pub reader: NodeId,
+    /// The node whose proxy is the query's pointer; or the call.
+    pub pointer: NodeId,
+}
+
+/// What alias analysis was asked for a place, in brief. Its answers rest on the reader's tags and
+/// the pointer's flags, which bind only a reader that runs.
+#[derive(Clone, Copy, Default)]
+pub struct Question {
+    reader: NodeId,
+    pointer: NodeId,
+    /// Whether it allowed for other trips round a loop.
+    pub is_cautious: bool,
+}
+
+impl Place<'_> {
+    fn question(self) -> Question {
+        let Self { reader, pointer, query, .. } = self;
+        Question { reader, pointer, is_cautious: query.spans_iterations }
+    }
 }
 
 /// What the last visit to a load, store or read-only call found.
 #[derive(Clone, Copy, Default)]
 pub struct Visit {
     pub address: Term,
-    pub anchor: NodeId,
+    pub question: Question,
     /// The oldest state in which its bytes were what they are after it.
     pub state: NodeId,
     pub content: Content,
@@ -94,7 +112,7 @@ impl<'a, 'f> Memory<'a, 'f> {
 
     pub fn note(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
         *grown(&mut self.visits, node) =
-            Visit { address: place.address, anchor: place.anchor, state, content };
+            Visit { address: place.address, question: place.question(), state, content };
     }
 
     pub fn add_news(&mut self) {
@@ -133,13 +151,8 @@ impl<'f> Analysis<'_, 'f> {
     pub fn place_of(&mut self, node: NodeId) -> Place<'f> {
         let (op, inst, inputs) =
             (self.body.nodes[node].op, self.body.nodes[node].inst(), self.body.inputs_of(node));
-        let query = Query {
-            reader: inst,
-            place: None,
-            trusts_types: true,
-            trusts_scopes: true,
-            spans_iterations: false,
-        };
+        let query =
+            Query { reader: inst, place: None, trusts_types: true, spans_iterations: false };
         let (shape, pointer, ty) = match (op, inputs) {
             (Op::Load(shape) | Op::Witness(shape), &[pointer]) => (shape, pointer, inst.ty()),
             (Op::Store(shape), &[value, pointer]) => {
@@ -147,19 +160,20 @@ impl<'f> Analysis<'_, 'f> {
             }
             (Op::Reader(operator), _) => {
                 let address = self.term_of_pure(node, operator);
-                return Place { address, shape: None, ty: inst.ty(), query, anchor: node };
+                return Place {
+                    address,
+                    shape: None,
+                    ty: inst.ty(),
+                    query,
+                    reader: node,
+                    pointer: node,
+                };
             }
             _ => unreachable!("it touches no memory"),
         };
         let extent = shape.size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
         let query = Query { place: Some((self.shown(pointer), extent)), ..query };
-        Place {
-            address: self.term(pointer),
-            shape: Some(shape),
-            ty,
-            query,
-            anchor: self.anchor_of(pointer),
-        }
+        Place { address: self.term(pointer), shape: Some(shape), ty, query, reader: node, pointer }
     }
 
     /// A pointer as LLVM is shown it, less one constant offset.
@@ -176,10 +190,12 @@ impl<'f> Analysis<'_, 'f> {
         }
     }
 
-    /// Whether a load's address lies in a global, which may be constant.
-    pub fn reads_global(&self, load: NodeId) -> bool {
-        let root = self.terms.root(self.term(self.body.inputs_of(load)[0]));
-        self.terms.everywhere(root).is_some_and(|root| self.body.is_constant(root))
+    /// Whether a load is from a global at a variable index. All its elements may be one constant.
+    pub fn reads_table(&self, load: NodeId) -> bool {
+        let address = self.term(self.body.inputs_of(load)[0]);
+        let root = self.terms.root(address);
+        root != self.terms.split(address).0
+            && self.terms.everywhere(root).is_some_and(|root| self.body.is_constant(root))
     }
 
     /// The term and the content of a load or read-only call of the function.
@@ -226,11 +242,11 @@ impl<'f> Analysis<'_, 'f> {
     /// A store also gives its bytes a type. So the earlier access must have the same tags, and no
     /// write in between may be passed for being of another type.
     fn repeats_memory(&mut self, store: NodeId, place: Place<'f>) -> bool {
-        let (point, value) = (self.body.before(store), self.leader(self.body.inputs_of(store)[0]));
+        let (point, value) = (self.body.before(store), self.numbers[self.body.inputs_of(store)[0]]);
         let agrees = |&access: &NodeId| {
             self.memory.visits[access].address == place.address
                 && self.dominates(access, point)
-                && self.leader(self.resolve(self.value_of_access(access), point)) == value
+                && self.numbers[self.resolve(self.value_of_access(access), point)] == value
                 && self.body.nodes[access].inst().has_same_tags(place.query.reader)
         };
         let is_plain = place.shape.is_some_and(|shape| !shape.is_atomic);
@@ -243,11 +259,18 @@ impl<'f> Analysis<'_, 'f> {
         self.walk(untyped, self.body.nodes[store].memory, point, floor) <= earlier
     }
 
-    /// Whether alias analysis says the same of two readers of one address.
-    pub fn ask_alike(&self, one: NodeId, other: NodeId) -> bool {
-        let [first, second] = [one, other].map(|node| self.body.nodes[node].value.as_inst());
-        self.memory.visits[one].anchor == self.memory.visits[other].anchor
-            && first.zip(second).is_some_and(|(first, second)| first.has_same_tags(second))
+    /// Whether two questions about one address rest on the same tags and flags.
+    pub fn ask_alike(&self, one: Question, other: Question) -> bool {
+        let inst = |node: NodeId| self.body.nodes[node].inst();
+        let [first, second] = [one, other].map(|question| self.numbers[question.pointer].proxy);
+        let are_like_offsets = || {
+            self.body.is_address(first)
+                && self.body.is_address(second)
+                && self.anchor_of(first) == self.anchor_of(second)
+                && inst(first).promises_the_same(inst(second))
+        };
+        (first == second || are_like_offsets())
+            && (one.reader == other.reader || inst(one.reader).has_same_tags(inst(other.reader)))
     }
 
     /// What may have written a load's memory since an earlier access to it, if there was one.

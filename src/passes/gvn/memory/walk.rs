@@ -61,6 +61,7 @@ impl<'f> Analysis<'_, 'f> {
                 && let known = self.memory.visits[load].state
                 && (known..load).contains(&state)
                 && self.dominates(state, self.body.before(load))
+                && (!walk.place.query.spans_iterations || self.dominates(load, point))
             {
                 return known;
             }
@@ -85,8 +86,7 @@ impl<'f> Analysis<'_, 'f> {
                 && matches!(node.op, Op::Load(_))
                 && node.value.ty() == place.ty
                 && (self.dominates(access, point)
-                    || visit.anchor == place.anchor
-                        && node.inst().has_same_tags(place.query.reader))
+                    || self.ask_alike(visit.question, place.question()))
         };
         (place.shape.is_some() && place.query.trusts_types)
             .then(|| self.neighbours(place.address, point).find(is_same))?
@@ -138,8 +138,10 @@ impl<'f> Analysis<'_, 'f> {
     /// Weakens a question so that it holds for the writes of earlier trips round a cycle. The
     /// address is the same on each, but LLVM may not see why.
     pub fn go_round(&self, place: &mut Place<'f>, header: BlockId) {
-        place.query.spans_iterations |= !self.body.is_above(place.anchor, header);
-        place.query.trusts_scopes &= !self.body.has_passing_scopes;
+        let has_passing_scopes = || self.body.has_passing_scopes && place.query.reader.has_scopes();
+        let varies =
+            !self.body.is_above(self.anchor_of(place.pointer), header) || has_passing_scopes();
+        place.query.spans_iterations |= varies;
     }
 
     fn is_new(&mut self, state: NodeId) -> bool {

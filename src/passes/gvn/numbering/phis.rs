@@ -159,7 +159,8 @@ impl Analysis<'_, '_> {
                     && self.numbers[resolved] == self.numbers[self.body.inputs[operand]]
             }
         };
-        edges.iter().all(agrees).then(|| self.numbers[candidate])
+        // The condition may have been on a twin that promises less.
+        edges.iter().all(agrees).then(|| Number { proxy: phi, ..self.numbers[candidate] })
     }
 
     /// `undef` may be taken for the other value only if that is there on its edge too, and is not

@@ -89,7 +89,7 @@ impl<'f> Numbering<'_, '_, 'f> {
 
     fn number_reading(&mut self, node: NodeId) -> Number {
         let may_be_constant = matches!(self.analysis.body.nodes[node].op, Op::Reader(_))
-            || self.analysis.reads_global(node);
+            || self.analysis.reads_table(node);
         if may_be_constant && let Some(same) = self.simplify(node) {
             return self.same_as(same, node);
         }
@@ -124,16 +124,19 @@ impl<'f> Numbering<'_, '_, 'f> {
     fn simplify(&mut self, node: NodeId) -> Option<NodeId> {
         let (analysis, cache) = (&mut *self.analysis, &mut self.simplified);
         let inputs = analysis.body.inputs_of(node);
-        // Congruent operands are shown as one value.
-        let first_like = |&input: &NodeId| {
-            inputs
-                .iter()
-                .copied()
-                .find(|&other| analysis.leader(other) == analysis.leader(input))
-                .unwrap_or(input)
+        // Congruent operands are shown as one value, if poison in either would spoil the result.
+        let is_strict = matches!(
+            analysis.body.nodes[node].op,
+            Op::Pure(Operator::Binary(..) | Operator::Compare(_))
+        );
+        let inputs = match *inputs {
+            [left, right] if is_strict && analysis.leader(left) == analysis.leader(right) => {
+                &[left, left]
+            }
+            _ => inputs,
         };
         let proxies: SmallVec<[_; 4]> =
-            inputs.iter().map(|input| analysis.numbers[first_like(input)].proxy).collect();
+            inputs.iter().map(|&input| analysis.numbers[input].proxy).collect();
         let shown = &mut cache.shown[analysis.body.nodes[node].operands()];
         let answer = match cache.answers[node] {
             Some(answer) if *shown == *proxies => answer,

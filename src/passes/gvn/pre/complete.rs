@@ -140,9 +140,7 @@ impl Planner<'_, '_, '_> {
         if matches!(info.op, Op::Load(_)) && !self.copies.of_loads {
             return Err(Obstacle::Disabled);
         }
-        if matches!(info.op, Op::Reader(_)) && info.inst().may_stop()
-            || is_speculative && !self.can_speculate(form, end)
-        {
+        if info.inst().may_stop() || is_speculative && !self.can_speculate(form, end) {
             return Err(Obstacle::MayTrap);
         }
         let mut operands = SmallVec::<[_; 4]>::new();

@@ -40,6 +40,9 @@ fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
     let mut last_uses = SecondaryMap::<NodeId, NodeId>::new();
     last_uses.resize(body.nodes.len());
     let mut note = |input: NodeId, block: BlockId, user: NodeId| {
+        if body.is_constant(input) {
+            return;
+        }
         let value = analysis.leader(analysis.anchor_of(input));
         let outlived = nest(block).take_while(|&header| body.is_above(value, header)).last();
         last_uses[value] = last_uses[value].max(outlived.map_or(user, |header| loop_ends[header]));

@@ -9,6 +9,9 @@ use crate::passes::gvn::plan::{Recipe, Step};
 /// With more values live than this, one more would be spilled, which costs as much as it saves.
 const MAX_LIVE: u32 = 20;
 
+/// A function of no more instructions than this is taken to have room.
+const SMALL: usize = 128;
+
 /// The budget: how many of a phi's entries, or of a value's operands, these rules look at.
 const MAX_LOOKED_AT: usize = 8;
 
@@ -54,8 +57,7 @@ impl Planner<'_, '_, '_> {
             Op::Reader(_)
                 | Op::Pure(Operator::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_), _))
         );
-        // Each live value has a definition and a use.
-        let is_small = self.size <= 2 * MAX_LIVE as usize;
+        let is_small = self.size <= SMALL;
         is_slow
             || is_small
             || self.pressure.get_or_init(|| pressure::estimate(self.analysis))[block] <= MAX_LIVE

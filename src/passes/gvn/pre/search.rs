@@ -13,6 +13,9 @@ use crate::passes::gvn::plan::{Recipe, Step};
 /// The budget: among how many of the latest joins a search notices that it has gone round a loop.
 const MAX_ROUND_TRIP: usize = 64;
 
+/// The budget: how many nodes of two expressions are compared before they may share a phi.
+const MAX_COMPARED: u32 = 16;
+
 /// A planned phi whose edges are being searched.
 struct Pending {
     phi: NodeId,
@@ -79,7 +82,11 @@ impl Planner<'_, '_, '_> {
 
     /// The result of a translation, if it is a real node or at hand.
     pub(super) fn obtain(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
-        if self.analysis.is_form(node) { self.at_hand(node, point) } else { Some(node) }
+        if self.analysis.is_form(node) {
+            self.at_hand(node, point)
+        } else {
+            Some(self.analysis.leader(node))
+        }
     }
 
     /// Another node with this one's value at `point`, found without passing a join.
@@ -131,7 +138,7 @@ impl Planner<'_, '_, '_> {
         let (place, memory) = (self.place_of(load), self.analysis.body.memory_at(point));
         let mut inputs = [self.analysis.leader(condition), if_true, if_false];
         for input in &mut inputs[1..] {
-            let form = self.analysis.add_form(load, &[self.analysis.leader(*input)]);
+            let form = self.analysis.add_form(load, &[self.analysis.numbers[*input].proxy]);
             let place = self.relocate(place, form, point);
             let (state, content) = self.analysis.read(place, memory, point);
             *input = self.note_reading(form, place, state, content);
@@ -140,6 +147,15 @@ impl Planner<'_, '_, '_> {
             if self.analysis.is_form(*input) {
                 *input = self.provider(*input, point)?;
             }
+        }
+        // The result of an `invoke`, and a copy on one edge, come after the block's terminator.
+        let body = &self.analysis.body;
+        if inputs
+            .iter()
+            .any(|&input| body.nodes[input].since == body.blocks[point.block].terminator)
+            && body.outgoing(point.block).len() > 1
+        {
+            return None;
         }
         let node = self.analysis.add_stand_in(load, Op::Opaque, &inputs, point);
         Some(Step { node, recipe: Recipe::Select { model: select, point } })
@@ -155,25 +171,30 @@ impl Planner<'_, '_, '_> {
         let Some(&phi) = self.merges.get(&(join, self.analysis.term(form))) else {
             return Ok(None);
         };
-        let (analysis, earlier) = (&*self.analysis, self.analysis.unfold(phi));
-        let is_own = self.steps.first().is_some_and(|step| step.node <= phi)
-            && analysis.body.nodes[earlier].value == analysis.body.nodes[form].value;
-        if is_own && analysis.memory.visits[earlier].anchor == analysis.memory.visits[form].anchor {
-            return Ok(Some(phi));
-        }
-        if !self.read_alike(phi, form, &mut 16) {
+        // Only the edges into a loop decide its header's phi afresh, and they need no caution.
+        let is_header = self.analysis.f.flow.loops().is_header(join);
+        if !self.read_alike(phi, form, is_header, &mut { MAX_COMPARED }) {
             return Err(Obstacle::Untranslatable);
+        }
+        let model = |node| self.analysis.body.nodes[node].value;
+        if self.steps.first().is_some_and(|step| step.node <= phi) && model(phi) == model(form) {
+            return Ok(Some(phi));
         }
         self.plan.promises.reconcile(self.analysis, phi, form);
         Ok(Some(phi))
     }
 
-    fn read_alike(&self, one: NodeId, other: NodeId, budget: &mut u32) -> bool {
+    fn read_alike(&self, one: NodeId, other: NodeId, is_header: bool, budget: &mut u32) -> bool {
         let analysis = &*self.analysis;
         let (one, other) = (analysis.unfold(one), analysis.unfold(other));
         let is_alike = match analysis.body.nodes[one].op {
             _ if one == other => return true,
-            Op::Load(_) | Op::Reader(_) => analysis.ask_alike(one, other),
+            Op::Load(_) | Op::Reader(_) => {
+                let [first, second] =
+                    [one, other].map(|node| analysis.memory.visits[node].question);
+                analysis.ask_alike(first, second)
+                    && (is_header || first.is_cautious >= second.is_cautious)
+            }
             _ => true,
         };
         *budget = budget.saturating_sub(1);
@@ -182,7 +203,7 @@ impl Planner<'_, '_, '_> {
             && analysis.are_twins(one, other)
             && analysis
                 .paired_inputs(one, other)
-                .all(|(left, right)| self.read_alike(left, right, budget))
+                .all(|(left, right)| self.read_alike(left, right, is_header, budget))
     }
 
     pub(super) fn add_merge(&mut self, form: NodeId, join: BlockId) -> Result<NodeId, Obstacle> {

@@ -9,7 +9,8 @@
 use smallvec::SmallVec;
 
 use super::{Obstacle, Planner};
-use crate::llvm::{BinaryOp, Extent, Query};
+use crate::llvm::{BinaryOp, Extent, Kind, Query};
+use crate::passes::gvn::analysis::Number;
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::memory::{Content, Place};
 
@@ -21,9 +22,18 @@ pub type Entry = (usize, EdgeId);
 
 impl<'f> Planner<'_, '_, 'f> {
     pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
-        self.translate_parts(node, entry, &mut { MAX_NODES })
+        let there = self.translate_parts(node, entry, &mut { MAX_NODES })?;
+        let (body, born) =
+            (&self.analysis.body, self.analysis.terms.born(self.analysis.term(there)));
+        assert!(
+            born < self.end_of(entry).node,
+            "{} has no meaning before its join",
+            body.nodes[there].value
+        );
+        Ok(there)
     }
 
+    /// Operands are proxies, not leaders: alias analysis may be shown them.
     fn translate_operand(
         &mut self,
         node: NodeId,
@@ -31,14 +41,19 @@ impl<'f> Planner<'_, '_, 'f> {
         budget: &mut u32,
     ) -> Result<NodeId, Obstacle> {
         let (body, join) = (&self.analysis.body, self.analysis.body.edges[entry.1].to);
-        let node = self.analysis.leader(node);
-        let current = self.current(node);
-        if matches!(body.nodes[current].op, Op::Phi) && body.nodes[current].block == join {
-            return Ok(self.analysis.leader(body.inputs_of(current)[entry.0]));
-        }
-        match [node, current].into_iter().find(|&node| body.is_above(node, join)) {
-            Some(above) => Ok(above),
-            None => self.translate_parts(self.analysis.unfold(node), entry, budget),
+        let Number { leader, proxy, .. } = self.analysis.numbers[node];
+        let current = self.current(leader);
+        let is_phi_here = |&node: &NodeId| {
+            matches!(body.nodes[node].op, Op::Phi) && body.nodes[node].block == join
+        };
+        if let Some(phi) = [proxy, current].into_iter().find(is_phi_here) {
+            Ok(self.analysis.numbers[body.inputs_of(phi)[entry.0]].proxy)
+        } else if body.is_above(proxy, join) {
+            Ok(proxy)
+        } else if body.is_above(current, join) && !body.is_address(proxy) {
+            Ok(current)
+        } else {
+            self.translate_parts(self.analysis.unfold(proxy), entry, budget)
         }
     }
 
@@ -51,11 +66,9 @@ impl<'f> Planner<'_, '_, 'f> {
         *budget = budget.checked_sub(1).ok_or(Obstacle::Untranslatable)?;
         let (info, edge) = (self.analysis.body.nodes[node], &self.analysis.body.edges[entry.1]);
         let end = self.analysis.body.end_of(edge.from);
-        let is_unchanged = self.analysis.terms.born(self.analysis.term(node))
-            < self.analysis.body.blocks[edge.to].top;
         let is_movable = match info.op {
             Op::Pure(_) => true,
-            Op::Load(traits) if traits.is_invariant => true,
+
             Op::Load(_) | Op::Reader(_) => {
                 self.analysis.memory.visits[node].state <= self.analysis.body.blocks[edge.to].top
             }
@@ -78,9 +91,12 @@ impl<'f> Planner<'_, '_, 'f> {
         {
             return Ok(node);
         }
+        let term = |&node: &NodeId| self.analysis.term(node);
+        let is_unchanged =
+            operands.iter().map(term).eq(self.analysis.body.inputs_of(node).iter().map(term));
         let form = self.analysis.add_form(node, &operands);
         Ok(match info.op {
-            Op::Pure(Operator::Address { .. }) if is_unchanged => form,
+            Op::Pure(_) if is_unchanged => form,
             Op::Pure(operator) => self.settle_pure(form, operator, end),
             _ => self.settle_reading(form, node, entry.1),
         })
@@ -88,7 +104,7 @@ impl<'f> Planner<'_, '_, 'f> {
 
     /// Gives a form its term, unless it comes to a constant or to one of its operands.
     fn settle_pure(&mut self, form: NodeId, operator: Operator<'f>, end: Point) -> NodeId {
-        if let Some(same) = self.identity(form, operator).or_else(|| self.fold(form, operator)) {
+        if let Some(same) = self.identity(form, operator).or_else(|| self.fold(form)) {
             return same;
         }
         let analysis = &mut *self.analysis;
@@ -134,11 +150,11 @@ impl<'f> Planner<'_, '_, 'f> {
     }
 
     /// A folded address would keep its flags, which nothing could take from it later.
-    fn fold(&mut self, form: NodeId, operator: Operator<'f>) -> Option<NodeId> {
+    fn fold(&mut self, form: NodeId) -> Option<NodeId> {
         let body = &self.analysis.body;
         let inputs = body.inputs_of(form);
-        if matches!(operator, Operator::Address { .. })
-            || !inputs.iter().all(|&input| body.is_constant(input))
+        if !inputs.iter().all(|&input| body.is_constant(input))
+            || matches!(body.nodes[form].value.kind(), Kind::Gep(_))
         {
             return None;
         }
@@ -183,7 +199,7 @@ impl<'f> Planner<'_, '_, 'f> {
         content: Content,
     ) -> NodeId {
         if let Content::Value(same) = content {
-            return self.analysis.leader(same);
+            return self.analysis.numbers[same].proxy;
         }
         self.analysis.numbers[form].term = self.analysis.term_in(place, state);
         self.analysis.memory.note(form, place, state, content);
@@ -209,10 +225,11 @@ impl<'f> Planner<'_, '_, 'f> {
             Some((real, extent)) => {
                 let query = Query {
                     place: Some((self.analysis.shown(real), extent)),
-                    spans_iterations: false,
+                    spans_iterations: place.query.spans_iterations
+                        && place.query.reader.has_scopes(),
                     ..place.query
                 };
-                Place { address, query, anchor: self.analysis.anchor_of(real), ..place }
+                Place { address, query, pointer: real, ..place }
             }
             // The old pointer will have this very value, so LLVM can still be asked about that.
             None => Place { address, ..place },

@@ -67,6 +67,13 @@ impl Planner<'_, '_, '_> {
         for place in (0..self.steps.len()).rev() {
             let Step { node: phi, recipe: Recipe::Phi } = self.steps[place] else { continue };
             if let Some(same) = self.same_as_phi(phi) {
+                let (old, new) = (&self.analysis.body.nodes[same], &self.analysis.body.nodes[phi]);
+                // Only a phi of floats can have flags.
+                if old.since == new.since
+                    && !(old.value.ty().is_int() || old.value.ty().is_pointer())
+                {
+                    self.plan.promises.drop_all(old.inst());
+                }
                 self.replaced[phi] = same.into();
                 self.steps[place].recipe = Recipe::Same(same);
             }
