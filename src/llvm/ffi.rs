@@ -267,6 +267,8 @@ unsafe extern "C" {
     pub fn passes_bulk_alignment(bulk: LLVMValueRef, operand: u32) -> u64;
     pub fn passes_is_volatile(inst: LLVMValueRef) -> bool;
     pub fn passes_gep_offset(gep: LLVMValueRef, offset: *mut GepOffset) -> bool;
+    /// Writes a stride for each index, unless it returns false.
+    pub fn passes_gep_strides(gep: LLVMValueRef, strides: *mut i64, fields: *mut i64) -> bool;
     pub fn passes_keeps_non_null(gep: LLVMValueRef) -> bool;
     pub fn passes_promises_non_null(load: LLVMValueRef) -> bool;
     pub fn passes_is_null_invalid(function: LLVMValueRef, pointer_type: LLVMTypeRef) -> bool;
@@ -313,6 +315,9 @@ unsafe extern "C" {
         inst: LLVMValueRef,
         operands: *const LLVMValueRef,
     ) -> LLVMValueRef;
+    pub fn passes_is_removable_allocation(run: RunRef, call: LLVMValueRef) -> bool;
+    pub fn passes_freed_pointer(run: RunRef, call: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_is_silent_math(run: RunRef, call: LLVMValueRef) -> bool;
     pub fn passes_is_normal_float(value: LLVMValueRef) -> bool;
     pub fn passes_strip_offset(
         pointer: LLVMValueRef,
@@ -332,8 +337,6 @@ unsafe extern "C" {
     pub fn passes_operation(inst: LLVMValueRef) -> RawOperation;
     pub fn passes_may_stop(inst: LLVMValueRef) -> bool;
     pub fn passes_is_speculatable(inst: LLVMValueRef) -> bool;
-    /// Writes a stride for each index, unless it returns false.
-    pub fn passes_gep_strides(gep: LLVMValueRef, strides: *mut i64, fields: *mut i64) -> bool;
     pub fn passes_promises_the_same(inst: LLVMValueRef, twin: LLVMValueRef) -> bool;
     pub fn passes_intersect_promises(survivor: LLVMValueRef, twin: LLVMValueRef) -> bool;
     pub fn passes_drop_promises(inst: LLVMValueRef);
@@ -483,9 +486,6 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_function(run: RunRef) -> LLVMValueRef;
     pub fn passes_close_scope(run: RunRef);
-    pub fn passes_is_removable_allocation(run: RunRef, call: LLVMValueRef) -> bool;
-    pub fn passes_freed_pointer(run: RunRef, call: LLVMValueRef) -> LLVMValueRef;
-    pub fn passes_is_silent_math(run: RunRef, call: LLVMValueRef) -> bool;
     pub fn passes_wants_remarks(run: RunRef) -> bool;
     pub fn passes_remark(
         run: RunRef,

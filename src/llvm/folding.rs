@@ -140,7 +140,7 @@ impl<'f> Library<'f> {
         if !operands.iter().all(|operand| operand.is_constant()) || !inst.may_fold() {
             return None;
         }
-        let operands = stand_ins(inst, operands);
+        let operands = checked_operands(inst, operands);
         // SAFETY: they are constants, one of the right type for each operand of the live
         // instruction.
         unsafe { Value::maybe(ffi::passes_fold(self.run().0, inst.raw(), operands.as_ptr())) }
@@ -174,12 +174,15 @@ pub(super) fn simplify_in<'f>(
     if !inst.may_fold() {
         return None;
     }
-    let operands = stand_ins(inst, operands);
+    let operands = checked_operands(inst, operands);
     // SAFETY: they are live, one of the right type for each operand of the live instruction.
     unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands.as_ptr())) }
 }
 
-pub(super) fn stand_ins<'f>(inst: Inst<'f>, operands: &[Value<'f>]) -> SmallVec<[LLVMValueRef; 4]> {
+pub(super) fn checked_operands<'f>(
+    inst: Inst<'f>,
+    operands: &[Value<'f>],
+) -> SmallVec<[LLVMValueRef; 4]> {
     let own: SmallVec<[_; 4]> = inst.operands().collect();
     let fits = |(own, new): (&Value<'f>, &Value<'f>)| own == new || own.ty() == new.ty();
     assert!(

@@ -29,6 +29,11 @@ impl Loops {
         self.headers[header][1].expand()
     }
 
+    /// The loops that a block is in, innermost first.
+    pub fn nest(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(self.innermost(block), |&inner| self.parent(inner))
+    }
+
     pub fn is_header(&self, block: BlockId) -> bool {
         self.innermost(block) == Some(block)
     }

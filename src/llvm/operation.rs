@@ -5,8 +5,8 @@
 
 use llvm_sys::core::LLVMGetInstructionOpcode;
 
-use super::folding::stand_ins;
-use super::{Block, Change, Code, Inst, MemoryState, Purity, Type, Value, ffi};
+use super::folding::checked_operands;
+use super::{Block, Change, Code, Inst, Kind, MemoryState, Purity, Type, Value, ffi};
 
 /// All that decides an instruction's value, besides its operands, memory and promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,12 +46,16 @@ impl<'f> Inst<'f> {
     }
 
     /// Whether they have one opcode and one type, so that their promises can be compared.
-    pub fn is_like(self, other: Self) -> bool {
+    fn is_like(self, other: Self) -> bool {
         // SAFETY: both are live instructions.
         let same_opcode = unsafe {
             LLVMGetInstructionOpcode(self.raw()) == LLVMGetInstructionOpcode(other.raw())
         };
-        same_opcode && self.ty() == other.ty()
+        // Calls must also agree on memory, or one might become a writer.
+        let is_call = matches!(self.kind(), Kind::Call(_));
+        same_opcode
+            && self.ty() == other.ty()
+            && (!is_call || self.operation() == other.operation())
     }
 }
 
@@ -81,7 +85,7 @@ impl<'f> Code<'f> {
         let is_value = model.as_access().is_some_and(|access| !access.is_store())
             || model.operation().1 != Purity::Impure;
         assert!(is_value, "{model} cannot be copied");
-        let (operands, end) = (stand_ins(model, operands), block.terminator());
+        let (operands, end) = (checked_operands(model, operands), block.terminator());
         end.assert_can_follow();
         self.record(Change::Instructions);
         // SAFETY: all are live, with an operand of the right type for each of the model's. The copy

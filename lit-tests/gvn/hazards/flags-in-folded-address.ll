@@ -2,7 +2,8 @@
 
 ; A constant made from %a would keep its `inbounds`, which %b lacks.
 ;
-; CHECK: %b = getelementptr i8
+; CHECK-NOT: inbounds
+; CHECK: ret <2 x ptr>
 
 @g = global i32 0
 

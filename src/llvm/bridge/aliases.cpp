@@ -28,6 +28,7 @@ struct Aliases {
   BatchAAResults SameIteration, AnyIteration;
   /// Null if it is not among the alias analyses in use.
   TypeBasedAAResult *Types;
+  /// A question about tags alone still needs some pointer.
   const Value *AnyPointer;
 };
 
@@ -92,6 +93,7 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
   if (Query.pointer)
     return isModSet(Batch.getModRefInfo(Writer, locationOf(Query)));
   auto *Reader = unwrap<CallBase>(Query.reader);
+  // For a call LLVM allows neither for ordering nor for scopes that begin anew.
   return Writer->isAtomic() ||
          (Query.spans_iterations && passes_has_scopes(Query.reader)) ||
          !(isa<CallBase>(Writer) || MemoryLocation::getOrNone(Writer)) ||
@@ -137,7 +139,7 @@ void passes_add_memory_use(RunRef R, LLVMValueRef Inst, LLVMValueRef S) {
   if (!State || Reader->mayWriteToMemory())
     return Current.outdateMemory();
   Updater->createMemoryAccessInBB(Reader, State, Reader->getParent(),
-                                  MemorySSA::End,
+                                  MemorySSA::BeforeTerminator,
                                   /*CreationMustSucceed=*/false);
 }
 

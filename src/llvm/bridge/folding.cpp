@@ -1,4 +1,4 @@
-// Constant folding, and what attributes and metadata promise of a value.
+// Constant folding, and what attributes, metadata and libraries promise.
 
 #include "run.h"
 
@@ -227,6 +227,18 @@ LLVMValueRef passes_initial_value(RunRef R, LLVMValueRef Object,
                                   LLVMTypeRef Ty) {
   return wrap(getInitialValueOfAllocation(unwrap(Object),
                                           &unwrapRun(R).library(), unwrap(Ty)));
+}
+
+bool passes_is_removable_allocation(RunRef R, LLVMValueRef Call) {
+  return isRemovableAlloc(unwrap<CallBase>(Call), &unwrapRun(R).library());
+}
+
+LLVMValueRef passes_freed_pointer(RunRef R, LLVMValueRef Call) {
+  return wrap(getFreedOperand(unwrap<CallBase>(Call), &unwrapRun(R).library()));
+}
+
+bool passes_is_silent_math(RunRef R, LLVMValueRef Call) {
+  return isMathLibCallNoop(unwrap<CallBase>(Call), &unwrapRun(R).library());
 }
 
 } // namespace passes

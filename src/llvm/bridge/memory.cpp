@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Operator.h"
 
 namespace passes {
@@ -75,6 +76,31 @@ bool passes_gep_offset(LLVMValueRef G, GepOffset *Offset) {
   *Offset = {Constant.getSExtValue(), nullptr, 0};
   for (auto &[Index, Scale] : Variable)
     *Offset = {Offset->constant, wrap(Index), Scale.getSExtValue()};
+  return true;
+}
+
+bool passes_gep_strides(LLVMValueRef G, int64_t *Strides, int64_t *Fields) {
+  auto *Gep = unwrap<GetElementPtrInst>(G);
+  const DataLayout &Layout = layoutOf(Gep);
+  if (Gep->getType()->isVectorTy() ||
+      Layout.getIndexTypeSizeInBits(Gep->getType()) > 64)
+    return false;
+  uint64_t Sum = 0;
+  for (auto Step = gep_type_begin(Gep); Step != gep_type_end(Gep); ++Step) {
+    StructType *Struct = Step.getStructTypeOrNull();
+    auto *Index = dyn_cast<ConstantInt>(Step.getOperand());
+    TypeSize Bytes = TypeSize::getFixed(0);
+    if (Struct)
+      Bytes = Layout.getStructLayout(Struct)->getElementOffset(
+          Index->getZExtValue());
+    else if (!Index || !Index->isZero())
+      Bytes = Step.getSequentialElementStride(Layout);
+    if (Bytes.isScalable() && Bytes.isNonZero())
+      return false;
+    *Strides++ = Struct ? 0 : Bytes.getKnownMinValue();
+    Sum += Struct ? Bytes.getKnownMinValue() : 0;
+  }
+  *Fields = Sum;
   return true;
 }
 

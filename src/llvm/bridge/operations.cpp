@@ -6,7 +6,6 @@
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -87,32 +86,6 @@ bool passes_is_speculatable(LLVMValueRef Inst) {
   if (auto *Load = dyn_cast<LoadInst>(I))
     return !mustSuppressSpeculation(*Load);
   return isSafeToSpeculativelyExecuteWithVariableReplaced(I);
-}
-
-bool passes_gep_strides(LLVMValueRef G, int64_t *Strides, int64_t *Fields) {
-  auto *Gep = unwrap<GetElementPtrInst>(G);
-  const DataLayout &Layout = layoutOf(Gep);
-  if (Gep->getType()->isVectorTy() ||
-
-      Layout.getIndexTypeSizeInBits(Gep->getType()) > 64)
-    return false;
-  uint64_t Sum = 0;
-  for (auto Step = gep_type_begin(Gep); Step != gep_type_end(Gep); ++Step) {
-    StructType *Struct = Step.getStructTypeOrNull();
-    auto *Index = dyn_cast<ConstantInt>(Step.getOperand());
-    TypeSize Bytes = TypeSize::getFixed(0);
-    if (Struct)
-      Bytes = Layout.getStructLayout(Struct)->getElementOffset(
-          Index->getZExtValue());
-    else if (!Index || !Index->isZero())
-      Bytes = Step.getSequentialElementStride(Layout);
-    if (Bytes.isScalable() && Bytes.isNonZero())
-      return false;
-    *Strides++ = Struct ? 0 : Bytes.getKnownMinValue();
-    Sum += Struct ? Bytes.getKnownMinValue() : 0;
-  }
-  *Fields = Sum;
-  return true;
 }
 
 /// All that an instruction promises of its value.

@@ -2,8 +2,6 @@
 
 #include "run.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 
@@ -60,6 +58,9 @@ LoopInfo *Run::keptLoops() {
 }
 
 MemorySSA &Run::memory() {
+  // To renew the loops later could free alias results that are in use.
+  if (LoopsAreStale)
+    loops();
   if (!Memory)
     Memory.emplace(&fresh<MemorySSAAnalysis>(MemoryIsStale).getMSSA());
   return *Memory->getMemorySSA();
@@ -95,18 +96,6 @@ void passes_close_scope(RunRef R) {
     I->deleteValue();
   for (BasicBlock *Block : std::exchange(Current.ErasedBlocks, {}))
     delete Block;
-}
-
-bool passes_is_removable_allocation(RunRef R, LLVMValueRef Call) {
-  return isRemovableAlloc(unwrap<CallBase>(Call), &unwrapRun(R).library());
-}
-
-LLVMValueRef passes_freed_pointer(RunRef R, LLVMValueRef Call) {
-  return wrap(getFreedOperand(unwrap<CallBase>(Call), &unwrapRun(R).library()));
-}
-
-bool passes_is_silent_math(RunRef R, LLVMValueRef Call) {
-  return isMathLibCallNoop(unwrap<CallBase>(Call), &unwrapRun(R).library());
 }
 
 bool passes_wants_remarks(RunRef R) { return unwrapRun(R).Remarks; }

@@ -41,7 +41,7 @@ pub struct Analysis<'a, 'f> {
     leaves: SecondaryMap<NodeId, PackedOption<Term>>,
     /// For each node that is not in the function: the node whose value it will have, or itself if it
     /// is only a form.
-    stands_for: SecondaryMap<NodeId, PackedOption<NodeId>>,
+    pub stands_for: SecondaryMap<NodeId, PackedOption<NodeId>>,
 }
 
 impl<'a, 'f> Analysis<'a, 'f> {
@@ -140,7 +140,18 @@ impl<'a, 'f> Analysis<'a, 'f> {
             || node.since < point.node && self.tree.dominates(node.block, point.block)
     }
 
-    /// Each with its place among all the block's incoming edges.
+    /// Whether a node has its value on all the edges into a block, dead ones too. That of an
+    /// `invoke` begins on its normal edge.
+    pub fn is_there(&self, node: NodeId, top: Point) -> bool {
+        let (body, block) = (&self.body, self.body.nodes[node].block);
+        if node != body.blocks[block].terminator {
+            return self.dominates(node, top);
+        }
+        let normal = self.f.flow.graph().successors(block)[0];
+        body.blocks[normal].incoming.len() == 1 && self.tree.dominates(normal, top.block)
+    }
+
+    /// Each with its slot among all the block's incoming edges.
     pub fn live_incoming(&self, block: BlockId) -> impl Iterator<Item = (usize, EdgeId)> + Clone {
         let edges = self.body.blocks[block].incoming.iter().copied().enumerate();
         edges.filter(|&(_, edge)| self.live_edges.contains(edge))
@@ -213,48 +224,6 @@ impl<'a, 'f> Analysis<'a, 'f> {
             return self.term_of(Operator::Binary(op, scalar_bits(extract.ty())), sides);
         }
         self.term_of(operator, self.body.nodes[node].operands())
-    }
-}
-
-/// The nodes that are not in the function.
-impl<'f> Analysis<'_, 'f> {
-    /// What `model` would be with other operands. It is nowhere, and has yet to get its term.
-    pub fn add_form(&mut self, model: NodeId, operands: &[NodeId]) -> NodeId {
-        let node = self.body.add_like(model, self.body.nodes[model].op, operands);
-        self.body.nodes[node].since = node;
-        *grown(&mut self.numbers, node) =
-            Number { term: self.term(model), leader: node, proxy: node };
-        *grown(&mut self.stands_for, node) = node.into();
-        node
-    }
-
-    /// A node that is to be built at `point`, and to have the value of `form`.
-    pub fn add_stand_in(
-        &mut self,
-        form: NodeId,
-        op: Op<'f>,
-        inputs: &[NodeId],
-        point: Point,
-    ) -> NodeId {
-        let since = point.node.min(self.body.blocks[point.block].terminator);
-        let node = self.add_form(form, inputs);
-        let info = &mut self.body.nodes[node];
-        (info.op, info.block, info.since) = (op, point.block, since);
-        self.stands_for[node] = form.into();
-        node
-    }
-
-    pub fn is_planned(&self, node: NodeId) -> bool {
-        self.stands_for[node].is_some()
-    }
-
-    pub fn is_form(&self, node: NodeId) -> bool {
-        self.stands_for[node] == node.into()
-    }
-
-    /// The form or the instruction that a stand-in is made for. Any other node, as it is.
-    pub fn unfold(&self, node: NodeId) -> NodeId {
-        self.stands_for[node].expand().unwrap_or(node)
     }
 }
 

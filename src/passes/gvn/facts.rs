@@ -76,7 +76,7 @@ impl Analysis<'_, '_> {
     #[inline]
     pub fn resolve(&self, node: NodeId, point: Point) -> NodeId {
         let term = self.term(node);
-        self.equal_to(term, point).or_else(|| self.recall(term, point)).unwrap_or(node)
+        self.equal_to(term, point).or_else(|| self.decide_comparison(term, point)).unwrap_or(node)
     }
 
     /// As [`Self::resolve`], on an edge of which `facts` hold besides.
@@ -97,7 +97,7 @@ impl Analysis<'_, '_> {
 
     /// The constant that a comparison comes to at `point`, by what is known of its operands there.
     #[inline]
-    pub fn recall(&self, comparison: Term, point: Point) -> Option<NodeId> {
+    pub fn decide_comparison(&self, comparison: Term, point: Point) -> Option<NodeId> {
         let Formula::Unary(Operator::Compare(asked), pair) = self.terms.formula(comparison) else {
             return None;
         };

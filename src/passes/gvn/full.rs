@@ -62,7 +62,7 @@ pub fn cut<'f>(
     match content {
         Content::Stored { .. } | Content::Filled { .. } => {}
         Content::Loaded { whole, .. } if analysis.spreads_poison(load) => {
-            _ = plan.defused.insert(whole)
+            _ = plan.frozen_loads.insert(whole)
         }
         Content::Loaded { whole, .. } => {
             let whole = analysis.body.nodes[whole].inst();

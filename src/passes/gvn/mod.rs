@@ -25,16 +25,31 @@
 //! 5. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
 //!    stands in for did not make.
 //!
+//! If PRE turns a value into a constant, all this is done once more, since branches may hang on it.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | term | A value's formula, without flags. Congruent values have one term. |
+//! | born | Where the last ingredient of a term is defined. |
+//! | provider | A value that computes its term, and so can stand in for what it dominates. |
+//! | leader | The provider that takes a value's place. |
+//! | proxy | What LLVM may be shown of a value. `add nsw x, 1` can lead `add x, 1`, but is no proxy for it. |
+//! | state | Memory as it is on entry, after a write, or where paths meet. |
+//! | idle | Of a store: writing what is there already. |
+//! | form | What a value would be in a predecessor. It is not in the function (`forms`). |
+//!
 //! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
 //!
-//! Requires the dominator tree, the loops, MemorySSA and alias analysis. Keeps them all, since it
-//! removes no edge: a branch that it decides is left on a constant.
+//! Requires the dominator tree, the loops, MemorySSA and alias analysis. It removes no edge: a branch
+//! that it decides is left on a constant. So it keeps them all, except MemorySSA in the rare function
+//! where a load is redone as frozen bytes.
 
 mod analysis;
 mod body;
 mod edit;
 mod facts;
+mod forms;
 mod full;
 mod memory;
 mod numbering;
@@ -82,5 +97,5 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
     pre::plan(&mut analysis, &mut plan, copies, log);
 
     let body = analysis.into_body();
-    edit::apply(f, &body, &plan, log) && plan.has_news
+    edit::apply(f, &body, &plan, log) && plan.reveals_constants
 }

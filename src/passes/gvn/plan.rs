@@ -16,11 +16,11 @@ pub struct Plan<'f> {
     pub dead_blocks: Vec<BlockId>,
     pub idle_stores: Vec<NodeId>,
     /// The loads from which a part is cut, though another of their bytes might be poison.
-    pub defused: EntitySet<NodeId>,
+    pub frozen_loads: EntitySet<NodeId>,
     /// Each is right without those after it.
     pub replacements: Vec<Replacement>,
     /// Whether the edits will show constants that the numbering did not know.
-    pub has_news: bool,
+    pub reveals_constants: bool,
 }
 
 impl Plan<'_> {

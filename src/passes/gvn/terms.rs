@@ -20,7 +20,7 @@ entity_impl!(Term, "term");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Formula<'f> {
-    Leaf(NodeId),
+    Leaf,
     /// An integer or a pointer plus a constant other than zero, which wraps at so many bits.
     Sum {
         base: Term,
@@ -75,7 +75,7 @@ impl<'f> Terms<'f> {
     pub fn add_leaf(&mut self, node: NodeId, since: NodeId) -> Term {
         let root = self.entries.next_key();
         self.entries.push(Entry {
-            formula: Formula::Leaf(node),
+            formula: Formula::Leaf,
             born: since,
             root,
             everywhere: node.into(),
@@ -87,7 +87,7 @@ impl<'f> Terms<'f> {
             let (entries, own) = (&self.entries, self.entries.next_key());
             let born = |term: Term| entries[term].born;
             let (born, root) = match formula {
-                Formula::Leaf(_) => unreachable!("leaves are not interned"),
+                Formula::Leaf => unreachable!("leaves are not interned"),
                 Formula::Sum { base, .. } => (born(base), entries[base].root),
                 Formula::Index { base, index, .. } => {
                     (born(base).max(born(index)), entries[base].root)

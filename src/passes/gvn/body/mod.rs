@@ -43,7 +43,7 @@ pub enum Op<'f> {
     Reader(Operator<'f>),
     Load(Traits<'f>),
     /// A volatile or ordered load. It stays, but shows later loads what is there.
-    Witness(Traits<'f>),
+    OrderedLoad(Traits<'f>),
     Store(Traits<'f>),
     /// A `memset` that is not volatile.
     Fill,
@@ -93,7 +93,7 @@ impl<'f> Node<'f> {
         self.value.as_inst().expect("the node is an instruction")
     }
 
-    /// Its part of [`Body::written`] and [`Body::inputs`].
+    /// Its part of [`Body::inputs`], and for a node of the function also of [`Body::written`].
     pub fn operands(&self) -> Range<usize> {
         self.first_operand as usize..(self.first_operand + self.operand_count) as usize
     }

@@ -10,23 +10,21 @@ use crate::llvm::{BlockId, Flow};
 pub fn of(flow: &Flow<'_>) -> Vec<BlockId> {
     let (post_order, loops) = (flow.graph().post_order(), flow.loops());
     // The entry block heads no loop, so it can stand for the whole function.
-    let around = |block| {
-        let inner = loops.innermost(block);
-        if inner == Some(block) { loops.parent(block) } else { inner }.unwrap_or(BlockId::ENTRY)
-    };
+    let around =
+        |block| loops.nest(block).find(|&header| header != block).unwrap_or(BlockId::ENTRY);
     let mut sizes = SecondaryMap::<_, usize>::with_capacity(post_order.len());
     for &block in &post_order[..post_order.len() - 1] {
         sizes[block] += 1;
         sizes[around(block)] += sizes[block];
     }
-    // Each block takes the next free places of the loop around it: one, or enough for its own loop.
+    // Each block takes the next free positions of the loop around it: one, or enough for its own loop.
     let mut next_free = SecondaryMap::with_default(1);
     let mut order = vec![BlockId::ENTRY; post_order.len()];
     for &block in post_order.iter().rev().skip(1) {
-        let place = next_free[around(block)];
+        let position = next_free[around(block)];
         next_free[around(block)] += sizes[block];
-        next_free[block] = place + 1;
-        order[place] = block;
+        next_free[block] = position + 1;
+        order[position] = block;
     }
     order
 }

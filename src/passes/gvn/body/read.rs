@@ -78,7 +78,7 @@ impl<'f> Body<'f> {
             self.nodes.push(Node { block, since, follows_stop, ..Node::outside(op, *inst) });
             let is_risky = matches!(
                 op,
-                Op::Opaque | Op::Witness(_) | Op::Reader(_) | Op::Pure(Operator::Other(_))
+                Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other(_))
             );
             follows_stop = follows_stop || is_risky && inst.may_stop();
         }
@@ -145,7 +145,7 @@ impl<'f> Body<'f> {
             Kind::Gep(gep) => self.address(f, gep).map_or_else(|| by_purity(inst), Op::Pure),
             Kind::Load(load) => match load.traits() {
                 traits if traits.is_unordered => Op::Load(traits),
-                traits => Op::Witness(traits),
+                traits => Op::OrderedLoad(traits),
             },
             Kind::Store(store) => match store.traits() {
                 traits if traits.is_unordered => Op::Store(traits),

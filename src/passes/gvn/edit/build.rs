@@ -119,8 +119,8 @@ impl<'f> Editor<'_, 'f> {
                 bytes::splat(&self.f.code.before(point), byte, ty)
             }
             Content::Stored { whole, offset } | Content::Loaded { whole, offset } => {
-                if self.plan.defused.contains(whole) && self.built[whole].is_none() {
-                    self.defuse(whole);
+                if self.plan.frozen_loads.contains(whole) && self.built[whole].is_none() {
+                    self.reload_frozen(whole);
                 }
                 let whole = self.value(whole);
                 bytes::extract(&self.f.code.before(point), whole, offset.into(), ty)
@@ -130,9 +130,9 @@ impl<'f> Editor<'_, 'f> {
     }
 
     /// Loads the value as frozen bytes, so that one which is poison does not spoil the others.
-    fn defuse(&mut self, node: NodeId) {
+    fn reload_frozen(&mut self, node: NodeId) {
         let (layout, inst) = (self.f.layout, self.body.nodes[node].inst());
-        let load = inst.as_access().expect("only loads are defused");
+        let load = inst.as_access().expect("only loads are frozen");
         let b = self.f.code.before(inst);
         let lanes = b.load(layout.int(1).vector(layout.size(load.ty()) as u32), load.address());
         let whole = bytes::convert(&b, b.freeze(lanes.into()), load.ty());
@@ -140,6 +140,6 @@ impl<'f> Editor<'_, 'f> {
         self.f.code.replace_uses(inst, whole);
         self.built[node] = Some(whole);
         self.doomed.push(inst);
-        self.log.count("loads defused", 1);
+        self.log.count("loads frozen", 1);
     }
 }

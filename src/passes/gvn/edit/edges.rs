@@ -7,8 +7,8 @@ use super::Editor;
 use crate::llvm::{Block, BlockId, Function, Phi};
 use crate::passes::gvn::body::{Body, EdgeId};
 
-/// Each split would make the function's own graph anew.
-pub struct Edges<'f> {
+/// A snapshot of the blocks and edges, since each split discards the graph of `Flow`.
+pub struct EdgeMap<'f> {
     /// The block from which each edge arrives, and how many times.
     sources: SecondaryMap<EdgeId, Option<(Block<'f>, usize)>>,
     blocks: SecondaryMap<BlockId, Option<Block<'f>>>,
@@ -16,7 +16,7 @@ pub struct Edges<'f> {
     strays: FxHashMap<BlockId, Vec<Block<'f>>>,
 }
 
-impl<'f> Edges<'f> {
+impl<'f> EdgeMap<'f> {
     pub fn new(f: &Function<'f>) -> Self {
         let graph = f.flow.graph();
         let mut blocks = SecondaryMap::with_capacity(graph.ids().len());

@@ -12,7 +12,7 @@ use super::body::{Body, NodeId, Op};
 use super::plan::{Plan, Reason, Replacement};
 use crate::llvm::{BlockId, Function, Inst, Kind, Phi, Use, Value};
 use crate::support::{Log, removable, ssa};
-use edges::Edges;
+use edges::EdgeMap;
 
 /// Returns whether the log permitted all of it.
 pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &Log<'_>) -> bool {
@@ -20,7 +20,7 @@ pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &L
         return true;
     }
     let mut editor = Editor {
-        edges: Edges::new(f),
+        edges: EdgeMap::new(f),
         f,
         body,
         plan,
@@ -40,10 +40,10 @@ struct Editor<'e, 'f> {
     body: &'e Body<'f>,
     plan: &'e Plan<'f>,
     log: &'e Log<'e>,
-    edges: Edges<'f>,
+    edges: EdgeMap<'f>,
     /// The node that has replaced each node.
     forward: SecondaryMap<NodeId, PackedOption<NodeId>>,
-    /// The value of each planned node that has been built, and of each defused load.
+    /// The value of each planned node that has been built, and of each load that is redone as frozen bytes.
     built: SecondaryMap<NodeId, Option<Value<'f>>>,
     doomed: Vec<Inst<'f>>,
     new_phis: Vec<Phi<'f>>,

@@ -7,7 +7,7 @@ use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{Node, NodeId, Op, Point};
 use crate::support::bytes;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Content {
     /// Exactly this node, which dominates the load.
     Value(NodeId),
@@ -26,14 +26,14 @@ pub enum Content {
 impl<'f> Analysis<'_, 'f> {
     /// What the place holds at `point`, given that it has not changed since `state`.
     pub fn content(&mut self, place: Place<'f>, state: NodeId, point: Point) -> Content {
-        let (Some(shape), Kind::Load(load)) = (place.shape, place.query.reader.kind()) else {
+        let (Some(traits), Kind::Load(load)) = (place.traits, place.query.reader.kind()) else {
             return Content::Unknown;
         };
         if let Some(constant) = self.constant_content(place, load, state, point) {
             return Content::Value(self.node_of(constant));
         }
         let content = self
-            .written_content(place, shape, state)
+            .written_content(place, traits, state)
             .or_else(|| self.seen_content(place, load, state, point));
         let folded = match content {
             Some(Content::Stored { whole, offset }) => {
@@ -50,7 +50,7 @@ impl<'f> Analysis<'_, 'f> {
         match (content, folded) {
             (_, Some(constant)) => Content::Value(self.node_of(constant)),
             (Some(same @ (Content::Value(_) | Content::Repeats(_))), _) => same,
-            (Some(part @ Content::Stored { .. }), _) if shape.size.is_none() => part,
+            (Some(part @ Content::Stored { .. }), _) if traits.size.is_none() => part,
             (Some(Content::Stored { whole, .. } | Content::Loaded { whole, .. }), _)
                 if !can_cut(self.body.nodes[whole].value.ty()) =>
             {
@@ -105,7 +105,7 @@ impl<'f> Analysis<'_, 'f> {
     fn written_content(
         &self,
         place: Place<'f>,
-        shape: Traits<'f>,
+        traits: Traits<'f>,
         state: NodeId,
     ) -> Option<Content> {
         let (writer, inputs) = (&self.body.nodes[state], self.body.inputs_of(state));
@@ -114,7 +114,7 @@ impl<'f> Analysis<'_, 'f> {
             _ => None,
         };
         match writer.op {
-            Op::Store(stored) if stored.is_atomic >= shape.is_atomic => {
+            Op::Store(stored) if stored.is_atomic >= traits.is_atomic => {
                 let (whole, is_here) = (inputs[0], self.term(inputs[1]) == place.address);
                 Some(match self.body.nodes[whole].value.ty() {
                     ty if is_here && ty == place.ty => Content::Value(whole),
@@ -124,7 +124,7 @@ impl<'f> Analysis<'_, 'f> {
                     _ => Content::Stored { whole, offset: offset()? },
                 })
             }
-            Op::Fill if !shape.is_atomic => offset().map(|_| Content::Filled { byte: inputs[1] }),
+            Op::Fill if !traits.is_atomic => offset().map(|_| Content::Filled { byte: inputs[1] }),
             _ => None,
         }
     }
@@ -138,25 +138,25 @@ impl<'f> Analysis<'_, 'f> {
         point: Point,
     ) -> Option<Content> {
         let mut part = None;
-        let own = place.shape?;
+        let own = place.traits?;
         for access in self
             .neighbours(place.address, point)
             .take_while(|&access| state <= access || own.is_in_invariant_group)
             .filter(|&access| self.dominates(access, point))
         {
             let (node, visit) = (&self.body.nodes[access], &self.memory.visits[access]);
-            let (Op::Load(shape) | Op::Witness(shape) | Op::Store(shape)) = node.op else {
+            let (Op::Load(traits) | Op::OrderedLoad(traits) | Op::Store(traits)) = node.op else {
                 continue;
             };
             let value = self.value_of_access(access);
             let is_same =
                 visit.address == place.address && self.body.nodes[value].value.ty() == place.ty;
-            let is_in_group = is_same && own.is_in_invariant_group && shape.is_in_invariant_group;
-            if shape.is_atomic < own.is_atomic || !(state <= access || is_in_group) {
+            let is_in_group = is_same && own.is_in_invariant_group && traits.is_in_invariant_group;
+            if traits.is_atomic < own.is_atomic || !(state <= access || is_in_group) {
                 continue;
             }
             if is_same
-                && (!matches!(node.op, Op::Witness(_))
+                && (!matches!(node.op, Op::OrderedLoad(_))
                     || node.inst().promises_the_same(load.into()))
             {
                 let is_load = |node: NodeId| matches!(self.body.nodes[node].op, Op::Load(_));
@@ -168,7 +168,7 @@ impl<'f> Analysis<'_, 'f> {
                 });
             }
             if part.is_none()
-                && let (Op::Load(_), Some(size)) = (node.op, shape.size)
+                && let (Op::Load(_), Some(size)) = (node.op, traits.size)
                 && let Some(Overlap::Covers(offset)) =
                     self.overlap(place, visit.address, size.into())
                 && self.can_cut_from_load(access, place.ty)
@@ -201,7 +201,7 @@ impl<'f> Analysis<'_, 'f> {
         let whole = self.body.nodes[load].value.ty();
         let is_kept = self.leader(load) == load
             && matches!(self.memory.visits[load].content, Content::Unknown);
-        let is_simple = matches!(self.body.nodes[load].op, Op::Load(shape) if !shape.is_atomic);
+        let is_simple = matches!(self.body.nodes[load].op, Op::Load(traits) if !traits.is_atomic);
         is_kept
             && is_simple
             && (whole.scalar() == part.scalar()

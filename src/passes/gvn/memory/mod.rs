@@ -6,6 +6,7 @@
 //! or from an earlier access.
 
 mod content;
+mod stores;
 mod walk;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -28,7 +29,7 @@ pub struct Place<'f> {
     /// For a call, the term of its callee and arguments.
     pub address: Term,
     /// A call has none.
-    pub shape: Option<Traits<'f>>,
+    pub traits: Option<Traits<'f>>,
     pub ty: Type<'f>,
     pub query: Query<'f>,
     pub reader: NodeId,
@@ -73,10 +74,12 @@ pub struct Memory<'a, 'f> {
     /// The stores that are no longer assumed to change nothing.
     effective: EntitySet<NodeId>,
     /// How many edges have turned out live, and stores effective. Either can spoil an earlier walk.
-    news: u32,
+    pub revision: u32,
     /// The cycles through whose retreating edges a walk has looked, and those closed to walks.
     consulted: EntitySet<BlockId>,
     closed: EntitySet<BlockId>,
+    /// The readers of which a walk has run out of budget.
+    pub cut_short: EntitySet<NodeId>,
     marks: walk::Marks,
     /// Whether two type tags keep their accesses apart.
     unrelated: FxHashMap<(TypeTag<'f>, TypeTag<'f>), bool>,
@@ -98,9 +101,10 @@ impl<'a, 'f> Memory<'a, 'f> {
             accesses: FxHashMap::default(),
             recorded: Vec::new(),
             effective: EntitySet::new(),
-            news: 0,
+            revision: 0,
             consulted: EntitySet::new(),
             closed: EntitySet::new(),
+            cut_short: EntitySet::new(),
             marks: walk::Marks::default(),
             unrelated: FxHashMap::default(),
         }
@@ -115,19 +119,19 @@ impl<'a, 'f> Memory<'a, 'f> {
             Visit { address: place.address, question: place.question(), state, content };
     }
 
-    pub fn add_news(&mut self) {
-        self.news += 1;
+    pub fn revise(&mut self) {
+        self.revision += 1;
     }
 
     /// Returns what [`Self::was_right`] needs to know.
     pub fn enter_cycle(&mut self, header: BlockId) -> u32 {
         self.consulted.remove(header);
-        self.news
+        self.revision
     }
 
     /// Whether the walks round a cycle knew all that is known at its end.
-    pub fn was_right(&self, header: BlockId, news_on_entry: u32) -> bool {
-        self.news == news_on_entry || !self.consulted.contains(header)
+    pub fn was_right(&self, header: BlockId, revision_on_entry: u32) -> bool {
+        self.revision == revision_on_entry || !self.consulted.contains(header)
     }
 
     /// Ends every later walk at this block.
@@ -153,16 +157,18 @@ impl<'f> Analysis<'_, 'f> {
             (self.body.nodes[node].op, self.body.nodes[node].inst(), self.body.inputs_of(node));
         let query =
             Query { reader: inst, place: None, trusts_types: true, spans_iterations: false };
-        let (shape, pointer, ty) = match (op, inputs) {
-            (Op::Load(shape) | Op::Witness(shape), &[pointer]) => (shape, pointer, inst.ty()),
-            (Op::Store(shape), &[value, pointer]) => {
-                (shape, pointer, self.body.nodes[value].value.ty())
+        let (traits, pointer, ty) = match (op, inputs) {
+            (Op::Load(traits) | Op::OrderedLoad(traits), &[pointer]) => {
+                (traits, pointer, inst.ty())
+            }
+            (Op::Store(traits), &[value, pointer]) => {
+                (traits, pointer, self.body.nodes[value].value.ty())
             }
             (Op::Reader(operator), _) => {
                 let address = self.term_of_pure(node, operator);
                 return Place {
                     address,
-                    shape: None,
+                    traits: None,
                     ty: inst.ty(),
                     query,
                     reader: node,
@@ -171,9 +177,16 @@ impl<'f> Analysis<'_, 'f> {
             }
             _ => unreachable!("it touches no memory"),
         };
-        let extent = shape.size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
+        let extent = traits.size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
         let query = Query { place: Some((self.shown(pointer), extent)), ..query };
-        Place { address: self.term(pointer), shape: Some(shape), ty, query, reader: node, pointer }
+        Place {
+            address: self.term(pointer),
+            traits: Some(traits),
+            ty,
+            query,
+            reader: node,
+            pointer,
+        }
     }
 
     /// A pointer as LLVM is shown it, less one constant offset.
@@ -215,7 +228,7 @@ impl<'f> Analysis<'_, 'f> {
 
     pub fn term_in(&mut self, place: Place<'f>, memory: NodeId) -> Term {
         let Place { address, ty, .. } = place;
-        self.terms.intern(match place.shape {
+        self.terms.intern(match place.traits {
             Some(Traits { is_atomic, is_invariant, .. }) => {
                 let memory = if is_invariant { NodeId::ENTRY } else { memory };
                 Formula::Load { address, memory, ty, is_atomic }
@@ -224,39 +237,9 @@ impl<'f> Analysis<'_, 'f> {
         })
     }
 
-    pub fn witness(&mut self, load: NodeId) {
+    pub fn record_ordered_load(&mut self, load: NodeId) {
         let place = self.place_of(load);
         self.record(load, place, load, Content::Unknown);
-    }
-
-    /// Finds out whether a store writes what is there already.
-    pub fn judge_store(&mut self, store: NodeId) {
-        let place = self.place_of(store);
-        if self.memory.is_idle(store) && !self.repeats_memory(store, place) {
-            self.memory.effective.insert(store);
-            self.memory.add_news();
-        }
-        self.record(store, place, store, Content::Unknown);
-    }
-
-    /// A store also gives its bytes a type. So the earlier access must have the same tags, and no
-    /// write in between may be passed for being of another type.
-    fn repeats_memory(&mut self, store: NodeId, place: Place<'f>) -> bool {
-        let (point, value) = (self.body.before(store), self.numbers[self.body.inputs_of(store)[0]]);
-        let agrees = |&access: &NodeId| {
-            self.memory.visits[access].address == place.address
-                && self.dominates(access, point)
-                && self.numbers[self.resolve(self.value_of_access(access), point)] == value
-                && self.body.nodes[access].inst().has_same_tags(place.query.reader)
-        };
-        let is_plain = place.shape.is_some_and(|shape| !shape.is_atomic);
-        let Some(earlier) = self.neighbours(place.address, point).find(agrees).filter(|_| is_plain)
-        else {
-            return false;
-        };
-        let untyped = Place { query: Query { trusts_types: false, ..place.query }, ..place };
-        let floor = earlier.max(self.terms.born(place.address));
-        self.walk(untyped, self.body.nodes[store].memory, point, floor) <= earlier
     }
 
     /// Whether two questions about one address rest on the same tags and flags.
@@ -308,7 +291,7 @@ impl<'f> Analysis<'_, 'f> {
 
     fn record(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
         self.memory.note(node, place, state, content);
-        if place.shape.is_some() {
+        if place.traits.is_some() {
             let base = self.terms.split(place.address).0;
             self.memory.accesses.entry(base).or_default().push(node);
             self.memory.recorded.push((base, node));

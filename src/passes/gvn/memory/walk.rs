@@ -75,6 +75,9 @@ impl<'f> Analysis<'_, 'f> {
                 _ => previous,
             };
         }
+        if walk.fuel <= QUESTION {
+            self.memory.cut_short.insert(place.reader);
+        }
         state
     }
 
@@ -88,7 +91,7 @@ impl<'f> Analysis<'_, 'f> {
                 && (self.dominates(access, point)
                     || self.ask_alike(visit.question, place.question()))
         };
-        (place.shape.is_some() && place.query.trusts_types)
+        (place.traits.is_some() && place.query.trusts_types)
             .then(|| self.neighbours(place.address, point).find(is_same))?
     }
 
@@ -96,10 +99,10 @@ impl<'f> Analysis<'_, 'f> {
     fn pass_merge(&mut self, walk: &mut Walk<'f>, block: BlockId) -> Option<NodeId> {
         let above = self.body.blocks[self.tree.parent(block)?].memory_at_end;
         self.memory.marks.search += 1;
-        self.is_new(above);
+        self.mark_seen(above);
         let mut pending: SmallVec<[_; 16]> = smallvec![self.body.blocks[block].top];
         while let Some(state) = pending.pop() {
-            if !self.is_new(state) {
+            if !self.mark_seen(state) {
                 continue;
             }
             let Node { op, block: merge, memory: previous, .. } = self.body.nodes[state];
@@ -120,13 +123,16 @@ impl<'f> Analysis<'_, 'f> {
         pending: &mut SmallVec<[NodeId; 16]>,
     ) -> Option<()> {
         let incoming = &self.body.blocks[block].incoming;
-        walk.fuel = walk.fuel.checked_sub(incoming.len() as u32)?;
+        walk.fuel = walk.fuel.saturating_sub(incoming.len() as u32);
+        if walk.fuel == 0 {
+            return None;
+        }
         if self.body.has_retreating_edge(block) {
             if self.memory.is_closed(block) {
                 return None;
             }
             self.memory.consulted.insert(block);
-            self.go_round(&mut walk.place, block);
+            self.weaken_for_cycle(&mut walk.place, block);
         }
         let states = self
             .live_incoming(block)
@@ -137,14 +143,15 @@ impl<'f> Analysis<'_, 'f> {
 
     /// Weakens a question so that it holds for the writes of earlier trips round a cycle. The
     /// address is the same on each, but LLVM may not see why.
-    pub fn go_round(&self, place: &mut Place<'f>, header: BlockId) {
+    pub fn weaken_for_cycle(&self, place: &mut Place<'f>, header: BlockId) {
         let has_passing_scopes = || self.body.has_passing_scopes && place.query.reader.has_scopes();
         let varies =
             !self.body.is_above(self.anchor_of(place.pointer), header) || has_passing_scopes();
         place.query.spans_iterations |= varies;
     }
 
-    fn is_new(&mut self, state: NodeId) -> bool {
+    /// Returns whether the state is new to the present search.
+    fn mark_seen(&mut self, state: NodeId) -> bool {
         let marks = &mut self.memory.marks;
         std::mem::replace(grown(&mut marks.seen, state), marks.search) != marks.search
     }
@@ -183,7 +190,7 @@ impl<'f> Analysis<'_, 'f> {
         let Op::Store(Traits { tag: Some(written), .. }) = self.body.nodes[writer].op else {
             return false;
         };
-        let read = place.shape.and_then(|shape| shape.tag).filter(|_| place.query.trusts_types);
+        let read = place.traits.and_then(|traits| traits.tag).filter(|_| place.query.trusts_types);
         read.is_some_and(|read| {
             *unrelated.entry((written, read)).or_insert_with(|| aliases.types_differ(written, read))
         })
@@ -193,8 +200,8 @@ impl<'f> Analysis<'_, 'f> {
     /// the whole place or none of it.
     fn writes_back(&self, place: Place<'f>, store: NodeId) -> bool {
         let nodes = &self.body.nodes;
-        let (Op::Store(Traits { size: Some(size), .. }), Some(shape)) =
-            (nodes[store].op, place.shape)
+        let (Op::Store(Traits { size: Some(size), .. }), Some(traits)) =
+            (nodes[store].op, place.traits)
         else {
             return false;
         };
@@ -210,7 +217,7 @@ impl<'f> Analysis<'_, 'f> {
             && nodes[load].memory == nodes[store].memory
             && nodes[load].value.ty() == place.ty
             && !place.ty.is_aggregate()
-            && !shape.is_atomic
+            && !traits.is_atomic
             && place.query.trusts_types
             && is_aligned(load)
             && is_aligned(store)
@@ -220,7 +227,7 @@ impl<'f> Analysis<'_, 'f> {
     pub(super) fn overlap_with_write(&self, place: Place<'f>, writer: NodeId) -> Option<Overlap> {
         let (node, inputs) = (&self.body.nodes[writer], self.body.inputs_of(writer));
         match node.op {
-            Op::Store(shape) => self.overlap(place, self.term(inputs[1]), shape.size?.into()),
+            Op::Store(traits) => self.overlap(place, self.term(inputs[1]), traits.size?.into()),
             Op::Fill | Op::Transfer => {
                 self.overlap(place, self.term(inputs[0]), self.int(inputs[2])?.try_into().ok()?)
             }
@@ -235,8 +242,8 @@ impl<'f> Analysis<'_, 'f> {
             return None;
         }
 
-        let start = i128::from(wrap(offset.wrapping_sub(other_offset), place.shape?.index_bits));
-        let (end, size) = (start + i128::from(place.shape?.size?), i128::from(size));
+        let start = i128::from(wrap(offset.wrapping_sub(other_offset), place.traits?.index_bits));
+        let (end, size) = (start + i128::from(place.traits?.size?), i128::from(size));
         Some(match () {
             _ if start >= 0 && end <= size => Overlap::Covers(start as u64),
             _ if end <= 0 || start >= size => Overlap::None,

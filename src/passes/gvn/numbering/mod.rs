@@ -44,7 +44,7 @@ struct Numbering<'n, 'a, 'f> {
     analysis: &'n mut Analysis<'a, 'f>,
     guesses: Guesses,
     simplified: Simplified,
-    /// For each block that an edge retreats to, the place in the order where its cycles end.
+    /// For each block that an edge retreats to, the position in the order where its cycles end.
     cycles: SecondaryMap<BlockId, Option<usize>>,
 }
 
@@ -54,37 +54,43 @@ struct Open {
     first: usize,
     last: usize,
     was_live: bool,
-    /// [`super::memory::Memory::news`] when the sweep entered.
-    news: u32,
+    /// [`super::memory::Memory::revision`] when the sweep entered.
+    revision: u32,
 }
 
 impl Numbering<'_, '_, '_> {
     /// Returns how many times a cycle had to be repeated.
     fn sweep(&mut self) -> usize {
         let mut open: Vec<Open> = Vec::new();
-        let (mut place, mut repeats) = (0, 0);
-        // The first place that has not been visited yet, and the visits since the last nest began.
+        let (mut position, mut repeats) = (0, 0);
+        // The first position that has not been visited yet, and the visits since the last nest began.
         let (mut frontier, mut visits) = (0, 0);
-        while let Some(&block) = self.analysis.body.order.get(place) {
-            if open.is_empty() && place == frontier {
+        while let Some(&block) = self.analysis.body.order.get(position) {
+            if open.is_empty() && position == frontier {
                 visits = 0;
             }
             let is_live = self.analysis.is_live(block);
             if let Some(last) = self.cycles[block] {
-                let news = self.analysis.memory.enter_cycle(block);
-                open.push(Open { header: block, first: place, last, was_live: is_live, news });
+                let revision = self.analysis.memory.enter_cycle(block);
+                open.push(Open {
+                    header: block,
+                    first: position,
+                    last,
+                    was_live: is_live,
+                    revision,
+                });
             }
             if is_live {
                 self.visit(block);
             }
             visits += self.analysis.body.instructions(block).len();
-            place += 1;
-            frontier = frontier.max(place);
-            while let Some(cycle) = open.pop_if(|cycle| cycle.last < place) {
+            position += 1;
+            frontier = frontier.max(position);
+            while let Some(cycle) = open.pop_if(|cycle| cycle.last < position) {
                 if !self.assumptions_hold(&cycle) {
                     self.keep_to_budget(open.first().unwrap_or(&cycle), visits);
                     self.rewind(self.analysis.body.blocks[cycle.header].top);
-                    (place, repeats) = (cycle.first, repeats + 1);
+                    (position, repeats) = (cycle.first, repeats + 1);
                 }
             }
         }
@@ -93,15 +99,19 @@ impl Numbering<'_, '_, '_> {
 
     /// Sweeps once more, from the assumptions that are left.
     fn assert_stable(&mut self) {
-        let settled = self.analysis.numbers.clone();
+        let result = |analysis: &Analysis<'_, '_>, node| {
+            (analysis.numbers[node], analysis.memory.visits[node].content)
+        };
+        let (nodes, revision) = (self.analysis.live_instructions(), self.analysis.memory.revision);
+        let settled: Vec<_> = nodes.iter().map(|&node| result(self.analysis, node)).collect();
         self.rewind(NodeId::ENTRY);
-        assert!(self.sweep() == 0, "the numbering rests on an assumption that does not hold");
-        for node in self.analysis.live_instructions() {
+        assert!(
+            self.sweep() == 0 && self.analysis.memory.revision == revision,
+            "the numbering rests on an assumption that does not hold"
+        );
+        for (node, settled) in nodes.into_iter().zip(settled) {
             let value = self.analysis.body.nodes[node].value;
-            assert!(
-                self.analysis.numbers[node] == settled[node],
-                "the number of {value} is not stable"
-            );
+            assert!(result(self.analysis, node) == settled, "the number of {value} is not stable");
         }
     }
 
@@ -140,7 +150,7 @@ impl Numbering<'_, '_, '_> {
                 _ => true,
             };
             if is_taken && analysis.live_edges.insert(edge) {
-                analysis.memory.add_news();
+                analysis.memory.revise();
             }
         }
     }
@@ -150,7 +160,8 @@ impl Numbering<'_, '_, '_> {
             return !self.analysis.is_live(cycle.header);
         }
         // The phis are checked in any case, so that one repeat corrects all that it can.
-        self.check_phis(cycle.header) && self.analysis.memory.was_right(cycle.header, cycle.news)
+        self.check_phis(cycle.header)
+            && self.analysis.memory.was_right(cycle.header, cycle.revision)
     }
 
     fn keep_to_budget(&mut self, outermost: &Open, visits: usize) {
@@ -180,20 +191,20 @@ impl Numbering<'_, '_, '_> {
 /// The ranges nest: one that would end within a later one is stretched to that one's end.
 fn cycles_of(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, Option<usize>> {
     let body = &analysis.body;
-    let mut places = SecondaryMap::new();
+    let mut positions = SecondaryMap::new();
     let mut cycles = SecondaryMap::new();
     // The ranges seen so far that lie in no other, the earliest on top.
     let mut later: Vec<(usize, usize)> = Vec::new();
-    for (place, &block) in body.order.iter().enumerate().rev() {
-        places[block] = place;
+    for (position, &block) in body.order.iter().enumerate().rev() {
+        positions[block] = position;
         let edges = body.blocks[block].incoming.iter().map(|&edge| &body.edges[edge]);
         if let Some(mut last) =
-            edges.filter(|edge| edge.retreats).map(|edge| places[edge.from]).max()
+            edges.filter(|edge| edge.retreats).map(|edge| positions[edge.from]).max()
         {
             while let Some((_, end)) = later.pop_if(|&mut (start, _)| start <= last) {
                 last = last.max(end);
             }
-            later.push((place, last));
+            later.push((position, last));
             cycles[block] = Some(last);
         }
     }

@@ -180,15 +180,4 @@ impl Analysis<'_, '_> {
         let is_harmless = undef.is_none() || self.body.nodes[only.proxy].value.is_never_poison();
         (is_harmless && self.is_there(only.proxy, top)).then_some(only)
     }
-
-    /// Whether a node has its value on all the edges into a block, dead ones too. That of an
-    /// `invoke` begins on its normal edge.
-    pub fn is_there(&self, node: NodeId, top: Point) -> bool {
-        let (body, block) = (&self.body, self.body.nodes[node].block);
-        if node != body.blocks[block].terminator {
-            return self.dominates(node, top);
-        }
-        let normal = self.f.flow.graph().successors(block)[0];
-        body.blocks[normal].incoming.len() == 1 && self.tree.dominates(normal, top.block)
-    }
 }

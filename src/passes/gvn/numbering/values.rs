@@ -40,8 +40,8 @@ impl<'f> Numbering<'_, '_, 'f> {
                 analysis.judge_store(node);
                 analysis.as_leaf(node)
             }
-            Op::Witness(_) => {
-                analysis.witness(node);
+            Op::OrderedLoad(_) => {
+                analysis.record_ordered_load(node);
                 analysis.as_leaf(node)
             }
             Op::Assume => {
@@ -64,7 +64,7 @@ impl<'f> Numbering<'_, '_, 'f> {
         }
         let analysis = &mut *self.analysis;
         let term = analysis.term_of_pure(node, operator);
-        match analysis.recall(term, analysis.body.before(node)) {
+        match analysis.decide_comparison(term, analysis.body.before(node)) {
             Some(truth) => analysis.numbers[truth],
             None => self.join_class(node, term),
         }

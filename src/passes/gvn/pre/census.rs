@@ -22,7 +22,7 @@ impl Census {
         for &node in nodes {
             let size = match analysis.body.nodes[node].op {
                 Op::Load(_) if analysis.leader(node) != node => continue,
-                Op::Load(access) | Op::Witness(access) | Op::Store(access) => access.size,
+                Op::Load(access) | Op::OrderedLoad(access) | Op::Store(access) => access.size,
                 Op::Fill | Op::Transfer => None,
                 _ => continue,
             };

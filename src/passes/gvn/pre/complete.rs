@@ -6,7 +6,7 @@ use super::anticipated::Anticipation;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
 use crate::llvm::{BlockId, Kind};
-use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
+use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
 /// The budget: through how many joins a copy may rise.
@@ -67,7 +67,7 @@ impl Planner<'_, '_, '_> {
                 Err(Obstacle::Budget) => return Err(Obstacle::Budget),
                 Err(_) if lacking.is_none() => match self.anticipation(join, point) {
                     Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
-                    Anticipation::None => return Err(Obstacle::NoJoin),
+                    Anticipation::None => return Err(Obstacle::Unsearched),
                     anticipation => lacking = Some((entry, there, anticipation)),
                 },
                 Err(_) => {
@@ -164,8 +164,7 @@ impl Planner<'_, '_, '_> {
     fn obtain_operand(&mut self, operand: NodeId, end: Point) -> Option<NodeId> {
         let analysis = &*self.analysis;
         let is_unlike = |found| !analysis.are_twins(analysis.unfold(found), operand);
-        let is_address = analysis.is_form(operand)
-            && matches!(analysis.body.nodes[operand].op, Op::Pure(Operator::Address { .. }));
+        let is_address = analysis.is_form(operand) && analysis.body.is_address(operand);
         if is_address && analysis.available(analysis.term(operand), end).is_some_and(is_unlike) {
             return None;
         }
@@ -183,38 +182,5 @@ impl Planner<'_, '_, '_> {
             && base.zip(u64::try_from(offset).ok()).is_some_and(|(base, offset)| {
                 analysis.f.flow.can_speculate(load, base, offset, terminator)
             })
-    }
-
-    /// Lets later searches find a copy that lies at the end of a block.
-    pub(super) fn offer(&mut self, step: &Step) {
-        let body = &self.analysis.body;
-        if let Recipe::Copy { edge, is_speculative: false } = step.recipe
-            && let from = body.edges[edge].from
-            && body.outgoing(from).len() == 1
-        {
-            let point = body.before(body.blocks[from].terminator);
-            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op {
-                let address = self.analysis.term(body.inputs_of(step.node)[0]);
-                self.census.add(self.analysis.terms.split(address), traits.size, point.node);
-            }
-            self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
-        }
-    }
-
-    fn describe(&self, form: NodeId, (_, edge): Entry, there: NodeId, is_found: bool) -> String {
-        let from = self.analysis.f.flow.graph().block(self.analysis.body.edges[edge].from);
-        let verdict = if is_found { "known" } else { "missing" };
-        format!("{} from {from} is {}: {verdict}", self.spell(form), self.spell(there))
-    }
-
-    /// A form is written as its model's name with its operands, as in `%sum(%a, 1)`.
-    fn spell(&self, node: NodeId) -> String {
-        let name = self.analysis.body.nodes[node].value;
-        if !self.analysis.is_form(node) {
-            return name.to_string();
-        }
-        let operands: Vec<_> =
-            self.analysis.body.inputs_of(node).iter().map(|&input| self.spell(input)).collect();
-        format!("{name}({})", operands.join(", "))
     }
 }

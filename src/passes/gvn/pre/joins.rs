@@ -28,8 +28,7 @@ impl Planner<'_, '_, '_> {
             return Some(born);
         }
         let first = self.census.first(analysis.terms.split(address))?;
-        let nest =
-            std::iter::successors(loops.innermost(point.block), |&inner| loops.parent(inner));
+        let nest = loops.nest(point.block);
         let tops =
             nest.map(|header| analysis.body.blocks[header].top).take_while(|&top| top > born);
         // A loop that the address outlives may access it later on. Its entry edge must be seen too.

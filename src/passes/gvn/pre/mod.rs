@@ -13,6 +13,7 @@ mod obstacle;
 mod pressure;
 mod profit;
 mod search;
+mod trace;
 mod translate;
 mod web;
 
@@ -74,7 +75,12 @@ pub fn plan<'f>(
             planner.fuel = planner.fuel.max(FUEL_EACH);
             match planner.or_undo(|planner| planner.attempt(node)) {
                 Ok(replacement) => planner.commit(replacement),
-                Err(obstacle) => planner.report(node, obstacle),
+                Err(obstacle) => {
+                    if obstacle.is_lack() {
+                        planner.lacking.insert(node);
+                    }
+                    planner.report(node, obstacle);
+                }
             }
         }
     }
@@ -114,7 +120,7 @@ impl Planner<'_, '_, '_> {
             Op::Pure(_) | Op::Reader(_) => true,
             Op::Load(_) => {
                 matches!(analysis.memory.visits[node].content, Content::Unknown)
-                    && !self.plan.defused.contains(node)
+                    && !self.plan.frozen_loads.contains(node)
             }
             _ => false,
         };
@@ -126,7 +132,7 @@ impl Planner<'_, '_, '_> {
         let by = match self.at_hand(node, point) {
             Some(found) => found,
             None => {
-                let join = self.join_for(node, point).ok_or(Obstacle::NoJoin)?;
+                let join = self.join_for(node, point).ok_or(Obstacle::Unsearched)?;
                 self.screen(node, join)?;
                 self.complete(node, join, point)?
             }
@@ -165,8 +171,24 @@ impl Planner<'_, '_, '_> {
         for step in &replacement.steps {
             self.offer(step);
         }
-        self.plan.has_news |= self.analysis.body.is_constant(replacement.by);
+        self.plan.reveals_constants |= self.analysis.body.is_constant(replacement.by);
         self.plan.replacements.push(replacement);
+    }
+
+    /// Lets later searches find a copy that lies at the end of a block.
+    fn offer(&mut self, step: &Step) {
+        let body = &self.analysis.body;
+        if let Recipe::Copy { edge, is_speculative: false } = step.recipe
+            && let from = body.edges[edge].from
+            && body.outgoing(from).len() == 1
+        {
+            let point = body.before(body.blocks[from].terminator);
+            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op {
+                let address = self.analysis.term(body.inputs_of(step.node)[0]);
+                self.census.add(self.analysis.terms.split(address), traits.size, point.node);
+            }
+            self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
+        }
     }
 
     /// What stands in a node's place by now.

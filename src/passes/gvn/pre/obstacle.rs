@@ -5,8 +5,9 @@ use crate::passes::gvn::body::{NodeId, Op};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
-    /// No path to it has computed it.
-    NoJoin,
+    /// Nothing suggests that a path to it has computed it.
+    Unsearched,
+    /// The paths to it lack it.
     Absent,
     /// An operand has no value before the join, or memory is written after it.
     Untranslatable,
@@ -25,13 +26,18 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    /// Whether the value's users are sure to meet it too.
+    pub fn is_lack(self) -> bool {
+        matches!(self, Self::Absent | Self::Scattered | Self::Untranslatable)
+    }
+
     /// A stable name and a message, unless nothing suggested that the value could go.
     fn explanation(self) -> Option<(&'static str, &'static str)> {
         Some(match self {
-            Self::NoJoin | Self::Absent | Self::Untranslatable => return None,
+            Self::Unsearched | Self::Absent | Self::Untranslatable => return None,
             Self::Scattered => ("SeveralCopies", "more than one path would need a copy"),
             Self::NotAnticipated => {
-                ("LongerPath", "a copy would run on a path that does not need it")
+                ("LongerPath", "a copy might run on a path that does not need it")
             }
             Self::MayTrap => ("MayTrap", "a copy might trap before a call that does not return"),
             Self::Unsplittable => {
@@ -51,10 +57,7 @@ impl Obstacle {
 }
 
 impl Planner<'_, '_, '_> {
-    pub(super) fn report(&mut self, node: NodeId, obstacle: Obstacle) {
-        if matches!(obstacle, Obstacle::Absent | Obstacle::Scattered | Obstacle::Untranslatable) {
-            self.lacking.insert(node);
-        }
+    pub(super) fn report(&self, node: NodeId, obstacle: Obstacle) {
         let (body, remarks) = (&self.analysis.body, self.analysis.f.remarks);
         if !remarks.are_wanted() {
             return;
@@ -63,6 +66,10 @@ impl Planner<'_, '_, '_> {
         if let Some((name, why)) = obstacle.explanation() {
             let what = if is_load { "a load" } else { "an expression" };
             remarks.missed(name, inst, || format!("{what} stays: {why}"));
+        } else if self.analysis.memory.cut_short.contains(node) {
+            remarks.missed("Budget", inst, || {
+                "a load stays: too many writes lie before it".to_owned()
+            });
         } else if is_load && let Some(writer) = self.analysis.spoiler_of(node) {
             remarks.missed("Clobbered", inst, || {
                 format!("a repeated load stays: its memory may be written by {}", writer)

@@ -32,7 +32,7 @@ pub fn estimate(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, u32> {
 
 fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
     let (body, loops) = (&analysis.body, analysis.f.flow.loops());
-    let nest = |block| std::iter::successors(loops.innermost(block), |&inner| loops.parent(inner));
+    let nest = |block| loops.nest(block);
     let mut loop_ends = SecondaryMap::new();
     for &block in &body.order {
         nest(block).for_each(|header| loop_ends[header] = body.blocks[block].terminator);

@@ -32,7 +32,12 @@ impl Planner<'_, '_, '_> {
         let is_invariant =
             is_loop && analysis.terms.born(analysis.term(node)) < body.blocks[join].top;
         match self.objection_to_phi(node, is_loop) {
-            Some(_) if !is_invariant && !self.may_fold(node, join) => Err(Obstacle::NoJoin),
+            Some(obstacle) if !is_invariant && !self.may_fold(node, join) => {
+                let own = analysis.tree.number(body.nodes[node].block);
+                let has_sibling =
+                    analysis.providers.last_before(analysis.term(node), own).is_some();
+                Err(if has_sibling { obstacle } else { Obstacle::Unsearched })
+            }
             _ => Ok(()),
         }
     }

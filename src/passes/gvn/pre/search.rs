@@ -105,7 +105,8 @@ impl Planner<'_, '_, '_> {
                 .ok()?,
             // Only a load that stays can be made safe to cut from, and only by `full`.
             Content::Loaded { whole, .. }
-                if self.analysis.spreads_poison(node) && !self.plan.defused.contains(whole) =>
+                if self.analysis.spreads_poison(node)
+                    && !self.plan.frozen_loads.contains(whole) =>
             {
                 return None;
             }

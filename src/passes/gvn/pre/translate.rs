@@ -110,7 +110,7 @@ impl<'f> Planner<'_, '_, 'f> {
         let analysis = &mut *self.analysis;
         let term = analysis.term_of_pure(form, operator);
         analysis.numbers[form].term = term;
-        analysis.recall(term, end).or(analysis.terms.everywhere(term)).unwrap_or(form)
+        analysis.decide_comparison(term, end).or(analysis.terms.everywhere(term)).unwrap_or(form)
     }
 
     fn identity(&mut self, form: NodeId, operator: Operator<'f>) -> Option<NodeId> {
@@ -172,12 +172,12 @@ impl<'f> Planner<'_, '_, 'f> {
         let (from, join) = (body.edges[edge].from, body.edges[edge].to);
         let (end, was_above) = (body.end_of(from), old_state < body.blocks[join].top);
         if body.edges[edge].retreats {
-            self.analysis.go_round(&mut place, join);
+            self.analysis.weaken_for_cycle(&mut place, join);
         }
         let old_address = place.address;
         let place = self.relocate(place, form, end);
         let memory = self.analysis.body.blocks[from].memory_at_end;
-        let floor = match place.shape {
+        let floor = match place.traits {
             Some(_) => self.floor_for(place.address, end),
             None => Some(self.analysis.terms.born(place.address)),
         };
@@ -219,7 +219,7 @@ impl<'f> Planner<'_, '_, 'f> {
         }
         let pointer = self.analysis.body.inputs_of(form)[0];
         let address = self.analysis.term(pointer);
-        let size = place.shape.and_then(|shape| shape.size);
+        let size = place.traits.and_then(|traits| traits.size);
         match (address != place.address).then(|| self.real_pointer(pointer, size, point)).flatten()
         {
             Some((real, extent)) => {
