@@ -14,6 +14,7 @@ use super::scope::Brand;
 use super::{Inst, Kind, Phi, Value, ffi};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Block<'f>(NonNull<LLVMBasicBlock>, Brand<'f>);
 
 impl<'f> Block<'f> {
@@ -77,12 +78,12 @@ impl<'f> Block<'f> {
     /// One for each edge, so a block may appear twice.
     pub fn successors(self) -> SmallVec<[Self; 4]> {
         let block = self.raw();
-        // SAFETY: the block is live, and its successors are the same function's.
+        // SAFETY: the block is live, and its successors are the same function's. None is null, so
+        // each pointer is a `Block`, which is laid out as one.
         unsafe {
-            read_list::<[_; 4]>(|buffer, capacity| ffi::passes_successors(block, buffer, capacity))
-                .into_iter()
-                .map(|successor| Self::new(successor))
-                .collect()
+            read_list(|buffer: *mut Self, capacity| {
+                ffi::passes_successors(block, buffer.cast(), capacity)
+            })
         }
     }
 }

@@ -309,7 +309,7 @@ unsafe extern "C" {
         inst: LLVMValueRef,
         operands: *const LLVMValueRef,
     ) -> LLVMValueRef;
-    /// `run` may be null, and it then knows less.
+    /// `run` may be null, and it then knows less. Null `operands` are its own.
     pub fn passes_simplify(
         run: RunRef,
         inst: LLVMValueRef,

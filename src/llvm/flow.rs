@@ -85,8 +85,9 @@ impl<'f> Flow<'f> {
         })
     }
 
-    /// As [`super::Library::simplify`], given all that has run before the instruction.
-    pub fn simplify(&self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
+    /// As [`super::Library::simplify`], given all that has run before the instruction. Without
+    /// `operands` it has its own.
+    pub fn simplify(&self, inst: Inst<'f>, operands: Option<&[Value<'f>]>) -> Option<Value<'f>> {
         simplify_in(self.run.0, inst, operands)
     }
 

@@ -102,9 +102,11 @@ impl<'f> Load<'f> {
 
     /// From memory that is `byte` throughout, if that is all zeros or all ones.
     pub fn fold_filled(self, byte: Value<'f>) -> Option<Value<'f>> {
+        if !byte.is_constant() {
+            return None;
+        }
         // SAFETY: they are a live constant and a live load.
-        byte.is_constant()
-            .then(|| unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) })?
+        unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) }
     }
 
     /// From `pointer + offset`, if that is wholly in a constant global. From nowhere it is poison.
@@ -162,21 +164,20 @@ impl<'f> Library<'f> {
 
     /// A value that exists already and may take the instruction's place, were its operands these.
     pub fn simplify(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
-        simplify_in(ptr::null_mut(), inst, operands)
+        inst.may_fold().then(|| simplify_in(ptr::null_mut(), inst, Some(operands)))?
     }
 }
 
 pub(super) fn simplify_in<'f>(
     run: RunRef,
     inst: Inst<'f>,
-    operands: &[Value<'f>],
+    operands: Option<&[Value<'f>]>,
 ) -> Option<Value<'f>> {
-    if !inst.may_fold() {
-        return None;
-    }
-    let operands = checked_operands(inst, operands);
-    // SAFETY: they are live, one of the right type for each operand of the live instruction.
-    unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands.as_ptr())) }
+    let operands = operands.map(|operands| checked_operands(inst, operands));
+    let operands = operands.as_ref().map_or(ptr::null(), |operands| operands.as_ptr());
+    // SAFETY: there are none, or a live one of the right type for each operand of the live
+    // instruction.
+    unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands)) }
 }
 
 pub(super) fn checked_operands<'f>(

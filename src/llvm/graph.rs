@@ -87,6 +87,9 @@ impl<'f> Graph<'f> {
 
     /// Whether the entry reaches a cycle.
     pub fn has_cycle(&self) -> bool {
+        if self.post_order.len() == 1 {
+            return false;
+        }
         let mut finished = EntitySet::with_capacity(self.blocks.len());
         self.post_order.iter().any(|&id| {
             let closes_one = self.successors(id).iter().any(|&next| !finished.contains(next));

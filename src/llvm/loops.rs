@@ -20,6 +20,10 @@ impl Loops {
         Self { headers }
     }
 
+    pub fn exist(&self) -> bool {
+        self.headers.values().any(|[innermost, _]| innermost.is_some())
+    }
+
     pub fn innermost(&self, block: BlockId) -> Option<BlockId> {
         self.headers[block][0].expand()
     }

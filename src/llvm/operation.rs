@@ -74,7 +74,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_drop_promises(inst.raw()) }
     }
 
-    /// A copy of `model` with other operands, at the end of a block, where memory is in `state`.
+    /// A copy of `model` with other operands, at the end of a block, where memory must be in
+    /// `state`: MemorySSA is told so, unchecked.
     pub fn add_copy(
         &mut self,
         model: Inst<'f>,

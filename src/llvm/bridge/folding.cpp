@@ -152,9 +152,11 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
 LLVMValueRef passes_simplify(RunRef R, LLVMValueRef Inst,
                              const LLVMValueRef *Operands) {
   auto *I = unwrap<Instruction>(Inst);
+  if (!passes_may_fold(Inst))
+    return nullptr;
   SmallVector<Value *, 4> Values(I->operands());
   for (auto [Index, Operand] : enumerate(Values))
-    if (!isa<MetadataAsValue>(Operand))
+    if (Operands && !isa<MetadataAsValue>(Operand))
       Operand = unwrap(Operands[Index]);
   SimplifyQuery Query(layoutOf(I), I);
   if (R) {

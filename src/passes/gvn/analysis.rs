@@ -178,7 +178,7 @@ impl<'a, 'f> Analysis<'a, 'f> {
     }
 
     /// The term of an operator on a range of the body's inputs.
-    fn term_of(&mut self, operator: Operator<'f>, operands: Range<usize>) -> Term {
+    fn term_of(&mut self, operator: Operator, operands: Range<usize>) -> Term {
         let (numbers, body, terms) = (&self.numbers, &self.body, &mut self.terms);
         let term = |node: NodeId| numbers[node].term;
         let int = |node: NodeId| body.int(numbers[node].leader);
@@ -212,10 +212,10 @@ impl<'a, 'f> Analysis<'a, 'f> {
     }
 
     /// The term of a pure node. The value of checked arithmetic has that of the plain operation.
-    pub fn term_of_pure(&mut self, node: NodeId, operator: Operator<'f>) -> Term {
-        if let (Operator::Other(_), &[pair]) = (operator, self.body.inputs_of(node))
+    pub fn term_of_pure(&mut self, node: NodeId, operator: Operator) -> Term {
+        if let (Operator::Other { .. }, &[pair]) = (operator, self.body.inputs_of(node))
             && let source = self.body.nodes[self.leader(pair)]
-            && matches!(source.op, Op::Pure(Operator::Other(_)))
+            && matches!(source.op, Op::Pure(Operator::Other { .. }))
             && let Kind::ExtractValue(extract) = self.body.nodes[node].value.kind()
             && let (Kind::Call(call), [0]) = (source.value.kind(), &extract.path()[..])
             && let Some((op, _)) = call.checked_op()

@@ -65,9 +65,13 @@ impl<'a> Facts<'a> {
 
 impl Analysis<'_, '_> {
     /// The oldest node that a term is known to equal at `point`, if there is any.
-    #[inline]
+    #[inline(always)]
     pub fn equal_to(&self, term: Term, point: Point) -> Option<NodeId> {
-        let first = self.facts.equal.get(term, point)?;
+        self.oldest_equal(self.facts.equal.get(term, point)?, point)
+    }
+
+    #[inline(never)]
+    fn oldest_equal(&self, first: NodeId, point: Point) -> Option<NodeId> {
         iter::successors(Some(first), |&node| self.facts.equal.get(self.term(node), point))
             .take(MAX_EQUALITIES)
             .last()
@@ -198,7 +202,7 @@ impl Analysis<'_, '_> {
             (Operator::Binary(BinaryOp::Xor, _), &[negated, ones]) if is(ones, true) => {
                 equalities.push((negated, self.truths[usize::from(!holds)]));
             }
-            (Operator::Other(_), &[wide]) => {
+            (Operator::Other { .. }, &[wide]) => {
                 if let Kind::Cast(cast, CastKind::Truncate) = node.value.kind()
                     && cast.flags().no_unsigned_wrap
                 {

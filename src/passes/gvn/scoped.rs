@@ -63,12 +63,13 @@ impl<'a, T: Copy> Scoped<'a, T> {
     }
 
     /// The innermost entry that holds just before `point`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, term: Term, point: Point) -> Option<T> {
         self.list_of[term]?;
         self.search(self.list(term), point)
     }
 
+    #[inline(never)]
     fn search(&self, entries: &[Entry<T>], point: Point) -> Option<T> {
         let number = self.tree.number(point.block);
         let earlier =

@@ -36,8 +36,8 @@ pub enum Formula<'f> {
     /// Two terms in order. Longer lists of operands nest to the left.
     Pair(Term, Term),
     /// An operator on one operand, or on a pair.
-    Unary(Operator<'f>, Term),
-    Binary(Operator<'f>, Term, Term),
+    Unary(Operator, Term),
+    Binary(Operator, Term, Term),
     Freeze(Term),
     Load {
         address: Term,
@@ -82,6 +82,7 @@ impl<'f> Terms<'f> {
         })
     }
 
+    #[inline]
     pub fn intern(&mut self, formula: Formula<'f>) -> Term {
         *self.interned.entry(formula).or_insert_with(|| {
             let (entries, own) = (&self.entries, self.entries.next_key());
@@ -173,14 +174,10 @@ impl<'f> Terms<'f> {
     }
 
     /// The term of an operator that has no algebra but, perhaps, commutativity.
-    pub fn apply(
-        &mut self,
-        operator: Operator<'f>,
-        mut operands: impl Iterator<Item = Term>,
-    ) -> Term {
+    pub fn apply(&mut self, operator: Operator, mut operands: impl Iterator<Item = Term>) -> Term {
         let is_commutative = match operator {
             Operator::Binary(op, _) => BinaryOp::is_commutative(op),
-            Operator::Other(operation) => operation.is_commutative,
+            Operator::Other { is_commutative, .. } => is_commutative,
             _ => false,
         };
         let first = operands.next().expect("even a call has its callee");

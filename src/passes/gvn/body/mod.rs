@@ -37,10 +37,10 @@ pub enum Op<'f> {
     /// It has an operand for each of its block's incoming edges, in their order.
     Phi,
     /// A function of its operands.
-    Pure(Operator<'f>),
+    Pure(Operator),
     Freeze,
     /// A call that is a function of its operands and of memory.
-    Reader(Operator<'f>),
+    Reader(Operator),
     Load(Traits<'f>),
     /// A volatile or ordered load. It stays, but shows later loads what is there.
     OrderedLoad(Traits<'f>),
@@ -56,7 +56,7 @@ pub enum Op<'f> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Operator<'f> {
+pub enum Operator {
     /// With the width of a scalar of up to 64 bits.
     Binary(BinaryOp, Option<u8>),
     Compare(Outcomes),
@@ -68,7 +68,11 @@ pub enum Operator<'f> {
         bits: u8,
     },
     Select,
-    Other(Operation<'f>),
+    /// Anything else. Equal operations have one number.
+    Other {
+        number: u32,
+        is_commutative: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -139,6 +143,7 @@ pub struct Body<'f> {
     /// Whether `noalias` scopes are declared where that may happen again, which begins them anew.
     pub has_passing_scopes: bool,
     ids: FxHashMap<Value<'f>, NodeId>,
+    operations: FxHashMap<Operation<'f>, u32>,
 }
 
 impl<'f> Body<'f> {

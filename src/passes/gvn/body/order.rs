@@ -9,6 +9,9 @@ use crate::llvm::{BlockId, Flow};
 
 pub fn of(flow: &Flow<'_>) -> Vec<BlockId> {
     let (post_order, loops) = (flow.graph().post_order(), flow.loops());
+    if !loops.exist() {
+        return post_order.iter().rev().copied().collect();
+    }
     // The entry block heads no loop, so it can stand for the whole function.
     let around =
         |block| loops.nest(block).find(|&header| header != block).unwrap_or(BlockId::ENTRY);

@@ -23,7 +23,9 @@ impl<'f> Body<'f> {
             strides: Vec::new(),
             has_passing_scopes: false,
             ids: FxHashMap::default(),
+            operations: FxHashMap::default(),
         };
+        body.blocks.resize(f.flow.graph().ids().len());
         for &block in &order {
             body.read_block(f, block);
         }
@@ -34,11 +36,12 @@ impl<'f> Body<'f> {
             body.read_edges(f, block);
         }
         body.written.reserve(2 * body.nodes.len());
-        let mut slots = SecondaryMap::new();
+        let mut slots = SecondaryMap::with_capacity(order.len());
         for &block in &order {
             body.read_operands(f, block, &mut slots);
         }
-        body.inputs = body.written.clone();
+        body.inputs.reserve(2 * body.written.len());
+        body.inputs.extend(&body.written);
         body
     }
 
@@ -78,7 +81,7 @@ impl<'f> Body<'f> {
             self.nodes.push(Node { block, since, follows_stop, ..Node::outside(op, *inst) });
             let is_risky = matches!(
                 op,
-                Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other(_))
+                Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other { .. })
             );
             follows_stop = follows_stop || is_risky && inst.may_stop();
         }
@@ -142,7 +145,9 @@ impl<'f> Body<'f> {
             }
             Kind::Select(_) => Op::Pure(Operator::Select),
             Kind::Freeze => Op::Freeze,
-            Kind::Gep(gep) => self.address(f, gep).map_or_else(|| by_purity(inst), Op::Pure),
+            Kind::Gep(gep) => {
+                self.address(f, gep).map(Op::Pure).unwrap_or_else(|| self.by_purity(inst))
+            }
             Kind::Load(load) => match load.traits() {
                 traits if traits.is_unordered => Op::Load(traits),
                 traits => Op::OrderedLoad(traits),
@@ -160,14 +165,26 @@ impl<'f> Body<'f> {
                     self.has_passing_scopes |= block != BlockId::ENTRY;
                     Op::Opaque
                 }
-                _ => by_purity(inst),
+                _ => self.by_purity(inst),
             },
             Kind::Alloca(_) | Kind::Branch(_) => Op::Opaque,
-            _ => by_purity(inst),
+            _ => self.by_purity(inst),
         }
     }
 
-    fn address(&mut self, f: &Function<'f>, gep: Gep<'f>) -> Option<Operator<'f>> {
+    fn by_purity(&mut self, inst: Inst<'f>) -> Op<'f> {
+        let (operation, purity) = inst.operation();
+        let op = match purity {
+            Purity::Pure => Op::Pure,
+            Purity::Reads => Op::Reader,
+            Purity::Impure => return Op::Opaque,
+        };
+        let next = self.operations.len() as u32;
+        let number = *self.operations.entry(operation).or_insert(next);
+        op(Operator::Other { number, is_commutative: operation.is_commutative })
+    }
+
+    fn address(&mut self, f: &Function<'f>, gep: Gep<'f>) -> Option<Operator> {
         let (fields, own_strides) = gep.strides()?;
         let strides = self.strides.len() as u32;
         self.strides.extend(own_strides);
@@ -181,14 +198,6 @@ fn reachable_entries<'f>(
 ) -> impl Iterator<Item = (BlockId, Value<'f>)> {
     let entries = phi.incoming().into_iter().map(|(from, value)| (f.flow.graph().id(from), value));
     entries.filter(|&(from, _)| f.flow.dominators().is_reachable(from))
-}
-
-fn by_purity(inst: Inst<'_>) -> Op<'_> {
-    match inst.operation() {
-        (operation, Purity::Pure) => Op::Pure(Operator::Other(operation)),
-        (operation, Purity::Reads) => Op::Reader(Operator::Other(operation)),
-        (_, Purity::Impure) => Op::Opaque,
-    }
 }
 
 pub fn scalar_bits(ty: Type<'_>) -> Option<u8> {

@@ -114,7 +114,7 @@ impl<'f> Analysis<'_, 'f> {
             _ => None,
         };
         match writer.op {
-            Op::Store(stored) if stored.is_atomic >= traits.is_atomic => {
+            Op::Store(stored) if stored.is_atomic || !traits.is_atomic => {
                 let (whole, is_here) = (inputs[0], self.term(inputs[1]) == place.address);
                 Some(match self.body.nodes[whole].value.ty() {
                     ty if is_here && ty == place.ty => Content::Value(whole),
@@ -152,7 +152,7 @@ impl<'f> Analysis<'_, 'f> {
             let is_same =
                 visit.address == place.address && self.body.nodes[value].value.ty() == place.ty;
             let is_in_group = is_same && own.is_in_invariant_group && traits.is_in_invariant_group;
-            if traits.is_atomic < own.is_atomic || !(state <= access || is_in_group) {
+            if own.is_atomic && !traits.is_atomic || !(state <= access || is_in_group) {
                 continue;
             }
             if is_same
@@ -186,12 +186,12 @@ impl<'f> Analysis<'_, 'f> {
         };
         let [whole, part] = [whole, load].map(|node| self.body.nodes[node].value);
         let lane_bits = |value: Value<'f>| self.f.layout.bits(value.ty().scalar());
-        let has_whole_lanes = [
-            8 * u64::from(offset),
-            if part.ty().is_vector() { lane_bits(part) } else { 8 * self.f.layout.size(part.ty()) },
-        ]
-        .iter()
-        .all(|bits| bits.is_multiple_of(lane_bits(whole)));
+        let part_bits = match part.ty().is_vector() {
+            true => lane_bits(part),
+            false => 8 * self.f.layout.size(part.ty()),
+        };
+        let is_at_lane = |bits: u64| bits.is_multiple_of(lane_bits(whole));
+        let has_whole_lanes = is_at_lane(8 * u64::from(offset)) && is_at_lane(part_bits);
         !has_whole_lanes && !whole.is_never_poison()
     }
 

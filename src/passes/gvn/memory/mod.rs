@@ -87,19 +87,20 @@ pub struct Memory<'a, 'f> {
 
 impl<'a, 'f> Memory<'a, 'f> {
     pub fn new(f: &'a Function<'f>, body: &mut Body<'f>) -> Self {
-        let reads = body
+        let readers = body
             .nodes
             .values()
-            .any(|node| matches!(node.op, Op::Load(_) | Op::Store(_) | Op::Reader(_)));
-        let aliases = reads.then(|| f.code.aliases());
+            .filter(|node| matches!(node.op, Op::Load(_) | Op::Store(_) | Op::Reader(_)))
+            .count();
+        let aliases = (readers > 0).then(|| f.code.aliases());
         if let Some(aliases) = &aliases {
             body.read_memory(f, aliases);
         }
         Self {
             aliases,
             visits: SecondaryMap::new(),
-            accesses: FxHashMap::default(),
-            recorded: Vec::new(),
+            accesses: FxHashMap::with_capacity_and_hasher(readers / 2, Default::default()),
+            recorded: Vec::with_capacity(readers),
             effective: EntitySet::new(),
             revision: 0,
             consulted: EntitySet::new(),

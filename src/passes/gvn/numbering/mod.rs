@@ -191,6 +191,9 @@ impl Numbering<'_, '_, '_> {
 /// The ranges nest: one that would end within a later one is stretched to that one's end.
 fn cycles_of(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, Option<usize>> {
     let body = &analysis.body;
+    if !body.edges.values().any(|edge| edge.retreats) {
+        return SecondaryMap::new();
+    }
     let mut positions = SecondaryMap::new();
     let mut cycles = SecondaryMap::new();
     // The ranges seen so far that lie in no other, the earliest on top.

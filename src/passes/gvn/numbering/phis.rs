@@ -140,16 +140,13 @@ impl Analysis<'_, '_> {
         let operands = self.body.nodes[phi].operands();
         let (written, inputs) = (&self.body.written[operands.clone()], &self.body.inputs[operands]);
         let top = self.body.before(self.body.nodes[phi].since);
-        let on_edges = |nodes| {
-            edges.iter().map(move |&(slot, _)| <[NodeId]>::get(nodes, slot)).flatten().copied()
-        };
-        if let Some(only) = self.merge(on_edges(inputs), top) {
+        if let Some(only) = self.merge(edges.iter().map(|&(slot, _)| inputs[slot]), top) {
             return Some(only);
         }
         // `phi(0, x)` is `x` if the first edge is taken only when `x` is zero.
         let is_variable = |&node: &NodeId| !self.body.is_constant(self.leader(node));
-        let candidate =
-            on_edges(written).find(is_variable).filter(|&node| self.is_there(node, top))?;
+        let mut entries = edges.iter().map(|&(slot, _)| written[slot]);
+        let candidate = entries.find(is_variable).filter(|&node| self.is_there(node, top))?;
         let agrees = |&(slot, edge): &(usize, EdgeId)| {
             let operand = self.body.nodes[phi].operands().start + slot;
             self.numbers[self.body.written[operand]] == self.numbers[candidate] || {

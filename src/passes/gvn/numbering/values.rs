@@ -54,7 +54,7 @@ impl<'f> Numbering<'_, '_, 'f> {
         }
     }
 
-    fn number_pure(&mut self, node: NodeId, operator: Operator<'f>) -> Number {
+    fn number_pure(&mut self, node: NodeId, operator: Operator) -> Number {
         // The terms know all that matters of an address, unless it is a constant.
         let base = self.analysis.leader(self.analysis.body.inputs_of(node)[0]);
         let may_simplify =
@@ -142,9 +142,15 @@ impl<'f> Numbering<'_, '_, 'f> {
             Some(answer) if *shown == *proxies => answer,
             _ => {
                 shown.copy_from_slice(&proxies);
-                let values: SmallVec<[_; 4]> =
-                    proxies.iter().map(|&proxy| analysis.body.nodes[proxy].value).collect();
-                let value = analysis.f.flow.simplify(analysis.body.nodes[node].inst(), &values);
+                let (body, info) = (&analysis.body, &analysis.body.nodes[node]);
+                let values = || {
+                    proxies
+                        .iter()
+                        .map(|&proxy| body.nodes[proxy].value)
+                        .collect::<SmallVec<[_; 4]>>()
+                };
+                let values = (*proxies != body.written[info.operands()]).then(values);
+                let value = analysis.f.flow.simplify(info.inst(), values.as_deref());
                 *grown(&mut cache.answers, node).insert(value.map(|value| analysis.node_of(value)))
             }
         };

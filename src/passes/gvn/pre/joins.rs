@@ -5,18 +5,18 @@
 
 use cranelift_entity::EntityRef;
 
-use super::Planner;
+use super::{Census, Planner};
 use crate::llvm::BlockId;
 use crate::passes::gvn::body::{NodeId, Op, Point};
 use crate::passes::gvn::terms::Term;
 
 impl Planner<'_, '_, '_> {
     pub(super) fn join_for(&mut self, node: NodeId, point: Point) -> Option<BlockId> {
-        let analysis = &*self.analysis;
-        if matches!(analysis.body.nodes[node].op, Op::Load(_)) {
-            self.floor_for(analysis.memory.visits[node].address, point)?;
+        let join = self.next_join(self.analysis.term(node), point)?;
+        if matches!(self.analysis.body.nodes[node].op, Op::Load(_)) {
+            self.floor_for(self.analysis.memory.visits[node].address, point)?;
         }
-        self.next_join(analysis.term(node), point)
+        Some(join)
     }
 
     /// The node above which no search for a load from `address` need go, if it need begin at all.
@@ -27,7 +27,10 @@ impl Planner<'_, '_, '_> {
         if born != NodeId::ENTRY && matches!(analysis.body.nodes[born].op, Op::Top) {
             return Some(born);
         }
-        let first = self.census.first(analysis.terms.split(address))?;
+        let first = self
+            .census
+            .get_or_init(|| Census::of(analysis))
+            .first(analysis.terms.split(address))?;
         let nest = loops.nest(point.block);
         let tops =
             nest.map(|header| analysis.body.blocks[header].top).take_while(|&top| top > born);

@@ -55,7 +55,7 @@ pub fn plan<'f>(
     let mut planner = Planner {
         fuel: FUEL_SHARED * nodes.len(),
         size: nodes.len(),
-        census: Census::of(analysis, &nodes),
+        census: OnceCell::new(),
         analysis,
         plan,
         copies,
@@ -94,7 +94,7 @@ struct Planner<'p, 'a, 'f> {
     fuel: usize,
     /// How many live instructions there are.
     size: usize,
-    census: Census,
+    census: OnceCell<Census>,
     pressure: OnceCell<SecondaryMap<BlockId, u32>>,
     /// What takes the place of each node that has been planned for.
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
@@ -183,9 +183,11 @@ impl Planner<'_, '_, '_> {
             && body.outgoing(from).len() == 1
         {
             let point = body.before(body.blocks[from].terminator);
-            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op {
+            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op
+                && let Some(census) = self.census.get_mut()
+            {
                 let address = self.analysis.term(body.inputs_of(step.node)[0]);
-                self.census.add(self.analysis.terms.split(address), traits.size, point.node);
+                census.add(self.analysis.terms.split(address), traits.size, point.node);
             }
             self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
         }

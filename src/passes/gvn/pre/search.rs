@@ -94,12 +94,12 @@ impl Planner<'_, '_, '_> {
         if let Some(found) = self.provider(node, point) {
             return Some(found);
         }
-        if !matches!(self.analysis.body.nodes[node].op, Op::Load(_))
-            || !self.analysis.body.can_insert_at(point)
-        {
+        if !matches!(self.analysis.body.nodes[node].op, Op::Load(_)) {
             return None;
         }
         let step = match self.analysis.memory.visits[node].content {
+            Content::Unknown if !self.is_through_select(node) => return None,
+            _ if !self.analysis.body.can_insert_at(point) => return None,
             Content::Unknown => self
                 .or_undo(|planner| planner.through_select(node, point).ok_or(Obstacle::Absent))
                 .ok()?,
@@ -126,6 +126,11 @@ impl Planner<'_, '_, '_> {
         let found = analysis.available(analysis.term(node), point).or_else(repeated)?;
         self.plan.promises.reconcile(analysis, found, node);
         Some(found)
+    }
+
+    fn is_through_select(&self, load: NodeId) -> bool {
+        let pointer = self.analysis.leader(self.analysis.body.inputs_of(load)[0]);
+        matches!(self.analysis.body.nodes[pointer].op, Op::Pure(Operator::Select))
     }
 
     /// A load through a choice of two pointers is a choice of their values, if both are known.

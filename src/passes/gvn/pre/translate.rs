@@ -103,7 +103,7 @@ impl<'f> Planner<'_, '_, 'f> {
     }
 
     /// Gives a form its term, unless it comes to a constant or to one of its operands.
-    fn settle_pure(&mut self, form: NodeId, operator: Operator<'f>, end: Point) -> NodeId {
+    fn settle_pure(&mut self, form: NodeId, operator: Operator, end: Point) -> NodeId {
         if let Some(same) = self.identity(form, operator).or_else(|| self.fold(form)) {
             return same;
         }
@@ -113,7 +113,7 @@ impl<'f> Planner<'_, '_, 'f> {
         analysis.decide_comparison(term, end).or(analysis.terms.everywhere(term)).unwrap_or(form)
     }
 
-    fn identity(&mut self, form: NodeId, operator: Operator<'f>) -> Option<NodeId> {
+    fn identity(&mut self, form: NodeId, operator: Operator) -> Option<NodeId> {
         use BinaryOp::*;
         let analysis = &mut *self.analysis;
         let (op, left, right) = match (operator, analysis.body.inputs_of(form)) {
