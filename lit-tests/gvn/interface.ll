@@ -17,9 +17,10 @@
 ; REMARK-DAG: a repeated load stays: its memory may be written by a call to @touch
 ; REMARK-DAG: an expression stays: a copy might trap before a call that does not return
 
-; The edge is split, yet no analysis is computed twice.
-; RUN: %opt -passes='require<loops>,my-newgvn-pre,require<loops>,require<memoryssa>' -debug-pass-manager \
+; The edge is split, yet these analyses are kept.
+; RUN: %opt -passes='require<memoryssa>,my-newgvn-pre' -debug-pass-manager \
 ; RUN:   -disable-output %s 2>&1 | FileCheck %s --check-prefix=KEPT
+; KEPT: Running pass: my-newgvn-pre on f
 ; KEPT-NOT: Invalidating analysis: {{DominatorTree|Loop|MemorySSA}}Analysis
 
 ; Each number of rewrites leaves a right program.

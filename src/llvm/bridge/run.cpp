@@ -8,7 +8,8 @@
 namespace passes {
 
 Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName)
-    : F(F), Analyses(Analyses), PassName(PassName) {
+    : F(F), Analyses(Analyses), PassName(PassName),
+      FoundMemory(Analyses.getCachedResult<MemorySSAAnalysis>(F)) {
   // The emitter may compute block frequencies, so it is made before any edit.
   findRemarkEmitter();
 }
@@ -82,7 +83,8 @@ PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
   }
   if (Current.keptLoops())
     Preserved.preserve<LoopAnalysis>();
-  if (Current.keptMemory())
+  // It is a third the size of the IR, so one made for this run alone is let go.
+  if (Current.keptMemory() && Current.FoundMemory)
     Preserved.preserve<MemorySSAAnalysis>();
   return Preserved;
 }

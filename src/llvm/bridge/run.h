@@ -42,6 +42,8 @@ struct Run {
   Function &F;
   FunctionAnalysisManager &Analyses;
   const char *PassName;
+  /// Whether an earlier pass had left MemorySSA with the pass manager.
+  bool FoundMemory;
   /// Null unless someone listens.
   OptimizationRemarkEmitter *Remarks = nullptr;
 
