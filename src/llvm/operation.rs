@@ -51,11 +51,14 @@ impl<'f> Inst<'f> {
         let same_opcode = unsafe {
             LLVMGetInstructionOpcode(self.raw()) == LLVMGetInstructionOpcode(other.raw())
         };
-        // Calls must also agree on memory, or one might become a writer.
+        // Calls must also agree on memory, or one might become a writer. Their operations may differ
+        // by now, since those include attributes that one of them has lost.
+        let are_like_calls = || {
+            let types = |call: Self| call.operands().map(Value::ty);
+            self.operation().1 == other.operation().1 && types(self).eq(types(other))
+        };
         let is_call = matches!(self.kind(), Kind::Call(_));
-        same_opcode
-            && self.ty() == other.ty()
-            && (!is_call || self.operation() == other.operation())
+        same_opcode && self.ty() == other.ty() && (!is_call || are_like_calls())
     }
 }
 
