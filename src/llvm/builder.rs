@@ -113,10 +113,8 @@ impl<'f> Builder<'_, 'f> {
         let is_number =
             |ty: Type<'f>| matches!(ty.scalar().shape(), Shape::Int { .. } | Shape::Float);
         let fits = || self.layout.bits(value.ty()) == self.layout.bits(ty);
-        let scale_alike =
-            ty.scalable_bytes().is_some() && ty.scalable_bytes() == value.ty().scalable_bytes();
         assert!(
-            scale_alike || is_number(value.ty()) && is_number(ty) && fits(),
+            ty.scales_like(value.ty()) || is_number(value.ty()) && is_number(ty) && fits(),
             "{value} has not the bits of {ty}"
         );
         // SAFETY: the cast is valid, as just checked.

@@ -141,7 +141,7 @@ pub enum Purity {
 pub struct RawOperation {
     pub purity: Purity,
     pub is_commutative: bool,
-    /// The opcode, with a call's convention and a load's atomicity.
+    /// The opcode, with a call's convention or the length of a member path.
     pub code: u32,
     /// A mask, a member path, a source type or a call's binding attributes, as a number.
     pub detail: u64,
@@ -177,7 +177,6 @@ pub struct RawQuery {
     pub extent: RawExtent,
     pub size: u64,
     pub trusts_types: bool,
-
     pub spans_iterations: bool,
 }
 
@@ -335,7 +334,6 @@ unsafe extern "C" {
 // operations.cpp
 unsafe extern "C" {
     pub fn passes_operation(inst: LLVMValueRef) -> RawOperation;
-    pub fn passes_may_stop(inst: LLVMValueRef) -> bool;
     pub fn passes_is_speculatable(inst: LLVMValueRef) -> bool;
     pub fn passes_promises_the_same(inst: LLVMValueRef, twin: LLVMValueRef) -> bool;
     pub fn passes_intersect_promises(survivor: LLVMValueRef, twin: LLVMValueRef) -> bool;

@@ -29,8 +29,8 @@ impl<'f> Inst<'f> {
 
     /// Whether the program may end, unwind or hang here. A volatile access may.
     pub fn may_stop(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { ffi::passes_may_stop(self.raw()) }
+        let effects = self.effects();
+        effects.unwinds || effects.may_not_return || self.is_volatile()
     }
 
     /// Whether it could run anywhere, whatever its variable operands. For a load that says only that
@@ -86,8 +86,8 @@ impl<'f> Code<'f> {
         block: Block<'f>,
         state: MemoryState<'f>,
     ) -> Inst<'f> {
-        let is_value = model.as_access().is_some_and(|access| !access.is_store())
-            || model.operation().1 != Purity::Impure;
+        let is_value =
+            matches!(model.kind(), Kind::Load(_)) || model.operation().1 != Purity::Impure;
         assert!(is_value, "{model} cannot be copied");
         let (operands, end) = (checked_operands(model, operands), block.terminator());
         end.assert_can_follow();

@@ -102,10 +102,12 @@ impl<'f> Type<'f> {
         Some(unsafe { ffi::passes_int_bits(self.raw()) }).filter(|&bits| bits > 0)
     }
 
-    /// For a scalable vector of numbers that are whole bytes: its size, per unit of `vscale`.
-    pub fn scalable_bytes(self) -> Option<u64> {
+    /// Whether both are scalable vectors of numbers, whose lanes are whole bytes and add up to one
+    /// size.
+    pub fn scales_like(self, other: Self) -> bool {
         // SAFETY: any type can answer.
-        Some(unsafe { ffi::passes_scalable_bytes(self.raw()) }).filter(|&bytes| bytes > 0)
+        let bytes = |ty: Self| unsafe { ffi::passes_scalable_bytes(ty.raw()) };
+        bytes(self) > 0 && bytes(self) == bytes(other)
     }
 
     pub fn is_bool(self) -> bool {

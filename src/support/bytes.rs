@@ -26,11 +26,6 @@ pub fn has_byte_lanes<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
     ty.is_vector() && fills_its_bytes(layout, ty.scalar())
 }
 
-/// Whether both are scalable vectors of numbers, whose lanes are whole bytes and add up to one size.
-pub fn are_like_scalables<'f>(one: Type<'f>, other: Type<'f>) -> bool {
-    one.scalable_bytes().is_some() && one.scalable_bytes() == other.scalable_bytes()
-}
-
 /// Reads a value's bytes as another coercible type of the same size.
 pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
     if value.ty() == ty {
@@ -77,7 +72,7 @@ pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64
 
 /// Reads a `ty` from the bytes of `whole` at `offset`.
 pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<'f>) -> Value<'f> {
-    if offset == 0 && are_like_scalables(whole.ty(), ty) {
+    if offset == 0 && whole.ty().scales_like(ty) {
         return b.bitcast(whole, ty);
     }
     let layout = b.layout;

@@ -129,6 +129,12 @@ bool passes_may_fold(LLVMValueRef Inst) {
              ExtractValueInst, InsertValueInst>(I);
 }
 
+static bool isInvalidNull(const Constant *Pointer, const LoadInst *Load) {
+  return Pointer->isNullValue() &&
+         !NullPointerIsDefined(Load->getFunction(),
+                               Load->getPointerAddressSpace());
+}
+
 LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
                          const LLVMValueRef *Operands) {
   auto *I = unwrap<Instruction>(Inst);
@@ -143,8 +149,7 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
     return wrap(ConstantFoldCall(Call, Call->getCalledFunction(), Constants,
                                  &unwrapRun(R).library()));
   if (auto *Load = dyn_cast<LoadInst>(I);
-      Load && Constants[0]->isNullValue() &&
-      !NullPointerIsDefined(I->getFunction(), Load->getPointerAddressSpace()))
+      Load && isInvalidNull(Constants[0], Load))
     return wrap(PoisonValue::get(I->getType()));
   return wrap(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
 }
@@ -203,10 +208,7 @@ LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {
   auto *Pointer = unwrap<Constant>(P);
   auto *Load = unwrap<LoadInst>(L);
   const DataLayout &Layout = layoutOf(Load);
-  if (isa<UndefValue>(Pointer) ||
-      (Pointer->isNullValue() && Offset == 0 &&
-       !NullPointerIsDefined(Load->getFunction(),
-                             Load->getPointerAddressSpace())))
+  if (isa<UndefValue>(Pointer) || (Offset == 0 && isInvalidNull(Pointer, Load)))
     return wrap(PoisonValue::get(Load->getType()));
   APInt Bytes =
       APInt(64, Offset, /*isSigned=*/true)

@@ -76,11 +76,6 @@ RawOperation passes_operation(LLVMValueRef Inst) {
   return Operation;
 }
 
-bool passes_may_stop(LLVMValueRef Inst) {
-  auto *I = unwrap<Instruction>(Inst);
-  return I->isVolatile() || I->mayThrow() || !I->willReturn();
-}
-
 bool passes_is_speculatable(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Load = dyn_cast<LoadInst>(I))

@@ -131,7 +131,7 @@ impl Analysis<'_, '_> {
             {
                 continue;
             }
-            // A comparison is recalled from its operands' relation.
+            // A comparison is decided by its operands' relation.
             if !matches!(
                 self.terms.formula(self.term(younger)),
                 Formula::Unary(Operator::Compare(_), _)

@@ -35,7 +35,7 @@ pub enum Formula<'f> {
     },
     /// Two terms in order. Longer lists of operands nest to the left.
     Pair(Term, Term),
-    /// An operator on one operand, or on a pair.
+    /// An operator on one operand; or a comparison, on a pair.
     Unary(Operator, Term),
     Binary(Operator, Term, Term),
     Freeze(Term),

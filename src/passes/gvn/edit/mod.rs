@@ -43,7 +43,8 @@ struct Editor<'e, 'f> {
     edges: EdgeMap<'f>,
     /// The node that has replaced each node.
     forward: SecondaryMap<NodeId, PackedOption<NodeId>>,
-    /// The value of each planned node that has been built, and of each load that is redone as frozen bytes.
+    /// The value of each planned node that has been built, and of each load that is redone as frozen
+    /// bytes.
     built: SecondaryMap<NodeId, Option<Value<'f>>>,
     doomed: Vec<Inst<'f>>,
     new_phis: Vec<Phi<'f>>,

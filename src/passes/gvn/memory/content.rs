@@ -118,7 +118,7 @@ impl<'f> Analysis<'_, 'f> {
                 let (whole, is_here) = (inputs[0], self.term(inputs[1]) == place.address);
                 Some(match self.body.nodes[whole].value.ty() {
                     ty if is_here && ty == place.ty => Content::Value(whole),
-                    ty if is_here && bytes::are_like_scalables(ty, place.ty) => {
+                    ty if is_here && ty.scales_like(place.ty) => {
                         Content::Stored { whole, offset: 0 }
                     }
                     _ => Content::Stored { whole, offset: offset()? },

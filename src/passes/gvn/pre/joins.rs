@@ -24,7 +24,7 @@ impl Planner<'_, '_, '_> {
         let (analysis, loops) = (&*self.analysis, self.analysis.f.flow.loops());
         let born = analysis.terms.born(address);
         // Further up it is another address.
-        if born != NodeId::ENTRY && matches!(analysis.body.nodes[born].op, Op::Top) {
+        if self.join_of_birth(address).is_some() {
             return Some(born);
         }
         let first = self
@@ -47,8 +47,6 @@ impl Planner<'_, '_, '_> {
     /// that computes it, and the join whose phis it is made of.
     fn next_join(&mut self, term: Term, point: Point) -> Option<BlockId> {
         let (body, born) = (&self.analysis.body, self.analysis.terms.born(term));
-        let birth = &body.nodes[born];
-        let by_phis = (matches!(birth.op, Op::Top) && born != NodeId::ENTRY).then_some(birth.block);
         let by_loop = self
             .analysis
             .f
@@ -56,9 +54,16 @@ impl Planner<'_, '_, '_> {
             .loops()
             .innermost(point.block)
             .filter(|&header| born < body.blocks[header].top);
-        let nearest = by_loop.or(by_phis);
+        let nearest = by_loop.or(self.join_of_birth(term));
         let floor = nearest.map_or(born, |join| body.blocks[join].top);
         self.join_below_provider(term, point.block, floor).or(nearest)
+    }
+
+    /// The join of whose phis, or of whose merge of memory, the term is made.
+    fn join_of_birth(&self, term: Term) -> Option<BlockId> {
+        let born = self.analysis.terms.born(term);
+        let birth = &self.analysis.body.nodes[born];
+        (born != NodeId::ENTRY && matches!(birth.op, Op::Top)).then_some(birth.block)
     }
 
     fn join_below_provider(

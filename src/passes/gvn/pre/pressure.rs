@@ -32,10 +32,9 @@ pub fn estimate(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, u32> {
 
 fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
     let (body, loops) = (&analysis.body, analysis.f.flow.loops());
-    let nest = |block| loops.nest(block);
     let mut loop_ends = SecondaryMap::new();
     for &block in &body.order {
-        nest(block).for_each(|header| loop_ends[header] = body.blocks[block].terminator);
+        loops.nest(block).for_each(|header| loop_ends[header] = body.blocks[block].terminator);
     }
     let mut last_uses = SecondaryMap::<NodeId, NodeId>::new();
     last_uses.resize(body.nodes.len());
@@ -44,7 +43,7 @@ fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
             return;
         }
         let value = analysis.leader(analysis.anchor_of(input));
-        let outlived = nest(block).take_while(|&header| body.is_above(value, header)).last();
+        let outlived = loops.nest(block).take_while(|&header| body.is_above(value, header)).last();
         last_uses[value] = last_uses[value].max(outlived.map_or(user, |header| loop_ends[header]));
     };
     for user in

@@ -97,12 +97,16 @@ impl Planner<'_, '_, '_> {
         if !matches!(self.analysis.body.nodes[node].op, Op::Load(_)) {
             return None;
         }
+        let can_insert = || self.analysis.body.can_insert_at(point);
         let step = match self.analysis.memory.visits[node].content {
-            Content::Unknown if !self.is_through_select(node) => return None,
-            _ if !self.analysis.body.can_insert_at(point) => return None,
-            Content::Unknown => self
-                .or_undo(|planner| planner.through_select(node, point).ok_or(Obstacle::Absent))
-                .ok()?,
+            Content::Unknown => {
+                let select = self.select_behind(node).filter(|_| can_insert())?;
+                self.or_undo(|planner| {
+                    planner.through_select(node, select, point).ok_or(Obstacle::Absent)
+                })
+                .ok()?
+            }
+            _ if !can_insert() => return None,
             // Only a load that stays can be made safe to cut from, and only by `full`.
             Content::Loaded { whole, .. }
                 if self.analysis.spreads_poison(node)
@@ -128,19 +132,16 @@ impl Planner<'_, '_, '_> {
         Some(found)
     }
 
-    fn is_through_select(&self, load: NodeId) -> bool {
+    fn select_behind(&self, load: NodeId) -> Option<NodeId> {
         let pointer = self.analysis.leader(self.analysis.body.inputs_of(load)[0]);
         matches!(self.analysis.body.nodes[pointer].op, Op::Pure(Operator::Select))
+            .then_some(pointer)
     }
 
     /// A load through a choice of two pointers is a choice of their values, if both are known.
-    fn through_select(&mut self, load: NodeId, point: Point) -> Option<Step> {
-        let select = self.analysis.leader(self.analysis.body.inputs_of(load)[0]);
-        let (Op::Pure(Operator::Select), &[condition, if_true, if_false]) =
-            (self.analysis.body.nodes[select].op, self.analysis.body.inputs_of(select))
-        else {
-            return None;
-        };
+    fn through_select(&mut self, load: NodeId, select: NodeId, point: Point) -> Option<Step> {
+        let [condition, if_true, if_false] =
+            [0, 1, 2].map(|operand| self.analysis.body.inputs_of(select)[operand]);
         let (place, memory) = (self.place_of(load), self.analysis.body.memory_at(point));
         let mut inputs = [self.analysis.leader(condition), if_true, if_false];
         for input in &mut inputs[1..] {
