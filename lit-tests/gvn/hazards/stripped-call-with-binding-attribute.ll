@@ -29,7 +29,6 @@ join:
   %b6 = add i8 %b5, 1
   %b7 = add i8 %b6, 1
   %long = add i8 %b7, 1
-  call void @use(i8 %long)
   %short = add i8 %b, 8
   ret i8 %short
 }
