@@ -38,7 +38,7 @@ impl BinaryOp {
 }
 
 /// A comparison of integers or pointers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
     Equal,
     NotEqual,
@@ -65,6 +65,22 @@ impl Predicate {
             LLVMIntSGT => Self::Greater(Sign::Signed),
             LLVMIntUGE => Self::AtLeast(Sign::Unsigned),
             LLVMIntSGE => Self::AtLeast(Sign::Signed),
+        }
+    }
+
+    pub(super) fn raw(self) -> LLVMIntPredicate {
+        use LLVMIntPredicate::*;
+        match self {
+            Self::Equal => LLVMIntEQ,
+            Self::NotEqual => LLVMIntNE,
+            Self::Less(Sign::Unsigned) => LLVMIntULT,
+            Self::Less(Sign::Signed) => LLVMIntSLT,
+            Self::AtMost(Sign::Unsigned) => LLVMIntULE,
+            Self::AtMost(Sign::Signed) => LLVMIntSLE,
+            Self::Greater(Sign::Unsigned) => LLVMIntUGT,
+            Self::Greater(Sign::Signed) => LLVMIntSGT,
+            Self::AtLeast(Sign::Unsigned) => LLVMIntUGE,
+            Self::AtLeast(Sign::Signed) => LLVMIntSGE,
         }
     }
 

@@ -44,6 +44,16 @@ impl<'f> Block<'f> {
         unsafe { LLVMGetBasicBlockParent(self.0.as_ptr()).is_null() }
     }
 
+    /// The label in the IR. Most front ends leave it empty.
+    pub fn name(self) -> String {
+        self.as_value().name()
+    }
+
+    fn as_value(self) -> Value<'f> {
+        // SAFETY: a live block is a value of the same function.
+        unsafe { Value::new(LLVMBasicBlockAsValue(self.raw())) }
+    }
+
     /// First to last. The instruction just yielded may be erased, but not the one after it.
     pub fn instructions(self) -> impl Iterator<Item = Inst<'f>> {
         // SAFETY: the block is live, and its instructions are the same function's.
@@ -90,8 +100,7 @@ impl<'f> Block<'f> {
 
 impl fmt::Display for Block<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: a live block is a value of the same function.
-        write!(out, "{}", unsafe { Value::new(LLVMBasicBlockAsValue(self.raw())) })
+        write!(out, "{}", self.as_value())
     }
 }
 

@@ -19,10 +19,16 @@ impl<'f> Inst<'f> {
         is_return.then(|| self.operands().next())?
     }
 
+    /// Whether it is a `br` without a condition.
+    pub fn is_jump(self) -> bool {
+        // SAFETY: it is a live instruction.
+        matches!(self.kind(), Kind::Branch(_)) && unsafe { LLVMGetNumOperands(self.raw()) == 1 }
+    }
+
     /// The condition of a `br` or a `switch`, or the address of an `indirectbr`.
     pub fn chooser(self) -> Option<Value<'f>> {
         match self.kind() {
-            Kind::Branch(branch) if branch.is_jump() => None,
+            Kind::Branch(_) if self.is_jump() => None,
             Kind::Branch(_) | Kind::IndirectBranch => Some(self.operand(0)),
             _ => None,
         }
@@ -30,12 +36,6 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Branch<'f> {
-    /// Whether it is a `br` without a condition.
-    pub fn is_jump(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { LLVMGetNumOperands(self.raw()) == 1 }
-    }
-
     pub fn is_switch(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { !LLVMIsASwitchInst(self.raw()).is_null() }

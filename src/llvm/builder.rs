@@ -8,11 +8,11 @@ use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
 use super::scope::Run;
 use super::{
-    Access, Address, Alloca, Call, Inst, Intrinsic, Layout, Load, Marker, MemCopy, MemSet, Shape,
-    Store, Type, Value, ffi,
+    Access, Address, Alloca, Call, Flags, Inst, Intrinsic, Layout, Load, Marker, MemCopy, MemSet,
+    Shape, Store, Type, Value, ffi,
 };
 
-const NO_NAME: *const std::ffi::c_char = c"".as_ptr();
+pub(super) const NO_NAME: *const std::ffi::c_char = c"".as_ptr();
 
 /// Inserts before one instruction. It borrows [`super::Code`], so that one cannot be erased.
 pub struct Builder<'c, 'f> {
@@ -34,7 +34,7 @@ impl<'c, 'f> Builder<'c, 'f> {
         Self { inkwell, run, layout }
     }
 
-    fn raw(&self) -> LLVMBuilderRef {
+    pub(super) fn raw(&self) -> LLVMBuilderRef {
         self.inkwell.as_mut_ptr()
     }
 
@@ -63,6 +63,17 @@ impl<'f> Builder<'_, 'f> {
 
     pub fn mul(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         binary(left, right, |left, right| self.inkwell.build_int_mul(left, right, ""))
+    }
+
+    /// A `sub` with these flags, unless both operands are constants.
+    pub fn difference(&self, left: Value<'f>, right: Value<'f>, flags: Flags) -> Value<'f> {
+        let difference =
+            binary(left, right, |left, right| self.inkwell.build_int_sub(left, right, ""));
+        if let Some(new) = difference.as_inst() {
+            // SAFETY: it is a live instruction, and the bridge checks its kind.
+            unsafe { ffi::passes_add_flags(new.raw(), flags) };
+        }
+        difference
     }
 
     pub fn shift_left(&self, value: Value<'f>, bits: u64) -> Value<'f> {

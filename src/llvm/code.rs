@@ -39,8 +39,9 @@ pub struct Code<'f> {
 }
 
 impl<'f> Code<'f> {
-    pub(super) fn new(run: Run, layout: Layout<'f>) -> Self {
-        Self { run, layout, change: Change::Nothing, erased: Vec::new(), builder: None }
+    /// `change` is what the earlier scopes have done.
+    pub(super) fn new(run: Run, layout: Layout<'f>, change: Change) -> Self {
+        Self { run, layout, change, erased: Vec::new(), builder: None }
     }
 
     pub(super) fn change(&self) -> Change {
@@ -139,6 +140,15 @@ impl<'f> Code<'f> {
         self.record(Change::Instructions);
         // SAFETY: the instruction is live.
         unsafe { ffi::passes_make_speculative(inst.into().raw()) };
+    }
+
+    /// Freezes an argument or an instruction where it is defined, and gives the result to every use.
+    pub fn freeze_everywhere(&mut self, value: Value<'f>) -> Value<'f> {
+        assert!(value.ty().is_first_class(), "{value} cannot be frozen");
+        self.record(Change::Instructions);
+        // SAFETY: the value is live, and the bridge gives null or an instruction of its function.
+        let frozen = unsafe { Value::maybe(ffi::passes_freeze_everywhere(value.raw())) };
+        frozen.unwrap_or_else(|| panic!("there is no place to freeze {value}"))
     }
 
     /// Gives `part`, which touches `whole`'s bytes from `offset` on, its alias and loop tags.

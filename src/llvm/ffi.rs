@@ -13,6 +13,8 @@ use llvm_sys::target::LLVMTargetDataRef;
 pub type RunRef = *mut c_void;
 /// A batch of alias queries about a function that does not change meanwhile.
 pub type AliasesRef = *mut c_void;
+/// An expression of ScalarEvolution, which lives until the function is next edited.
+pub type ExprRef = *const c_void;
 /// LLVM's `PassBuilder`.
 pub type PassBuilderRef = *mut c_void;
 
@@ -180,6 +182,48 @@ pub struct RawQuery {
     pub spans_iterations: bool,
 }
 
+/// `start + step * trip`.
+#[repr(C)]
+pub struct RawRecurrence {
+    /// Null if the expression is no such thing.
+    pub start: ExprRef,
+    pub step: i64,
+    pub stays_within_one_lap: bool,
+}
+
+/// One entry of a loop's metadata.
+#[repr(C)]
+pub struct RawLoopHint {
+    pub name: Text,
+    pub has_value: bool,
+    pub value: u32,
+}
+
+/// What forbids a second copy of an instruction.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "the bridge makes these")]
+pub enum CopyBan {
+    None,
+    Convergent,
+    NoDuplicate,
+    Token,
+    /// An `indirectbr` or a `callbr`, or the end of a block whose address is taken.
+    IndirectJump,
+}
+
+/// When the dominator trees learn of a changed edge.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TreeUpdates {
+    /// In one batch, when a tree is next needed.
+    Lazy,
+    /// At once.
+    Eager,
+    /// Never: a tree is made anew when it is next needed.
+    Recalculate,
+}
+
 /// The most that a pass has changed. Each level includes those before it.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -216,6 +260,8 @@ pub struct RawCatalogue {
     /// Fills in `pass` if one of ours takes the place of the built-in with this spelling.
     pub replace:
         unsafe extern "C" fn(state: *mut c_void, spelling: Text, pass: *mut RawPass) -> bool,
+    /// Fills in `pass` if one of ours runs before the vectoriser.
+    pub before_vectoriser: unsafe extern "C" fn(state: *mut c_void, pass: *mut RawPass) -> bool,
     pub release: unsafe extern "C" fn(state: *mut c_void),
 }
 
@@ -287,6 +333,13 @@ unsafe extern "C" {
     pub fn passes_flags(inst: LLVMValueRef) -> Flags;
     pub fn passes_add_flags(inst: LLVMValueRef, flags: Flags);
     pub fn passes_build_unsigned_twin(signed_inst: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_build_least(
+        builder: LLVMBuilderRef,
+        left: LLVMValueRef,
+        right: LLVMValueRef,
+    ) -> LLVMValueRef;
+    /// Frees an instruction that was just built, if a constant or one of its operands will do.
+    pub fn passes_tidy(built: LLVMValueRef) -> LLVMValueRef;
 }
 
 // folding.cpp
@@ -374,6 +427,8 @@ unsafe extern "C" {
     pub fn passes_erase(run: RunRef, inst: LLVMValueRef);
     pub fn passes_drop_bundle_operand(assume: LLVMValueRef, operand: u32);
     pub fn passes_make_speculative(inst: LLVMValueRef);
+    /// Null if there is no place for a `freeze` that all the uses would come after.
+    pub fn passes_freeze_everywhere(value: LLVMValueRef) -> LLVMValueRef;
     pub fn passes_inherit_access_tags(part: LLVMValueRef, whole: LLVMValueRef, offset: u64);
     pub fn passes_build_phi(block: LLVMBasicBlockRef, ty: LLVMTypeRef, edges: u32) -> LLVMValueRef;
     pub fn passes_build_alloca(like: LLVMValueRef, ty: LLVMTypeRef, align: u64) -> LLVMValueRef;
@@ -451,6 +506,100 @@ unsafe extern "C" {
         arms: *mut LLVMValueRef,
     );
     pub fn passes_erase_blocks(run: RunRef, blocks: *const LLVMBasicBlockRef, count: usize);
+    pub fn passes_lead_to(run: RunRef, block: LLVMBasicBlockRef, target: LLVMBasicBlockRef);
+    pub fn passes_fork(
+        run: RunRef,
+        block: LLVMBasicBlockRef,
+        condition: LLVMValueRef,
+        target: LLVMBasicBlockRef,
+    );
+}
+
+// drafts.cpp
+unsafe extern "C" {
+    pub fn passes_copy_ban(inst: LLVMValueRef) -> CopyBan;
+    pub fn passes_draft_block(
+        run: RunRef,
+        before: LLVMBasicBlockRef,
+        name: Text,
+        location: LLVMValueRef,
+    ) -> LLVMBasicBlockRef;
+    /// Writes the copy of each block in its place.
+    pub fn passes_draft_copies(
+        run: RunRef,
+        blocks: *mut LLVMBasicBlockRef,
+        count: usize,
+        before: LLVMBasicBlockRef,
+        suffix: Text,
+    );
+    pub fn passes_renew_scopes(run: RunRef, blocks: *const LLVMBasicBlockRef, count: usize);
+}
+
+// loops.cpp
+unsafe extern "C" {
+    pub fn passes_normalise_loops(run: RunRef) -> Change;
+    /// Returns false, and does nothing, unless `header` heads a loop that has a preheader.
+    pub fn passes_replace_loop(
+        run: RunRef,
+        header: LLVMBasicBlockRef,
+        entry: LLVMBasicBlockRef,
+    ) -> bool;
+    pub fn passes_has_loop_hint(latch: LLVMValueRef, name: Text) -> bool;
+    pub fn passes_clear_loop_hints(latch: LLVMValueRef);
+    pub fn passes_set_loop_hints(
+        latch: LLVMValueRef,
+        model: LLVMValueRef,
+        dropped: *const Text,
+        dropped_count: usize,
+        added: *const RawLoopHint,
+        added_count: usize,
+    );
+}
+
+// evolution.cpp. A function that returns an expression gives null if there is none.
+unsafe extern "C" {
+    pub fn passes_open_evolution(run: RunRef, is_stale: bool);
+    pub fn passes_evolution_of(run: RunRef, value: LLVMValueRef) -> ExprRef;
+    pub fn passes_expr_type(expr: ExprRef) -> LLVMTypeRef;
+    pub fn passes_expr_constant(expr: ExprRef) -> LLVMValueRef;
+    pub fn passes_expr_resize(run: RunRef, expr: ExprRef, bits: u32, is_signed: bool) -> ExprRef;
+    /// `base + factor * scale`, where both expressions have one type.
+    pub fn passes_expr_add_scaled(
+        run: RunRef,
+        base: ExprRef,
+        factor: ExprRef,
+        scale: i64,
+    ) -> ExprRef;
+    pub fn passes_recurrence(
+        run: RunRef,
+        expr: ExprRef,
+        header: LLVMBasicBlockRef,
+    ) -> RawRecurrence;
+    pub fn passes_is_known_on_entry(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> bool;
+    pub fn passes_unsettled_inputs(
+        expr: ExprRef,
+        buffer: *mut LLVMValueRef,
+        capacity: usize,
+    ) -> usize;
+    /// `expr` as the conditions on the way into the loop let it be written.
+    pub fn passes_expr_on_entry(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> ExprRef;
+    pub fn passes_is_non_negative(run: RunRef, expr: ExprRef) -> bool;
+    /// A null `exiting` asks for a bound on the whole loop.
+    pub fn passes_back_edge_count(
+        run: RunRef,
+        header: LLVMBasicBlockRef,
+        exiting: LLVMBasicBlockRef,
+        wants_constant: bool,
+    ) -> ExprRef;
+    pub fn passes_expand(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> LLVMValueRef;
+}
+
+// profile.cpp
+unsafe extern "C" {
+    pub fn passes_wants_small_code(function: LLVMValueRef) -> bool;
+    pub fn passes_frequency(run: RunRef, block: LLVMBasicBlockRef) -> f64;
+    pub fn passes_branch_weights(branch: LLVMValueRef, weights: *mut [u32; 2]) -> bool;
+    pub fn passes_set_branch_weights(branch: LLVMValueRef, if_true: u32, if_false: u32);
 }
 
 // debug_info.cpp
@@ -484,6 +633,7 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_function(run: RunRef) -> LLVMValueRef;
     pub fn passes_close_scope(run: RunRef);
+    pub fn passes_set_tree_updates(run: RunRef, updates: TreeUpdates);
     pub fn passes_wants_remarks(run: RunRef) -> bool;
     pub fn passes_remark(
         run: RunRef,

@@ -19,7 +19,7 @@ use super::{
 
 /// The analyses of the control flow, each computed when first asked for.
 pub struct Flow<'f> {
-    run: Run,
+    pub(super) run: Run,
     /// The ids that earlier graphs gave out, for the next to take over.
     ids: Cell<PrimaryMap<BlockId, Block<'f>>>,
     graph: OnceCell<Graph<'f>>,
@@ -115,7 +115,7 @@ impl<'f> Flow<'f> {
 }
 
 impl<'f> Function<'f> {
-    fn begin_flow_edit(&mut self) -> Run {
+    pub(super) fn begin_flow_edit(&mut self) -> Run {
         self.code.record(Change::ControlFlow);
         self.flow.dominators.take();
         self.flow.loops.take();

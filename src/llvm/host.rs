@@ -24,6 +24,8 @@ pub trait Catalogue: Send + 'static {
     fn parse(&self, spelling: &str) -> Option<Self::Pass>;
     /// The pass that takes a built-in's place, given as in `SROAPass<preserve-cfg>`.
     fn replace(&self, built_in: &str) -> Option<Self::Pass>;
+    /// The pass that `-O2` and `-O3` run before the vectoriser.
+    fn before_vectoriser(&self) -> Option<Self::Pass>;
 }
 
 impl PluginInfo {
@@ -64,13 +66,26 @@ pub unsafe fn register<C: Catalogue>(builder: PassBuilderRef, catalogue: C) {
         unsafe { deliver((*state.cast::<C>()).replace(&text.to_str()), pass) }
     }
 
+    unsafe extern "C" fn before_vectoriser<C: Catalogue>(
+        state: *mut c_void,
+        pass: *mut RawPass,
+    ) -> bool {
+        // SAFETY: the bridge hands back the boxed `C`, with room for a pass.
+        unsafe { deliver((*state.cast::<C>()).before_vectoriser(), pass) }
+    }
+
     for name in catalogue.names() {
         // SAFETY: the builder is live, and LLVM copies the name.
         unsafe { ffi::passes_register_name(builder, name.into()) };
     }
     let state = Box::into_raw(Box::new(catalogue)).cast();
-    let raw =
-        RawCatalogue { state, parse: parse::<C>, replace: replace::<C>, release: release::<C> };
+    let raw = RawCatalogue {
+        state,
+        parse: parse::<C>,
+        replace: replace::<C>,
+        before_vectoriser: before_vectoriser::<C>,
+        release: release::<C>,
+    };
     // SAFETY: the builder is live, and the callbacks fit the state.
     unsafe { ffi::passes_register_catalogue(builder, raw) };
 }

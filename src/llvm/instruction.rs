@@ -197,6 +197,11 @@ impl<'f> Inst<'f> {
         self.next().is_none()
     }
 
+    pub fn is_pointer_to_int(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { !LLVMIsAPtrToIntInst(self.raw()).is_null() }
+    }
+
     /// Whether it and all that follows could move to a new block. Some belong in the entry block.
     pub fn can_split_block(self) -> bool {
         // SAFETY: it is a live instruction.
@@ -292,6 +297,11 @@ impl<'f> Phi<'f> {
         // SAFETY: it is a live phi, which has a block for each operand.
         let block = |index| unsafe { Block::new(LLVMGetIncomingBlock(phi, index)) };
         (0..).zip(self.operands()).map(|(index, value)| (block(index), value)).collect()
+    }
+
+    pub fn value_from(self, block: Block<'f>) -> Value<'f> {
+        let entry = self.incoming().into_iter().find(|&(from, _)| from == block);
+        entry.unwrap_or_else(|| panic!("{} has no entry for {block}", *self)).1
     }
 }
 

@@ -7,7 +7,7 @@ use llvm_sys::prelude::LLVMValueRef;
 
 use super::ffi::{self, Change, RunRef, Text};
 use super::marshal::take_message;
-use super::{Code, Flow, Layout, Library, Remarks};
+use super::{Code, Flow, Layout, Library, Remarks, TreeUpdates};
 
 /// Ties a handle to one scope. `'f` is invariant, so it can neither grow nor shrink to fit another.
 pub(super) type Brand<'f> = PhantomData<fn(&'f ()) -> &'f ()>;
@@ -63,17 +63,30 @@ impl Subject {
         // SAFETY: the function is live and in a module, which outlives the scope.
         let layout = unsafe { Layout::of(LLVMGetGlobalParent(run.function())) };
         let mut function = Function {
-            code: Code::new(run, layout),
+            code: Code::new(run, layout, self.change),
             flow: Flow::new(run),
             layout,
             library: Library::new(run),
             remarks: Remarks::new(run),
         };
         let result = scope(&mut function);
-        self.change = self.change.max(function.code.change());
+        self.change = function.code.change();
         // SAFETY: `R` cannot name `'f`, so no handle to what this frees is left.
         unsafe { ffi::passes_close_scope(run.0) };
         result
+    }
+
+    /// Chooses how the edits from now on reach the dominator trees.
+    pub fn set_tree_updates(&mut self, updates: TreeUpdates) {
+        // SAFETY: the run is still going on, and closing the last scope has flushed its updates.
+        unsafe { ffi::passes_set_tree_updates(self.run.0, updates) }
+    }
+
+    /// Brings every loop that allows it into loop-simplify and LCSSA form: it has a preheader and
+    /// one latch, and its values leave it only through phis. This may free values.
+    pub fn normalise_loops(&mut self) {
+        // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.
+        self.change = self.change.max(unsafe { ffi::passes_normalise_loops(self.run.0) });
     }
 
     /// The most that any scope has changed, which decides the analyses that are preserved.

@@ -8,6 +8,7 @@ use crate::support::Log;
 pub mod constprop;
 pub mod dce;
 pub mod gvn;
+pub mod loop_split;
 pub mod sroa;
 
 /// All that the plugin knows of a pass.
@@ -15,9 +16,16 @@ pub struct Pass {
     pub name: &'static str,
     /// The words that may stand between `<` and `>` after its name.
     pub parameters: &'static [&'static str],
-    /// The classes of the built-ins whose place it takes in default pipelines.
-    pub replaces: &'static [&'static str],
+    pub place: Place,
     pub run: fn(&mut Subject, &Parameters, &Log<'_>),
+}
+
+/// Where a pass stands in default pipelines.
+pub enum Place {
+    /// Wherever a built-in of one of these classes did.
+    InsteadOf(&'static [&'static str]),
+    /// At `-O2` and `-O3` only.
+    BeforeVectoriser,
 }
 
 impl Pass {
@@ -33,6 +41,12 @@ pub struct Parameters(Vec<&'static str>);
 impl Parameters {
     pub fn has(&self, word: &str) -> bool {
         self.0.contains(&word)
+    }
+
+    /// The value that goes with the last word to be one of `choices`.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Option<T> {
+        let meaning = |word| choices.iter().find(|(known, _)| known == word);
+        self.0.iter().rev().find_map(meaning).map(|&(_, value)| value)
     }
 }
 

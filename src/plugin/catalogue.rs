@@ -7,7 +7,7 @@ use super::driver::Driver;
 use super::flags::Flags;
 use super::table::{self, PASSES};
 use crate::llvm::host;
-use crate::passes::{Parameters, Pass};
+use crate::passes::{Parameters, Pass, Place};
 use crate::support::Stats;
 
 /// The passes of one pass builder. They share their statistics, which print when the last goes.
@@ -42,10 +42,21 @@ impl host::Catalogue for Catalogue {
     /// Our pass inherits those of the built-in's parameters that it has itself.
     fn replace(&self, built_in: &str) -> Option<Driver> {
         let (class, words) = split_spelling(built_in)?;
-        let mut enabled = Flags::get().passes.iter().filter_map(|name| table::find(name));
-        let pass = enabled.find(|pass| pass.replaces.contains(&class))?;
+        let pass = enabled().find(
+            |pass| matches!(pass.place, Place::InsteadOf(classes) if classes.contains(&class)),
+        )?;
         Some(self.driver(pass, words.filter_map(|word| pass.parameter(word)).collect()))
     }
+
+    fn before_vectoriser(&self) -> Option<Driver> {
+        let pass = enabled().find(|pass| matches!(pass.place, Place::BeforeVectoriser))?;
+        Some(self.driver(pass, Parameters::default()))
+    }
+}
+
+/// The passes that may enter default pipelines.
+fn enabled() -> impl Iterator<Item = &'static Pass> {
+    Flags::get().passes.iter().filter_map(|name| table::find(name))
 }
 
 /// Splits `name<one;two>` into the name and the parameters.

@@ -79,6 +79,7 @@ fn message(cause: &(dyn Any + Send)) -> &str {
 mod tests {
     use super::*;
     use crate::llvm::testing;
+    use crate::passes::Place;
 
     const IR: &str = "define i8 @f(i8 %x) {\n%a = add i8 %x, 1\n%b = add i8 %a, 1\nret i8 %b\n}";
 
@@ -93,7 +94,7 @@ mod tests {
         const PASS: Pass = Pass {
             name: "careless",
             parameters: &[],
-            replaces: &[],
+            place: Place::InsteadOf(&[]),
             run: |subject, _, _| subject.edit(|f| _ = f.inst("a").operand(7)),
         };
         assert_eq!(drive(&PASS).unwrap_err(), "careless panicked in @f: there is no operand 7");
@@ -104,7 +105,7 @@ mod tests {
         const PASS: Pass = Pass {
             name: "careless",
             parameters: &[],
-            replaces: &[],
+            place: Place::InsteadOf(&[]),
             run: |subject, _, _| subject.edit(|f| f.code.replace(f.inst("a"), f.inst("b"))),
         };
         let problem = drive(&PASS).unwrap_err();

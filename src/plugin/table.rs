@@ -8,6 +8,7 @@ pub const PASSES: &[Pass] = &[
     passes::gvn::PASS,
     passes::constprop::PASS,
     passes::dce::PASS,
+    passes::loop_split::PASS,
 ];
 
 pub fn find(name: &str) -> Option<&'static Pass> {

@@ -31,6 +31,14 @@ pub const PASSES: &[Pass] = &[
         ],
         preparation: "sroa,simplifycfg,loop(loop-rotate)",
     },
+    Pass {
+        modes: &[
+            mode("my-loop-split", "loop(loop-bound-split)"),
+            mode("my-loop-split<force>", "loop(loop-bound-split)"),
+            mode("my-loop-split<half>", "loop(loop-bound-split)"),
+        ],
+        preparation: "sroa,instcombine<no-verify-fixpoint>,simplifycfg",
+    },
 ];
 
 const fn mode(pipeline: &'static str, builtin: &'static str) -> Mode {

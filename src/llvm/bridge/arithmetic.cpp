@@ -2,6 +2,8 @@
 
 #include "bridge.h"
 
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 
 namespace passes {
@@ -60,6 +62,24 @@ LLVMValueRef passes_build_unsigned_twin(LLVMValueRef Inst) {
   Twin->setDebugLoc(I->getDebugLoc());
   Twin->takeName(I);
   return wrap(Twin);
+}
+
+LLVMValueRef passes_build_least(LLVMBuilderRef Builder, LLVMValueRef Left,
+                                LLVMValueRef Right) {
+  return wrap(unwrap(Builder)->CreateBinaryIntrinsic(
+      llvm::Intrinsic::umin, unwrap(Left), unwrap(Right)));
+}
+
+LLVMValueRef passes_tidy(LLVMValueRef Built) {
+  auto *I = dyn_cast<Instruction>(unwrap(Built));
+  Value *Same =
+      I ? simplifyInstruction(I, SimplifyQuery(layoutOf(I)).getWithoutUndef())
+        : nullptr;
+  // Any other value could lie in a loop whose LCSSA form the use would break.
+  if (!Same || !(isa<Constant>(Same) || is_contained(I->operands(), Same)))
+    return Built;
+  I->eraseFromParent();
+  return wrap(Same);
 }
 
 } // namespace passes

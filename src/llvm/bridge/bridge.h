@@ -22,6 +22,17 @@ inline const DataLayout &layoutOf(const Instruction *I) {
   return I->getModule()->getDataLayout();
 }
 
+/// The first place that every use of an argument or an instruction comes after,
+/// phis of its own block apart. Null if there is none.
+inline Instruction *placeAfter(Value *V) {
+  if (auto *Arg = dyn_cast<Argument>(V))
+    return &*Arg->getParent()->getEntryBlock().getFirstInsertionPt();
+  auto *I = dyn_cast<Instruction>(V);
+  auto Place =
+      I && !I->isTerminator() ? I->getInsertionPointAfterDef() : std::nullopt;
+  return Place ? &**Place : nullptr;
+}
+
 /// Writes as much of `Items` as fits, and returns how many there are in all.
 template <typename Range, typename Item, typename Convert>
 size_t fillBuffer(Range &&Items, Item *Buffer, size_t Capacity,

@@ -12,8 +12,6 @@
 
 namespace passes {
 
-using Updates = SmallVector<DominatorTree::UpdateType, 8>;
-
 /// Phis keep standing even with one entry or none: only a scope's end frees.
 static void dropPhiEntries(BasicBlock *Block,
                            function_ref<bool(BasicBlock *)> IsGone) {
@@ -75,6 +73,8 @@ LLVMBasicBlockRef passes_split_edge(RunRef R, LLVMBasicBlockRef F,
   Current.updater().applyUpdates({{DominatorTree::Insert, From, Middle},
                                   {DominatorTree::Insert, Middle, To},
                                   {DominatorTree::Delete, From, To}});
+  if (Current.Drafts.contains(From))
+    Current.Drafts.insert(Middle);
   if (LoopInfo *Loops = Current.keptLoops()) {
     Loop *Common = Loops->getLoopFor(From);
     while (Common && !Common->contains(To))
@@ -85,10 +85,14 @@ LLVMBasicBlockRef passes_split_edge(RunRef R, LLVMBasicBlockRef F,
   return wrap(Middle);
 }
 
-/// Begins an edit that keeps no analysis of the graph but the two trees.
-static Run &reshape(RunRef R) {
+/// Begins an edit of a block's edges. Unless that is a draft, it keeps no
+/// analysis of the graph but the two trees.
+static Run &reshape(RunRef R, BasicBlock *Block = nullptr) {
   Run &Current = unwrapRun(R);
-  Current.outdateLoops();
+  if (!Current.Drafts.contains(Block)) {
+    Current.outdateLoops();
+    Current.Drafts.clear();
+  }
   Current.outdateMemory();
   return Current;
 }
@@ -108,9 +112,11 @@ static void reportEdges(RunRef R, BasicBlock *Block, const EdgeCounts &Before) {
   Updates Changes;
   for (auto [Successor, Count] : Before) {
     unsigned Left = After.lookup(Successor);
-    if (Left == Count)
+    if (Left >= Count)
       continue;
     for (PHINode &Phi : Successor->phis()) {
+      if (Phi.getBasicBlockIndex(Block) < 0)
+        continue;
       Value *Incoming = Phi.getIncomingValueForBlock(Block);
       Phi.removeIncomingValueIf(
           [&](unsigned Entry) { return Phi.getIncomingBlock(Entry) == Block; },
@@ -124,21 +130,38 @@ static void reportEdges(RunRef R, BasicBlock *Block, const EdgeCounts &Before) {
   for (BasicBlock *Successor : make_first_range(After))
     if (!Before.contains(Successor))
       Changes.emplace_back(DominatorTree::Insert, Block, Successor);
-  reshape(R).updater().applyUpdates(Changes);
+  reshape(R, Block).updater().applyUpdates(Changes);
+}
+
+/// Puts `New` in the place of a block's terminator, with its location and
+/// hints.
+static void replaceTerminator(RunRef R, BasicBlock *Block, Instruction *New) {
+  Instruction *Old = Block->getTerminator();
+  EdgeCounts Before = countEdges(Block);
+  New->insertBefore(Old->getIterator());
+  New->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_loop});
+  passes_erase(R, wrap(Old));
+  reportEdges(R, Block, Before);
+}
+
+void passes_lead_to(RunRef R, LLVMBasicBlockRef Block, LLVMBasicBlockRef To) {
+  replaceTerminator(R, unwrap(Block), BranchInst::Create(unwrap(To)));
 }
 
 void passes_make_jump(RunRef R, LLVMValueRef Terminator, LLVMBasicBlockRef To) {
-  auto *Old = unwrap<Instruction>(Terminator);
-  BasicBlock *Block = Old->getParent();
-  EdgeCounts Before = countEdges(Block);
+  BasicBlock *Block = unwrap<Instruction>(Terminator)->getParent();
   if (To)
-    BranchInst::Create(unwrap(To), Old->getIterator())
-        ->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_loop});
-  else
-    (new UnreachableInst(Old->getContext(), Old->getIterator()))
-        ->setDebugLoc(Old->getDebugLoc());
-  passes_erase(R, Terminator);
-  reportEdges(R, Block, Before);
+    return passes_lead_to(R, wrap(Block), To);
+  replaceTerminator(R, Block, new UnreachableInst(Block->getContext()));
+  Block->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void passes_fork(RunRef R, LLVMBasicBlockRef B, LLVMValueRef Condition,
+                 LLVMBasicBlockRef To) {
+  BasicBlock *Block = unwrap(B);
+  replaceTerminator(R, Block,
+                    BranchInst::Create(unwrap(To), Block->getSingleSuccessor(),
+                                       unwrap(Condition)));
 }
 
 void passes_retain_cases(RunRef R, LLVMValueRef S, const bool *Keep) {
@@ -174,7 +197,9 @@ void passes_make_diamond(RunRef R, LLVMValueRef Before, LLVMValueRef Condition,
 
 void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
                          size_t Count) {
-  Run &Current = reshape(R);
+  // An unreachable block is in no loop.
+  Run &Current = unwrapRun(R);
+  Current.outdateMemory();
   SmallSetVector<BasicBlock *, 8> Doomed;
   for (LLVMBasicBlockRef Block : ArrayRef(Blocks, Count))
     Doomed.insert(unwrap(Block));

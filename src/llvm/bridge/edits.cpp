@@ -40,6 +40,16 @@ void passes_make_speculative(LLVMValueRef I) {
   unwrap<Instruction>(I)->dropUBImplyingAttrsAndMetadata();
 }
 
+LLVMValueRef passes_freeze_everywhere(LLVMValueRef V) {
+  Instruction *Place = placeAfter(unwrap(V));
+  if (!Place)
+    return nullptr;
+  auto *Frozen = new FreezeInst(unwrap(V), "", Place->getIterator());
+  unwrap(V)->replaceUsesWithIf(Frozen,
+                               [&](Use &U) { return U.getUser() != Frozen; });
+  return wrap(Frozen);
+}
+
 void passes_inherit_access_tags(LLVMValueRef P, LLVMValueRef W,
                                 uint64_t Offset) {
   auto *Part = unwrap<Instruction>(P);

@@ -64,6 +64,11 @@ public:
     return true;
   }
 
+  void addBeforeVectoriser(FunctionPassManager &Manager) {
+    if (RawPass Pass; Raw.before_vectoriser(Raw.state, &Pass))
+      contentsOf(Manager).push_back(std::make_unique<RustPass>(Pass));
+  }
+
   template <typename Manager> void replaceAll(Manager &Passes) {
     for (auto &Pass : contentsOf(Passes))
       replace(Pass);
@@ -135,6 +140,12 @@ void passes_register_catalogue(PassBuilderRef B, RawCatalogue Raw) {
   Builder->registerScalarOptimizerLateEPCallback(replaceAll);
   Builder->registerOptimizerLastEPCallback(replaceAll);
   Builder->registerFullLinkTimeOptimizationLastEPCallback(replaceAll);
+
+  Builder->registerVectorizerStartEPCallback(
+      [Ours](FunctionPassManager &Manager, OptimizationLevel Level) {
+        if (Level == OptimizationLevel::O2 || Level == OptimizationLevel::O3)
+          Ours->addBeforeVectoriser(Manager);
+      });
 }
 
 void passes_fatal_error(Text Message) {

@@ -2,6 +2,8 @@
 
 #include "run.h"
 
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/Dominators.h"
 
@@ -20,11 +22,26 @@ void Run::findRemarkEmitter() {
 }
 
 DomTreeUpdater &Run::updater() {
-  if (!Updater)
-    Updater.emplace(Analyses.getCachedResult<DominatorTreeAnalysis>(F),
-                    Analyses.getCachedResult<PostDominatorTreeAnalysis>(F),
-                    DomTreeUpdater::UpdateStrategy::Lazy);
-  return *Updater;
+  FrequenciesAreStale = true;
+  if (Updater)
+    return *Updater;
+  auto When = Strategy == TreeUpdates::Eager
+                  ? DomTreeUpdater::UpdateStrategy::Eager
+                  : DomTreeUpdater::UpdateStrategy::Lazy;
+  if (Strategy == TreeUpdates::Recalculate)
+    return Updater.emplace(When);
+  return Updater.emplace(Analyses.getCachedResult<DominatorTreeAnalysis>(F),
+                         Analyses.getCachedResult<PostDominatorTreeAnalysis>(F),
+                         When);
+}
+
+void Run::flushUpdates() {
+  if (Updater && Strategy == TreeUpdates::Recalculate)
+    DomTreeUpdater(Analyses.getCachedResult<DominatorTreeAnalysis>(F),
+                   Analyses.getCachedResult<PostDominatorTreeAnalysis>(F),
+                   DomTreeUpdater::UpdateStrategy::Eager)
+        .recalculate(F);
+  Updater.reset();
 }
 
 const TargetLibraryInfo &Run::library() {
@@ -40,16 +57,40 @@ DominatorTree &Run::dominators() {
   return *Dominators;
 }
 
+template <typename... Analysis> void Run::abandon() {
+  PreservedAnalyses Others = PreservedAnalyses::all();
+  (Others.abandon<Analysis>(), ...);
+  Analyses.invalidate(F, Others);
+}
+
 template <typename Analysis>
 typename Analysis::Result &Run::fresh(bool &IsStale) {
   flushUpdates();
   if (std::exchange(IsStale, false)) {
-    PreservedAnalyses Others = PreservedAnalyses::all();
-    Others.abandon<Analysis>();
-    Analyses.invalidate(F, Others);
+    abandon<Analysis>();
     findRemarkEmitter();
   }
   return Analyses.getResult<Analysis>(F);
+}
+
+BlockFrequencyInfo &Run::frequencies() {
+  loops();
+  if (FrequenciesAreStale)
+    abandon<BranchProbabilityAnalysis>();
+  return fresh<BlockFrequencyAnalysis>(FrequenciesAreStale);
+}
+
+void Run::openEvolution(bool IsStale) {
+  loops();
+  if (IsStale)
+    dropEvolution();
+  Evolution = &Analyses.getResult<ScalarEvolutionAnalysis>(F);
+}
+
+void Run::dropEvolution() {
+  Evolution = nullptr;
+  if (Analyses.getCachedResult<ScalarEvolutionAnalysis>(F))
+    abandon<ScalarEvolutionAnalysis>();
 }
 
 LoopInfo &Run::loops() { return fresh<LoopAnalysis>(LoopsAreStale); }
@@ -94,10 +135,15 @@ LLVMValueRef passes_function(RunRef R) { return wrap(&unwrapRun(R).F); }
 void passes_close_scope(RunRef R) {
   Run &Current = unwrapRun(R);
   Current.flushUpdates();
+  Current.Drafts.clear();
   for (Instruction *I : std::exchange(Current.ErasedInstructions, {}))
     I->deleteValue();
   for (BasicBlock *Block : std::exchange(Current.ErasedBlocks, {}))
     delete Block;
+}
+
+void passes_set_tree_updates(RunRef R, TreeUpdates Strategy) {
+  unwrapRun(R).Strategy = Strategy;
 }
 
 bool passes_wants_remarks(RunRef R) { return unwrapRun(R).Remarks; }

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemorySSAUpdater.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/PassManager.h"
 
@@ -20,13 +21,18 @@ struct Run {
 
   /// Collects edge changes for whichever trees the pass manager holds.
   DomTreeUpdater &updater();
-  void flushUpdates() { Updater.reset(); }
+  void flushUpdates();
   const TargetLibraryInfo &library();
 
   /// These three give an analysis that is up to date, and make it if need be.
   DominatorTree &dominators();
   LoopInfo &loops();
   MemorySSA &memory();
+
+  /// No edit keeps these two, so each is made anew after one.
+  BlockFrequencyInfo &frequencies();
+  void openEvolution(bool IsStale);
+  void dropEvolution();
 
   /// Null if there is nothing to keep up to date.
   LoopInfo *keptLoops();
@@ -47,6 +53,16 @@ struct Run {
   /// Null unless someone listens.
   OptimizationRemarkEmitter *Remarks = nullptr;
 
+  /// Null unless `openEvolution` has been called since the last change of
+  /// edges.
+  ScalarEvolution *Evolution = nullptr;
+  TreeUpdates Strategy = TreeUpdates::Lazy;
+  /// Whether an edge has changed since the block frequencies were made.
+  bool FrequenciesAreStale = false;
+  /// New blocks that the entry does not reach yet. They are in no loop, so
+  /// their edges can change without harm to LoopInfo.
+  SmallPtrSet<BasicBlock *, 16> Drafts;
+
   /// Unlinked, and freed when the editing scope closes.
   std::vector<Instruction *> ErasedInstructions;
   std::vector<BasicBlock *> ErasedBlocks;
@@ -58,6 +74,7 @@ struct Run {
 
 private:
   template <typename Analysis> typename Analysis::Result &fresh(bool &IsStale);
+  template <typename... Analysis> void abandon();
   void findRemarkEmitter();
 
   std::optional<DomTreeUpdater> Updater;
@@ -70,6 +87,8 @@ private:
 };
 
 inline Run &unwrapRun(RunRef R) { return *static_cast<Run *>(R); }
+
+using Updates = SmallVector<DominatorTree::UpdateType, 8>;
 
 /// One of our passes, as LLVM's pass manager holds it. It implements the
 /// manager's interface itself because each instance has a name of its own.

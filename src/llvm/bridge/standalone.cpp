@@ -20,8 +20,8 @@ void passes_run_standalone(LLVMValueRef F, RawPass Pass) {
   FunctionAnalysisManager Analyses;
   registerAll<AAManager, AssumptionAnalysis, DominatorTreeAnalysis,
               LoopAnalysis, MemorySSAAnalysis, PassInstrumentationAnalysis,
-              PostDominatorTreeAnalysis, TargetIRAnalysis,
-              TargetLibraryAnalysis>(Analyses);
+              PostDominatorTreeAnalysis, ScalarEvolutionAnalysis,
+              TargetIRAnalysis, TargetLibraryAnalysis>(Analyses);
   RustPass(Pass).run(*unwrap<Function>(F), Analyses);
 }
 

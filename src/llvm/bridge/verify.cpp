@@ -36,14 +36,22 @@ static bool knowsEveryAssumption(Run &Current) {
 
 static bool areLoopsRight(Function &F, LoopInfo &Kept) {
   LoopInfo Fresh((DominatorTree(F)));
-  auto outline = [](Loop *L) {
-    return L ? std::tuple(L->getHeader(), L->getLoopDepth(), L->getNumBlocks())
-             : std::tuple<BasicBlock *, unsigned, unsigned>();
+  auto headerOf = [](Loop *L) { return L ? L->getHeader() : nullptr; };
+  auto isRight = [&](Loop *L) {
+    Loop *Twin = Fresh.getLoopFor(L->getHeader());
+    return headerOf(Twin) == L->getHeader() &&
+           headerOf(Twin->getParentLoop()) == headerOf(L->getParentLoop()) &&
+           Twin->getSubLoops().size() == L->getSubLoops().size() &&
+           Twin->getNumBlocks() == L->getNumBlocks() &&
+           all_of(Twin->blocks(),
+                  [&](BasicBlock *Block) { return L->contains(Block); });
   };
-  return all_of(F, [&](BasicBlock &Block) {
-    return outline(Kept.getLoopFor(&Block)) ==
-           outline(Fresh.getLoopFor(&Block));
-  });
+  return Kept.getTopLevelLoops().size() == Fresh.getTopLevelLoops().size() &&
+         all_of(Kept.getLoopsInPreorder(), isRight) &&
+         all_of(F, [&](BasicBlock &Block) {
+           return headerOf(Kept.getLoopFor(&Block)) ==
+                  headerOf(Fresh.getLoopFor(&Block));
+         });
 }
 
 /// LLVM's own check of MemorySSA consists of assertions, so it may be absent.

@@ -41,12 +41,16 @@ mod result;
 mod solver;
 mod wiring;
 
-use super::{Parameters, Pass};
+use super::{Parameters, Pass, Place};
 use crate::llvm::{Function, Subject};
 use crate::support::Log;
 
-pub const PASS: Pass =
-    Pass { name: "my-constprop", parameters: &[FOLD_ONLY], replaces: &["SCCPPass"], run };
+pub const PASS: Pass = Pass {
+    name: "my-constprop",
+    parameters: &[FOLD_ONLY],
+    place: Place::InsteadOf(&["SCCPPass"]),
+    run,
+};
 
 const FOLD_ONLY: &str = "fold-only";
 

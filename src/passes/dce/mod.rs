@@ -25,13 +25,13 @@ mod liveness;
 mod removal;
 mod trivial;
 
-use super::{Parameters, Pass};
+use super::{Parameters, Pass, Place};
 use crate::llvm::{Function, Inst, Subject};
 use crate::support::Log;
 use liveness::Liveness;
 
 pub const PASS: Pass =
-    Pass { name: "my-dce", parameters: &[TRIVIAL], replaces: &["ADCEPass"], run };
+    Pass { name: "my-dce", parameters: &[TRIVIAL], place: Place::InsteadOf(&["ADCEPass"]), run };
 
 const TRIVIAL: &str = "trivial";
 

@@ -59,7 +59,7 @@ mod promises;
 mod scoped;
 mod terms;
 
-use super::{Parameters, Pass};
+use super::{Parameters, Pass, Place};
 use crate::llvm::{Function, Subject};
 use crate::support::Log;
 use analysis::Analysis;
@@ -67,7 +67,7 @@ use analysis::Analysis;
 pub const PASS: Pass = Pass {
     name: "my-newgvn-pre",
     parameters: &[NO_PRE, NO_LOAD_PRE],
-    replaces: &["GVNPass", "NewGVNPass"],
+    place: Place::InsteadOf(&["GVNPass", "NewGVNPass"]),
     run,
 };
 

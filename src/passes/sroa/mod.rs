@@ -48,7 +48,7 @@ mod storage;
 mod transfer;
 mod uses;
 
-use super::{Parameters, Pass};
+use super::{Parameters, Pass, Place};
 use crate::llvm::{Alloca, Function, Subject};
 use crate::support::Log;
 use agenda::Agenda;
@@ -56,8 +56,12 @@ use choices::Branching;
 use obstacle::Obstacle;
 use uses::Uses;
 
-pub const PASS: Pass =
-    Pass { name: "my-sroa", parameters: &[PRESERVE_CFG], replaces: &["SROAPass"], run };
+pub const PASS: Pass = Pass {
+    name: "my-sroa",
+    parameters: &[PRESERVE_CFG],
+    place: Place::InsteadOf(&["SROAPass"]),
+    run,
+};
 
 const PRESERVE_CFG: &str = "preserve-cfg";
 

@@ -1,0 +1,40 @@
+// How often code runs, as far as attributes, branch weights and guesses tell.
+
+#include "run.h"
+
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/IR/ProfDataUtils.h"
+
+namespace passes {
+
+bool passes_wants_small_code(LLVMValueRef F) {
+  return unwrap<Function>(F)->hasOptSize();
+}
+
+double passes_frequency(RunRef R, LLVMBasicBlockRef Block) {
+  Run &Current = unwrapRun(R);
+  auto Calls = Current.F.getEntryCount();
+  if (Current.F.hasFnAttribute(Attribute::Cold) ||
+      (Calls && Calls->getCount() == 0))
+    return 0;
+  BlockFrequencyInfo &Frequencies = Current.frequencies();
+  return double(Frequencies.getBlockFreq(unwrap(Block)).getFrequency()) /
+         Frequencies.getEntryFreq().getFrequency();
+}
+
+bool passes_branch_weights(LLVMValueRef Branch, uint32_t (*Weights)[2]) {
+  SmallVector<uint32_t, 2> All;
+  if (!extractBranchWeights(*unwrap<Instruction>(Branch), All) ||
+      All.size() != 2)
+    return false;
+  copy(All, *Weights);
+  return true;
+}
+
+void passes_set_branch_weights(LLVMValueRef Branch, uint32_t IfTrue,
+                               uint32_t IfFalse) {
+  setBranchWeights(*unwrap<Instruction>(Branch), {IfTrue, IfFalse},
+                   /*IsExpected=*/false);
+}
+
+} // namespace passes

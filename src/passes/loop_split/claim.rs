@@ -1,0 +1,113 @@
+//! What a part of a loop may take for granted.
+
+use crate::llvm::{Block, Evolution, Expr, Outcomes, Predicate, Recurrence, Sign, Value};
+
+#[derive(Clone, Copy)]
+pub enum Claim<'e> {
+    Holds(Comparison<'e>),
+    /// The remainder does not wrap around: it is the counter less a fixed multiple of the modulus.
+    OneLap(Remainder<'e>),
+}
+
+/// `counter predicate bound`, where the bound is the same in every trip.
+#[derive(Clone, Copy)]
+pub struct Comparison<'e> {
+    pub counter: Recurrence<'e>,
+    pub predicate: Predicate,
+    pub bound: Expr<'e>,
+}
+
+/// `counter % modulus`, where the modulus is the same in every trip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Remainder<'e> {
+    pub counter: Recurrence<'e>,
+    pub modulus: Expr<'e>,
+    pub sign: Sign,
+}
+
+impl<'e> Claim<'e> {
+    pub fn counter(self) -> Recurrence<'e> {
+        match self {
+            Self::Holds(Comparison { counter, .. }) | Self::OneLap(Remainder { counter, .. }) => {
+                counter
+            }
+        }
+    }
+}
+
+impl<'e> Comparison<'e> {
+    /// Takes the counter from either side.
+    pub fn read<'f>(
+        evolution: &Evolution<'e, 'f>,
+        header: Block<'f>,
+        predicate: Predicate,
+        [left, right]: [Value<'f>; 2],
+    ) -> Option<Self> {
+        let read = |predicate, operands| {
+            let (counter, bound) = counter_and_invariant(evolution, header, operands)?;
+            Some(Self { counter, predicate, bound })
+        };
+        read(predicate, [left, right]).or_else(|| read(predicate.swapped(), [right, left]))
+    }
+
+    pub fn opposite(self) -> Self {
+        Self { predicate: self.predicate.inverse(), ..self }
+    }
+
+    /// Given that this holds, whether `question` does.
+    pub fn decides(self, question: Self) -> Option<bool> {
+        let is_related = self.counter.expr == question.counter.expr && self.bound == question.bound;
+        is_related
+            .then(|| Outcomes::of(self.predicate).decides(Outcomes::of(question.predicate)))?
+    }
+
+    /// Whether it is true until the counter comes to the bound, and not only from there on.
+    pub fn ends_at_bound(self) -> bool {
+        match self.predicate {
+            Predicate::Less(_) | Predicate::AtMost(_) => self.counter.step > 0,
+            Predicate::Greater(_) | Predicate::AtLeast(_) => self.counter.step < 0,
+            Predicate::NotEqual => true,
+            Predicate::Equal => false,
+        }
+    }
+
+    /// Whether it holds of the bound itself.
+    pub fn is_inclusive(self) -> bool {
+        matches!(self.predicate, Predicate::AtMost(_) | Predicate::AtLeast(_) | Predicate::Equal)
+    }
+}
+
+impl<'e> Remainder<'e> {
+    pub fn read<'f>(
+        evolution: &Evolution<'e, 'f>,
+        header: Block<'f>,
+        sign: Sign,
+        operands: [Value<'f>; 2],
+    ) -> Option<Self> {
+        let (counter, modulus) = counter_and_invariant(evolution, header, operands)?;
+        Some(Self { counter, modulus, sign })
+    }
+}
+
+/// A counter has at most 64 bits, and a step whose direction is plain.
+pub fn counter<'e, 'f>(
+    evolution: &Evolution<'e, 'f>,
+    header: Block<'f>,
+    value: Value<'f>,
+) -> Option<Recurrence<'e>> {
+    let counter = evolution.recurrence(evolution.of(value)?, header)?;
+    let bits = evolution.bits(counter.expr);
+    let is_usable = (2..=64).contains(&bits)
+        && (1..1 << (bits - 1)).contains(&counter.step.unsigned_abs())
+        && evolution.is_known_on_entry(counter.start, header);
+    is_usable.then_some(counter)
+}
+
+fn counter_and_invariant<'e, 'f>(
+    evolution: &Evolution<'e, 'f>,
+    header: Block<'f>,
+    [left, right]: [Value<'f>; 2],
+) -> Option<(Recurrence<'e>, Expr<'e>)> {
+    let (counter, invariant) = (counter(evolution, header, left)?, evolution.of(right)?);
+    evolution.is_known_on_entry(invariant, header).then_some((counter, invariant))
+}

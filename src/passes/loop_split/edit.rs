@@ -1,0 +1,295 @@
+//! Builds the parts, chains them, and puts the chain in the loop's place.
+//!
+//! ```text
+//!      gate ----.        A gate holds the values from which the header's phis resume. It skips a
+//!       |       |        part that has no trips.
+//!    .->copy    |
+//!    '--|       |        The copy leaves by the loop's other exits as the loop did.
+//!      done     |
+//!     /   \     |        A part that has made the loop's last trip takes the main exit.
+//!  exit    gate<'
+//! ```
+
+use rustc_hash::FxHashMap;
+
+use super::body::Body;
+use super::bounds::{Bounds, Pace, Piece, Schedule};
+use super::marks::{self, LIKELY, Profile};
+use super::plan::Extent;
+use super::survey::{Fold, Folding};
+use super::trips::Exit;
+use crate::llvm::{Block, Copies, Function, Inst, Phi, Predicate, Value};
+use crate::support::removable::erase_unused;
+
+pub fn apply<'f>(f: &mut Function<'f>, schedules: &[Schedule<'_, 'f>]) {
+    let mut leftovers = Vec::new();
+    for schedule in schedules {
+        let body = schedule.body;
+        let preheader = body.preheader.expect("it was planned");
+        let profile = Profile::of(body);
+        let entry =
+            Chain { f, schedule, body, profile, leftovers: &mut leftovers }.build(preheader);
+        f.replace_loop(body.header, entry);
+        leftovers.extend(preheader.instructions());
+    }
+    // Only now does every use of these exist.
+    let mut frozen = FxHashMap::default();
+    for &value in schedules.iter().flat_map(|schedule| &schedule.unsettled) {
+        frozen.entry(value).or_insert_with(|| f.code.freeze_everywhere(value));
+    }
+    if !schedules.is_empty() {
+        f.erase_unreachable_blocks();
+        erase_unused(f, leftovers, |_| true);
+    }
+}
+
+struct Chain<'a, 'f> {
+    f: &'a mut Function<'f>,
+    schedule: &'a Schedule<'a, 'f>,
+    body: &'a Body<'f>,
+    profile: Option<Profile<'f>>,
+    /// Instructions that may end up unused.
+    leftovers: &'a mut Vec<Inst<'f>>,
+}
+
+/// Where a part begins, with a value for each of the header's phis.
+struct Gate<'f> {
+    block: Block<'f>,
+    values: Vec<Value<'f>>,
+}
+
+impl<'f> Chain<'_, 'f> {
+    /// Returns the first gate.
+    fn build(&mut self, preheader: Block<'f>) -> Block<'f> {
+        let entry = self.block("part1");
+        let values = self.body.header.phis().map(|phi| phi.value_from(preheader)).collect();
+        let mut gate = Gate { block: entry, values };
+        for (number, piece) in (1..).zip(&self.schedule.pieces) {
+            let copies = self.copy(&piece.folding, &gate, number);
+            match piece.bounds {
+                Some(bounds) => gate = self.bound(piece, bounds, &copies, &gate, number),
+                None => self.finish(piece, &copies),
+            }
+        }
+        entry
+    }
+
+    fn block(&mut self, suffix: &str) -> Block<'f> {
+        let (header, stem) = (self.body.header, self.body.header.name());
+        let name = if stem.is_empty() { stem } else { format!("{stem}.{suffix}") };
+        self.f.draft_block(header, &name, self.body.location())
+    }
+
+    /// Copies what is left of the body, and leads the gate into it.
+    fn copy(&mut self, folding: &Folding<'f>, gate: &Gate<'f>, number: usize) -> Copies<'f> {
+        let (f, body) = (&mut *self.f, self.body);
+        let copies = f.draft_copies(&folding.blocks, body.header, &format!(".{number}"));
+        let blocks: Vec<_> = folding.blocks.iter().map(|&block| copies.block(block)).collect();
+        // The last part keeps the scopes, which code after the loop may name too.
+        if number < self.schedule.pieces.len() {
+            f.renew_scopes(&blocks);
+        }
+        f.lead_to(gate.block, copies.block(body.header));
+        for (phi, &value) in copies.block(body.header).phis().zip(&gate.values) {
+            f.code.add_incoming(phi, gate.block, value);
+        }
+        fold_values(f, folding, &copies);
+        for &(block, target) in &folding.jumps {
+            self.jump(&copies, block, target);
+        }
+        self.leftovers.extend(blocks.into_iter().flat_map(Block::instructions));
+        copies
+    }
+
+    /// Makes the copy of a block go one way.
+    fn jump(&mut self, copies: &Copies<'f>, block: Block<'f>, target: Block<'f>) {
+        let copy = copies.block(block);
+        self.f.make_jump(copy.terminator(), copies.block(target));
+        if !self.body.leads_back(block, target) {
+            self.f.code.clear_loop_hints(copy.terminator());
+        }
+    }
+
+    /// Guards a part and ends it after its trips. Returns the next gate.
+    fn bound(
+        &mut self,
+        piece: &Piece<'f>,
+        bounds: Bounds<'f>,
+        copies: &Copies<'f>,
+        gate: &Gate<'f>,
+        number: usize,
+    ) -> Gate<'f> {
+        let done = self.reaches_latch(piece).then(|| self.end_early(piece, bounds, copies, number));
+        let next = self.block(&format!("part{}", number + 1));
+        let mut arrivals = Vec::new();
+        if self.guard(gate.block, bounds.is_empty, next) {
+            arrivals.push((gate.block, &gate.values));
+        }
+        if let Some((done, live_out)) = &done {
+            self.f.lead_to(done.block, next);
+            arrivals.push((done.block, &done.values));
+            if let Some(ends_loop) = bounds.ends_loop
+                && self.guard(done.block, ends_loop, self.main_exit())
+            {
+                for &(phi, value) in live_out {
+                    self.f.code.add_incoming(phi, done.block, value);
+                }
+            }
+        }
+        let resume = |(index, model): (usize, Phi<'f>)| {
+            let phi = self.f.code.add_phi(next, model.ty(), arrivals.len());
+            self.f.code.name_after(phi, model, ".resume");
+            for (from, values) in &arrivals {
+                self.f.code.add_incoming(phi, *from, values[index]);
+            }
+            Value::from(phi)
+        };
+        Gate { block: next, values: self.body.header.phis().enumerate().map(resume).collect() }
+    }
+
+    /// Lets `block` go to `target` if the condition holds. Returns false if no such edge is needed.
+    fn guard(&mut self, block: Block<'f>, condition: Value<'f>, target: Block<'f>) -> bool {
+        // If a part never ends its trip, only a guard's edge may be left to lead to an exit.
+        if condition.is_zero() && self.schedule.pieces.iter().all(|piece| self.reaches_latch(piece))
+        {
+            return false;
+        }
+        self.f.fork(block, condition, target);
+        if self.profile.is_some() {
+            self.f.code.set_branch_weights(block, LIKELY);
+        }
+        true
+    }
+
+    /// Trades the copy's counted exit for one after the part's last trip. Returns the block that
+    /// this leads to with the values for the next trip, and the values for the main exit's phis.
+    fn end_early(
+        &mut self,
+        piece: &Piece<'f>,
+        bounds: Bounds<'f>,
+        copies: &Copies<'f>,
+        number: usize,
+    ) -> (Gate<'f>, Vec<(Phi<'f>, Value<'f>)>) {
+        let body = self.body;
+        let (header, mut latch) = (copies.block(body.header), copies.block(body.latch));
+        let values = header.phis().map(|phi| phi.value_from(latch)).collect();
+        let mut live_out = Vec::new();
+        match self.schedule.exit {
+            Some(Exit::Latch) => {
+                live_out.extend(self.main_exit().phis().map(|phi| (phi, phi.value_from(latch))));
+                self.jump(copies, body.latch, body.header);
+            }
+            Some(Exit::Head(block)) => {
+                let onward = block.successors().into_iter().find(|&next| body.contains(next));
+                self.jump(copies, block, onward.expect("it leads to the latch"));
+            }
+            None => {}
+        }
+        self.f.code.clear_loop_hints(latch.terminator());
+        if !latch.terminator().is_jump() {
+            latch = self.f.split_edge(latch, header);
+        }
+
+        let done = self.block(&format!("done{number}"));
+        if piece.extent == Extent::One {
+            self.f.lead_to(latch, done);
+        } else {
+            let is_last = self.is_last_trip(bounds.pace, copies, header, latch);
+            self.f.fork(latch, is_last, done);
+            self.describe(piece, latch, latch, done);
+        }
+        (Gate { block: done, values }, live_out)
+    }
+
+    fn is_last_trip(
+        &mut self,
+        pace: Pace<'f>,
+        copies: &Copies<'f>,
+        header: Block<'f>,
+        latch: Block<'f>,
+    ) -> Value<'f> {
+        let code = &mut self.f.code;
+        let (now, stop) = match pace {
+            Pace::Until { pacer, stop } => (copies.value(pacer), stop),
+            Pace::Countdown(trips) => {
+                let entries = header.phis().next().expect("the loop has a counter").incoming();
+                let left = code.add_phi(header, trips.ty(), 2);
+                let next = code
+                    .before(latch.terminator())
+                    .calculator()
+                    .add(left.into(), trips.ty().constant(-1));
+                for (from, _) in entries {
+                    code.add_incoming(left, from, if from == latch { next } else { trips });
+                }
+                (next, trips.ty().zero())
+            }
+        };
+        code.before(latch.terminator()).calculator().compare(Predicate::Equal, now, stop)
+    }
+
+    /// The last part keeps the loop's own exits.
+    fn finish(&mut self, piece: &Piece<'f>, copies: &Copies<'f>) {
+        let body = self.body;
+        if !self.reaches_latch(piece) {
+            return;
+        }
+        if piece.extent == Extent::One && self.schedule.exit == Some(Exit::Latch) {
+            return self.jump(copies, body.latch, self.main_exit());
+        }
+        let exiting = self.profile.map_or(body.latch, |profile| profile.block);
+        let exit = body.exits_of(exiting).next().unwrap_or(body.header);
+        self.describe(piece, copies.block(body.latch), copies.block(exiting), exit);
+    }
+
+    /// Marks a part, and weights the branch by which `exiting` leaves it for `exit`.
+    fn describe(
+        &mut self,
+        piece: &Piece<'f>,
+        latch: Block<'f>,
+        exiting: Block<'f>,
+        exit: Block<'f>,
+    ) {
+        marks::mark(&mut self.f.code, latch.terminator(), self.body, piece.extent);
+        if let Some(profile) = self.profile
+            && let [first, _] = exiting.successors()[..]
+        {
+            let long_parts =
+                self.schedule.pieces.iter().filter(|piece| piece.extent == Extent::Many).count();
+            let Profile { stay, leave, .. } = profile.of_part(piece.extent, long_parts);
+            self.f.code.set_branch_weights(
+                exiting,
+                if first == exit { [leave, stay] } else { [stay, leave] },
+            );
+        }
+    }
+
+    fn reaches_latch(&self, piece: &Piece<'f>) -> bool {
+        let (Folding { blocks, jumps, .. }, Body { latch, header, .. }) =
+            (&piece.folding, self.body);
+        blocks.contains(latch) && jumps.iter().all(|(from, to)| from != latch || to == header)
+    }
+
+    /// Where the latch leaves the loop.
+    fn main_exit(&self) -> Block<'f> {
+        self.body.exits_of(self.body.latch).next().expect("the latch is the main exit")
+    }
+}
+
+fn fold_values<'f>(f: &mut Function<'f>, folding: &Folding<'f>, copies: &Copies<'f>) {
+    // A difference gets its operands first and its place last, so it may name any instruction and
+    // any fold may name it.
+    let mut differences = Vec::new();
+    for &(inst, fold) in &folding.values {
+        let copy = copies.inst(inst);
+        match fold {
+            Fold::To(value) => f.code.replace_uses(copy, copies.value(value)),
+            Fold::Difference(operands, flags) => {
+                let [left, right] = operands.map(|value| copies.value(value));
+                differences.push((copy, f.code.before(copy).difference(left, right, flags)));
+            }
+        }
+    }
+    for (copy, difference) in differences {
+        f.code.replace_uses(copy, difference);
+    }
+}

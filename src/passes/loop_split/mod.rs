@@ -1,0 +1,197 @@
+//! Loop splitting: cuts a loop's range where a condition on its counter flips, so that each part
+//! runs without that condition.
+//!
+//! ```text
+//! for i in 0..n               for i in 0..min(k, n) { a(i) }
+//!   if i < k { a(i) }    =>   for i in i..n { b(i) }
+//!   else { b(i) }
+//! ```
+//!
+//! Number a loop's trips from zero. ScalarEvolution gives a *counter* as `start + step * trip`, and
+//! a *claim* says something of a counter, such as `i < k`. For how many trips a claim stays true,
+//! from any trip on, is a short calculation that needs no proof: it stops at the bound, or where the
+//! counter wraps around. So a copy of the loop that runs for just those trips may take the claim for
+//! granted. Only the last part runs until the loop ends. It takes a claim for granted where there is
+//! a proof that the condition flips no more, and is otherwise the loop as it was.
+//!
+//! 1. `sites` finds the instructions that may be asking about a counter, from the code alone.
+//! 2. `trips` counts the loop, and `conditions` works out how and about when each condition flips.
+//! 3. `plan` divides the range into stages. For each, `survey` says what its claims leave of the
+//!    body; if a condition is still open there, the stage is divided again.
+//! 4. `cost` decides whether the plan pays.
+//! 5. `bounds` computes in the preheader the trip at which each part ends.
+//! 6. `edit` chains a pruned copy of the body for each part, and puts the chain in the loop's place.
+//!
+//! Inner loops go first. Those of one depth do not overlap, so all of them are planned before any is
+//! edited.
+//!
+//! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees and the loops.
+
+mod body;
+mod bounds;
+mod budget;
+mod claim;
+mod conditions;
+mod cost;
+mod edit;
+mod marks;
+mod obstacle;
+mod plan;
+mod sites;
+mod survey;
+mod trips;
+
+use super::{Parameters, Pass, Place};
+use crate::llvm::{Evolution, Function, Library, Subject, TreeUpdates};
+use crate::support::Log;
+use body::Body;
+use budget::Budget;
+use conditions::Conditions;
+use obstacle::Obstacle;
+use plan::{Plan, Planner};
+use sites::Sites;
+use trips::Trips;
+
+pub const PASS: Pass = Pass {
+    name: "my-loop-split",
+    parameters: &[HALF, FORCE, TREE_UPDATES[0].0, TREE_UPDATES[1].0, TREE_UPDATES[2].0],
+    place: Place::BeforeVectoriser,
+    run,
+};
+
+const HALF: &str = "half";
+const FORCE: &str = "force";
+const TREE_UPDATES: [(&str, TreeUpdates); 3] = [
+    ("domtree=lazy", TreeUpdates::Lazy),
+    ("domtree=eager", TreeUpdates::Eager),
+    ("domtree=recalculate", TreeUpdates::Recalculate),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// Where a condition flips, if the cost model agrees.
+    WhereItPays,
+    /// Where a condition flips.
+    Force,
+    /// Each innermost loop, at half its trips.
+    Half,
+}
+
+fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
+    let mode = match (parameters.has(HALF), parameters.has(FORCE)) {
+        (true, _) => Mode::Half,
+        (false, true) => Mode::Force,
+        (false, false) => Mode::WhereItPays,
+    };
+    subject.set_tree_updates(parameters.choice(&TREE_UPDATES).unwrap_or(TreeUpdates::Lazy));
+    let mut splitter = Splitter { mode, log, budget: Budget::new() };
+    let mut depth = subject.edit(|f| splitter.screen(f)).then_some(usize::MAX);
+    while let Some(deepest) = depth {
+        subject.normalise_loops();
+        depth = subject.edit(|f| splitter.split_deepest(f, deepest));
+    }
+}
+
+struct Splitter<'l> {
+    mode: Mode,
+    log: &'l Log<'l>,
+    budget: Budget,
+}
+
+/// A loop that may be worth a question to ScalarEvolution.
+struct Candidate<'f> {
+    body: Body<'f>,
+    sites: Sites<'f>,
+}
+
+impl Splitter<'_> {
+    /// Remarks on the candidates that must stay whole, and returns whether there are others. A
+    /// function without any is not even normalised.
+    fn screen(&self, f: &Function<'_>) -> bool {
+        let mut has_work = false;
+        for Candidate { body, .. } in self.candidates(f) {
+            match self.ban(f, &body) {
+                Some(obstacle) => obstacle.report(&body, f.remarks, self.log),
+                None => has_work = true,
+            }
+        }
+        has_work
+    }
+
+    fn candidates<'f>(&self, f: &Function<'f>) -> Vec<Candidate<'f>> {
+        let consider = |body: Body<'f>| {
+            let sites = Sites::find(&body, &f.flow)?;
+            let is_wanted = if self.mode == Mode::Half { body.is_innermost } else { sites.exist() };
+            is_wanted.then_some(Candidate { body, sites })
+        };
+        Body::all(&f.flow).into_iter().filter_map(consider).collect()
+    }
+
+    fn ban<'f>(&self, f: &Function<'f>, body: &Body<'f>) -> Option<Obstacle<'f>> {
+        let is_thrifty = self.mode == Mode::WhereItPays;
+        marks::is_part(body)
+            .then_some(Obstacle::AlreadySplit)
+            .or_else(|| cost::ruled_out(&f.flow, body).filter(|_| is_thrifty))
+            .or_else(|| body.ban_on_copies(&f.flow))
+    }
+
+    /// Splits the loops of the greatest depth, up to `deepest`, at which there are any to split.
+    /// Returns the depth to go on with.
+    fn split_deepest(&mut self, f: &mut Function<'_>, deepest: usize) -> Option<usize> {
+        let mut candidates = self.candidates(f);
+        candidates.retain(|each| each.body.depth <= deepest && self.ban(f, &each.body).is_none());
+        candidates.sort_by_key(|each| std::cmp::Reverse(each.body.depth));
+        let mut levels = candidates.chunk_by(|one, other| one.body.depth == other.body.depth);
+        levels.find(|level| self.split_level(f, level))?;
+        Some(levels.next()?[0].body.depth)
+    }
+
+    /// Returns whether it split any.
+    fn split_level<'f>(&mut self, f: &mut Function<'f>, level: &[Candidate<'f>]) -> bool {
+        let evolution = f.flow.evolution(&f.code);
+        let mut plans = Vec::new();
+        for candidate @ Candidate { body, .. } in level {
+            match self.plan(&evolution, f.library, candidate) {
+                Ok(plan) if self.permit(body, &plan) => {
+                    f.remarks
+                        .applied("Split", body.location(), || format!("split the loop {plan}"));
+                    self.budget.spend_growth(plan.growth());
+                    plans.push((body, plan));
+                }
+                Ok(_) => {}
+                Err(obstacle) => obstacle.report(body, f.remarks, self.log),
+            }
+        }
+        let compute =
+            |(body, plan)| bounds::schedule(&evolution, &mut f.code, f.layout, body, plan);
+        let schedules: Vec<_> = plans.into_iter().map(compute).collect();
+        edit::apply(f, &schedules);
+        !schedules.is_empty()
+    }
+
+    fn plan<'e, 'f>(
+        &mut self,
+        evolution: &Evolution<'e, 'f>,
+        library: Library<'f>,
+        Candidate { body, sites }: &Candidate<'f>,
+    ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
+        body.preheader.ok_or(Obstacle::NoPreheader)?;
+        self.budget
+            .spend_questions(body, if self.mode == Mode::Half { 0 } else { sites.count() })?;
+        let trips = Trips::count(evolution, body, sites, self.mode);
+        let conditions = Conditions::new(evolution, body, &trips);
+        let mut planner = Planner::new(conditions, library, sites, self.mode);
+        match self.mode {
+            Mode::Half => planner.halves(),
+            Mode::Force => planner.finest(|_| Ok(())),
+            Mode::WhereItPays => {
+                let plan = planner.finest(|plan| cost::weigh(body, plan, &self.budget))?;
+                cost::check_heat(evolution.flow(), body).map(|()| plan)
+            }
+        }
+    }
+
+    fn permit(&self, body: &Body<'_>, plan: &Plan<'_, '_>) -> bool {
+        self.log.permit("loops split", || format!("split the loop at {} {plan}", body.header))
+    }
+}

@@ -1,0 +1,81 @@
+//! Why a loop stays whole, in the words of its remark.
+
+use std::fmt;
+
+use super::body::Body;
+use crate::llvm::{CopyBan, Inst, Remarks};
+use crate::support::Log;
+
+#[derive(Clone, Copy)]
+pub enum Obstacle<'f> {
+    AlreadySplit,
+    CannotCopy(CopyBan, Inst<'f>),
+    Irreducible,
+    NoPreheader,
+    DeadExit,
+    Budget,
+    NoCount,
+    NoCondition,
+
+    // The cost model's.
+    OptimisedForSize,
+    Hinted,
+    Short,
+    Cold,
+    /// With the instructions that it would add.
+    TooLarge(usize),
+    LittleGain,
+}
+
+impl<'f> Obstacle<'f> {
+    pub fn report(self, body: &Body<'f>, remarks: Remarks<'f>, log: &Log<'_>) {
+        log.trace(|| format!("the loop at {} stays whole: {self}", body.header));
+        remarks.missed(self.name(), body.location(), || format!("did not split the loop: {self}"));
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::AlreadySplit => "AlreadySplit",
+            Self::CannotCopy(..) => "CannotCopy",
+            Self::Irreducible | Self::NoPreheader | Self::DeadExit => "Shape",
+            Self::Budget => "Budget",
+            Self::NoCount => "NoCount",
+            Self::NoCondition => "NoCondition",
+            Self::OptimisedForSize
+            | Self::Hinted
+            | Self::Short
+            | Self::Cold
+            | Self::TooLarge(_)
+            | Self::LittleGain => "Unprofitable",
+        }
+    }
+}
+
+impl fmt::Display for Obstacle<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::AlreadySplit => "it is a part of one that was split",
+            Self::CannotCopy(ban, inst) => {
+                let why = match ban {
+                    CopyBan::Convergent => "is convergent",
+                    CopyBan::NoDuplicate => "is noduplicate",
+                    CopyBan::Token => "gives a token",
+                    CopyBan::IndirectJump | CopyBan::None => "takes part in an indirect jump",
+                };
+                return write!(out, "{} {why}, and may not be copied", inst.summary());
+            }
+            Self::Irreducible => "it holds a cycle with several entries",
+            Self::NoPreheader => "it cannot be given a preheader and a single latch",
+            Self::DeadExit => "one of its exits is never taken",
+            Self::Budget => "the function's budget of questions to ScalarEvolution is spent",
+            Self::NoCount => "its trips cannot be counted",
+            Self::NoCondition => "no condition in it flips at a point that can be computed",
+            Self::OptimisedForSize => "the function is optimised for size",
+            Self::Hinted => "its metadata rules out further transformations",
+            Self::Short => "it makes too few trips",
+            Self::Cold => "it is cold",
+            Self::TooLarge(growth) => return write!(out, "that would add {growth} instructions"),
+            Self::LittleGain => "that would save too little of each trip",
+        })
+    }
+}
