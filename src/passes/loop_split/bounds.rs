@@ -193,7 +193,7 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
 
     fn part(
         &mut self,
-        Part { survey, extent }: Part<'e, 'f>,
+        Part { survey, extent, .. }: Part<'e, 'f>,
         from: Value<'f>,
         to: Option<Value<'f>>,
     ) {

@@ -3,7 +3,7 @@
 //! A [`Course`], [`Timing::At`] and [`Timing::LastTrip`] are proved. The other timings are guesses,
 //! which choose among plans that are all right.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
@@ -141,6 +141,21 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         self.trips.count.and_then(|count| slack(count.last_trip)).is_some_and(|slack| slack >= 0)
     }
 
+    /// Whether the remainder seems to wrap around in the first few trips, and whether in the last.
+    pub fn seems_to_wrap_at_ends(
+        &self,
+        Remainder { counter, modulus, .. }: Remainder<'e>,
+    ) -> [bool; 2] {
+        let is_near = |distance: Option<i128>| {
+            counter.step > 0 && distance.is_some_and(|distance| near(counter).contains(&distance))
+        };
+        let way = self.evolution.add_scaled(modulus, counter.start, -1);
+        [
+            is_near(self.guess_constant(modulus, counter.start, -1)),
+            is_near(self.left_over(way, counter)),
+        ]
+    }
+
     fn condition(&self, comparison: Comparison<'e>) -> Condition<'e> {
         let before = if comparison.ends_at_bound() { comparison } else { comparison.opposite() };
         let course = self.course(before);
@@ -226,8 +241,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
 
     fn guess_timing(&self, before: Comparison<'e>, course: Course) -> Timing {
         let Comparison { counter, bound, predicate } = before;
-        let near = -i128::from(FEW) * i128::from(counter.step.abs())
-            ..=i128::from(FEW) * i128::from(counter.step.abs());
+        let near = near(counter);
         let way = self.evolution.add_scaled(bound, counter.start, -1);
         if let Some(rise) =
             self.guess_constant(bound, counter.start, -1).filter(|rise| near.contains(rise))
@@ -235,11 +249,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
             let trips = trips_to_cover(rise * i128::from(counter.step.signum()), before);
             return Timing::Early(trips as u64 + u64::from(predicate == Predicate::NotEqual));
         }
-        let left_over = self
-            .trips
-            .count
-            .and_then(|count| self.guess_constant(way, count.last_trip, -counter.step));
-        if !left_over.is_some_and(|left_over| near.contains(&left_over)) {
+        if !self.left_over(way, counter).is_some_and(|left_over| near.contains(&left_over)) {
             return Timing::Unknown;
         }
         if course == Course::Once || predicate.sign() != Some(Sign::Unsigned) {
@@ -253,6 +263,11 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         }
     }
 
+    /// How much of `way` the counter seems not to have gone in the last trip.
+    fn left_over(&self, way: Expr<'e>, counter: Recurrence<'e>) -> Option<i128> {
+        self.guess_constant(way, self.trips.count?.last_trip, -counter.step)
+    }
+
     /// `base + factor * scale`, if its low bits are constant. Those are all that is left of two
     /// values that were widened in different ways.
     fn guess_constant(&self, base: Expr<'e>, factor: Expr<'e>, scale: i64) -> Option<i128> {
@@ -262,6 +277,12 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
             [base, factor].map(|expr| evolution.resize(expr, bits, Sign::Unsigned));
         evolution.constant(evolution.add_scaled(base, factor, scale), Sign::Signed)
     }
+}
+
+/// The distances that the counter covers in a few trips, either way.
+fn near(counter: Recurrence<'_>) -> RangeInclusive<i128> {
+    let most = i128::from(FEW) * i128::from(counter.step.abs());
+    -most..=most
 }
 
 /// For how many trips `before` holds if the bound lies so far ahead.

@@ -11,6 +11,8 @@ use crate::llvm::{BinaryOp, Flow, Inst, Kind, Sign};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
+/// In instructions.
+const LARGEST_BODY: usize = 300;
 /// The most instructions that splitting one loop may add.
 const MOST_GROWTH: usize = 400;
 /// A shorter loop does not win back the work of its bounds.
@@ -30,6 +32,8 @@ const INNER_TRIPS: usize = 8;
 pub fn ruled_out<'f>(flow: &Flow<'f>, body: &Body<'f>) -> Option<Obstacle<'f>> {
     if flow.wants_small_code() {
         Some(Obstacle::OptimisedForSize)
+    } else if body.instructions().nth(LARGEST_BODY).is_some() {
+        Some(Obstacle::TooLarge)
     } else {
         marks::is_spoken_for(body).then_some(Obstacle::Hinted)
     }
@@ -61,7 +65,7 @@ pub fn weigh<'f>(
         return Err(Obstacle::Short);
     }
     if plan.growth() > MOST_GROWTH.min(budget.growth_left()) {
-        return Err(Obstacle::TooLarge(plan.growth()));
+        return Err(Obstacle::TooLarge);
     }
     let (mut before, mut after, mut may_vectorise) = (0, 0, false);
     for part in plan.parts().into_iter().filter(|part| part.extent == Extent::Many) {

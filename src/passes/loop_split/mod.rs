@@ -120,7 +120,7 @@ impl Splitter<'_> {
 
     fn candidates<'f>(&self, f: &Function<'f>) -> Vec<Candidate<'f>> {
         let consider = |body: Body<'f>| {
-            let sites = Sites::find(&body, &f.flow)?;
+            let sites = Sites::find(f, &body, self.mode)?;
             let is_wanted = if self.mode == Mode::Half { body.is_innermost } else { sites.exist() };
             is_wanted.then_some(Candidate { body, sites })
         };

@@ -22,8 +22,7 @@ pub enum Obstacle<'f> {
     Hinted,
     Short,
     Cold,
-    /// With the instructions that it would add.
-    TooLarge(usize),
+    TooLarge,
     LittleGain,
 }
 
@@ -45,7 +44,7 @@ impl<'f> Obstacle<'f> {
             | Self::Hinted
             | Self::Short
             | Self::Cold
-            | Self::TooLarge(_)
+            | Self::TooLarge
             | Self::LittleGain => "Unprofitable",
         }
     }
@@ -74,7 +73,7 @@ impl fmt::Display for Obstacle<'_> {
             Self::Hinted => "its metadata rules out further transformations",
             Self::Short => "it makes too few trips",
             Self::Cold => "it is cold",
-            Self::TooLarge(growth) => return write!(out, "that would add {growth} instructions"),
+            Self::TooLarge => "that would add too much code",
             Self::LittleGain => "that would save too little of each trip",
         })
     }

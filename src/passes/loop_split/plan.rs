@@ -3,14 +3,14 @@
 use std::fmt;
 
 use super::Mode;
-use super::claim::{Claim, Comparison};
+use super::claim::{Claim, Comparison, Remainder};
 use super::conditions::{Condition, Conditions, Course, Timing};
 use super::cost;
 use super::obstacle::Obstacle;
 use super::sites::Sites;
 use super::survey::{Premises, Question, Survey, survey};
 use super::trips::{self, FEW, Trips};
-use crate::llvm::{Expr, Library};
+use crate::llvm::{Expr, Library, Sign};
 
 /// No loop becomes more parts than these, in any mode.
 const MOST_PARTS: usize = 16;
@@ -38,6 +38,8 @@ pub enum Content<'e, 'f> {
 pub struct Part<'e, 'f> {
     pub survey: Survey<'e, 'f>,
     pub extent: Extent,
+    /// Whether there is no call to divide it further.
+    is_finished: bool,
 }
 
 pub enum Length<'e> {
@@ -76,11 +78,13 @@ struct Division<'e> {
     /// What holds in it, beyond what `length` says.
     proved: Option<Comparison<'e>>,
     extent: Extent,
+    /// Whether it is left to do what no plan foresees, and so is not divided.
+    is_fallback: bool,
 }
 
 impl<'e> Division<'e> {
     fn new(length: Length<'e>) -> Self {
-        Self { length, proved: None, extent: Extent::Many }
+        Self { length, proved: None, extent: Extent::Many, is_fallback: false }
     }
 
     fn during(comparison: Comparison<'e>) -> Self {
@@ -89,6 +93,10 @@ impl<'e> Division<'e> {
 
     fn rest(proved: Option<Comparison<'e>>) -> Self {
         Self { proved, ..Self::new(Length::Rest) }
+    }
+
+    fn fallback(extent: Extent) -> Self {
+        Self { extent, is_fallback: true, ..Self::new(Length::Rest) }
     }
 
     fn lasting(self, extent: Extent) -> Self {
@@ -131,6 +139,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             content: Content::Part(Box::new(Part {
                 survey: self.survey(None),
                 extent: Extent::Many,
+                is_finished: true,
             })),
         });
         Ok(self.plan(stages.into()))
@@ -141,7 +150,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         &mut self,
         judge: impl Fn(&Plan<'e, 'f>) -> Result<(), Obstacle<'f>>,
     ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
-        let (mut best, mut parts_before) = (Err(Obstacle::NoCondition), 1);
+        let mut best = Err(Obstacle::NoCondition);
         for divisions in 1..=MOST_DIVISIONS {
             let premises = Premises {
                 claims: Vec::new(),
@@ -154,12 +163,15 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
                 break;
             };
             let plan = self.plan(stages);
-            if std::mem::replace(&mut parts_before, plan.parts().len()) == plan.parts().len() {
-                break;
-            }
+            let is_complete = plan.parts().iter().all(|part| part.is_finished);
             match plan.check_exits().and_then(|()| judge(&plan)) {
                 Ok(()) => best = Ok(plan),
+                // A finer plan would be no smaller.
+                Err(Obstacle::TooLarge) => return best.or(Err(Obstacle::TooLarge)),
                 Err(obstacle) => best = best.or(Err(obstacle)),
+            }
+            if is_complete {
+                break;
             }
         }
         best
@@ -192,8 +204,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         };
         let open: Vec<_> = survey.open.iter().copied().filter(is_wanted).collect();
         if open.is_empty() || divisions == 0 {
-            *room = room.checked_sub(1)?;
-            return Some(Content::Part(Box::new(Part { survey, extent })));
+            return part(Part { survey, extent, is_finished: open.is_empty() }, room);
         }
 
         let (mut stages, mut start) = (Vec::new(), premises.trips.start);
@@ -212,10 +223,14 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
                     ..=FEW => Extent::Few,
                     _ => Extent::Many,
                 });
-            stages.push(Stage {
-                length: division.length,
-                content: self.fill(&inner, extent, divisions - 1, room)?,
-            });
+            let content = match division.is_fallback {
+                true => part(
+                    Part { survey: self.survey(Some(&inner)), extent, is_finished: true },
+                    room,
+                ),
+                false => self.fill(&inner, extent, divisions - 1, room),
+            };
+            stages.push(Stage { length: division.length, content: content? });
         }
         Some(Content::Stages(stages))
     }
@@ -246,26 +261,30 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             follow(edge)
         } else if !edges.is_empty() {
             let steady = edges.iter().filter_map(|edge| edge.steady()).map(Claim::Holds).collect();
-            vec![Division::new(Length::While(steady)), Division::rest(None).lasting(Extent::Few)]
+            vec![Division::new(Length::While(steady)), Division::fallback(Extent::Few)]
         } else {
             match open[0] {
                 Question::Whether(condition) => follow(&condition),
-                Question::WhichLap(remainder) => {
-                    let lap = || Division::new(Length::While(vec![Claim::OneLap(remainder)]));
-                    let wraps_once = self.conditions.seems_to_wrap_once(remainder);
-                    vec![
-                        lap(),
-                        lap(),
-                        Division::rest(None).lasting(if wraps_once {
-                            Extent::Few
-                        } else {
-                            Extent::Many
-                        }),
-                    ]
-                }
+                Question::WhichLap(remainder) => self.laps(remainder),
             }
         }
     }
+
+    /// Two laps, and the loop as it was for any more.
+    fn laps(&self, remainder: Remainder<'e>) -> Vec<Division<'e>> {
+        let extent = |is_short| if is_short { Extent::Few } else { Extent::Many };
+        let lap = |is_short| {
+            Division::new(Length::While(vec![Claim::OneLap(remainder)])).lasting(extent(is_short))
+        };
+        let laps = self.conditions.seems_to_wrap_at_ends(remainder).map(lap);
+        let more = Division::fallback(extent(self.conditions.seems_to_wrap_once(remainder)));
+        laps.into_iter().chain([more]).collect()
+    }
+}
+
+fn part<'e, 'f>(part: Part<'e, 'f>, room: &mut usize) -> Option<Content<'e, 'f>> {
+    *room = room.checked_sub(1)?;
+    Some(Content::Part(Box::new(part)))
 }
 
 /// A stage for each outcome that a condition takes in turn.
@@ -288,19 +307,15 @@ fn follow<'e>(condition: &Condition<'e>) -> Vec<Division<'e>> {
         (Course::Window, _) => {
             vec![Division::during(outside), within, Division::rest(Some(outside))]
         }
-        (Course::Unproved, _) if before.predicate.sign() == Some(crate::llvm::Sign::Signed) => {
-            vec![
-                Division::during(before),
-                Division::during(after),
-                Division::rest(None).lasting(Few),
-            ]
+        (Course::Unproved, _) if before.predicate.sign() == Some(Sign::Signed) => {
+            vec![Division::during(before), Division::during(after), Division::fallback(Few)]
         }
         (Course::Unproved, _) => {
             vec![
                 Division::during(outside),
                 within,
                 Division::during(outside),
-                Division::rest(None).lasting(Few),
+                Division::fallback(Few),
             ]
         }
     }

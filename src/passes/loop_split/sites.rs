@@ -4,8 +4,11 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::Mode;
 use super::body::Body;
-use crate::llvm::{BinaryOp, Block, Flow, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Value};
+use crate::llvm::{
+    BinaryOp, Block, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Value,
+};
 
 /// A wider switch is left alone.
 const MOST_CASES: usize = 8;
@@ -32,7 +35,9 @@ impl Site {
             Kind::Binary(BinaryOp::Remainder(sign)) => Self::Remainder(sign),
             Kind::Binary(BinaryOp::And) => {
                 let modulus = inst.operand(1).as_int()?.checked_add(1)?;
-                (modulus > 1 && modulus.count_ones() == 1).then_some(Self::Mask(modulus))?
+                // A wider mask is how LLVM writes the extension of a 32-bit index.
+                let is_ring = (2..1 << 32).contains(&modulus) && modulus.count_ones() == 1;
+                is_ring.then_some(Self::Mask(modulus))?
             }
             Kind::Branch(branch) if branch.is_switch() => {
                 (inst.block().successors().len() <= 1 + MOST_CASES).then_some(Self::Switch)?
@@ -51,7 +56,7 @@ impl Site {
 }
 
 pub struct Sites<'f> {
-    /// Without a comparison that serves `main_exit` alone.
+    /// Without the comparisons that serve only to leave the loop by an exit that stays.
     all: FxHashSet<Inst<'f>>,
     /// The block whose branch, in every trip, ends the loop by what the counters say.
     pub main_exit: Option<Block<'f>>,
@@ -59,7 +64,7 @@ pub struct Sites<'f> {
 
 impl<'f> Sites<'f> {
     /// `None` if the loop has no counter.
-    pub fn find(body: &Body<'f>, flow: &Flow<'f>) -> Option<Self> {
+    pub fn find(f: &Function<'f>, body: &Body<'f>, mode: Mode) -> Option<Self> {
         let mut counted: FxHashSet<Inst<'f>> =
             body.header.phis().filter(|&phi| may_count(body, phi)).map(Inst::from).collect();
         if counted.is_empty() {
@@ -76,15 +81,23 @@ impl<'f> Sites<'f> {
             }
         }
 
-        let main_exit = main_exit(body, flow, |branch| counted.contains(&branch));
-        if let Some(exit) = main_exit.map(Block::terminator)
-            && let Some(test) = exit.chooser().and_then(Value::as_inst)
-            && !body
-                .instructions()
-                .any(|user| user != exit && user.operands().any(|used| used == test.into()))
-        {
-            all.remove(&test);
-        }
+        let main_exit = main_exit(body, &f.flow, |branch| counted.contains(&branch));
+        // To trade one test that ends the loop for another gains nothing. A range check is different,
+        // for its exit keeps the vectoriser away.
+        let is_spared = |inst: Inst<'f>| {
+            let block = inst.block();
+            let is_plain_exit = || {
+                body.exits_of(block)
+                    .any(|exit| !matches!(exit.terminator().kind(), Kind::Unreachable))
+            };
+            inst.is_terminator()
+                && body.contains(block)
+                && (main_exit == Some(block) || mode == Mode::WhereItPays && is_plain_exit())
+        };
+        all.retain(|&site| match site.is_terminator() {
+            true => !is_spared(site),
+            false => f.code.uses(site).any(|at| !is_spared(at.user)),
+        });
         Some(Self { all, main_exit })
     }
 
