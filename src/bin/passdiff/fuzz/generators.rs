@@ -1,4 +1,4 @@
-//! The three sources of programs.
+//! The sources of programs.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,6 +23,8 @@ const CSMITH_SWITCHES: &[&str] =
 pub enum Generator {
     /// Our own C programs: counted loops, redundancies, aliasing, unions and partial copies
     Kernels,
+    /// Our own C programs, with counted loops alone
+    Loops,
     /// C programs from Csmith
     Csmith,
     /// IR from llvm-stress, which is verified but not run
@@ -54,7 +56,7 @@ impl Generator {
 
     fn share(self) -> usize {
         match self {
-            Self::Kernels => 3,
+            Self::Kernels | Self::Loops => 3,
             Self::Csmith => 2,
             Self::Stress => 1,
         }
@@ -82,7 +84,8 @@ impl<'t> Generators<'t> {
         let folder = tempfile::tempdir()?;
         let mut flags = Vec::new();
         let text = match generator {
-            Generator::Kernels => kernels::program(dice),
+            Generator::Kernels => kernels::program(dice, kernels::EVERY_FAMILY),
+            Generator::Loops => kernels::program(dice, kernels::LOOPS),
             Generator::Csmith => {
                 let csmith = self.csmith.as_ref().expect("a chosen generator was found");
                 flags.push(format!("-I{}", csmith.headers.display()));

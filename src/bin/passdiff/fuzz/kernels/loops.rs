@@ -132,13 +132,32 @@ impl Loop {
         let advance = format!("i {}= {}", if self.step > 0 { '+' } else { '-' }, self.step.abs());
         let body = several(dice, 1..=3, |dice| {
             let test = self.compound_condition(dice);
-            statement(dice, &test, "(u64)i & 63")
+            let index = if dice.one_in(3) { self.bent_counter(dice) } else { "i".to_owned() };
+            statement(dice, &test, &format!("(u64)({index}) & 63"))
         });
         if dice.one_in(3) {
             let rotated = block("do", &body) + &format!(" while ({advance}, {goes_on});");
             block(&format!("if ({goes_on})"), &[rotated])
         } else {
             block(&format!("for (; {goes_on}; {advance})"), &body)
+        }
+    }
+
+    /// A value that follows the counter for a stretch, and then stops, turns or wraps around.
+    fn bent_counter(&self, dice: &mut Dice) -> String {
+        let (name, offset) = (self.counter.name(), self.offset);
+        let moved = format!("({name})(i {} {offset})", dice.pick(&['+', '-']));
+        match dice.below(7) {
+            0 => format!("{moved} < k ? {moved} : k"),
+            1 => format!("{moved} < k ? k : {moved} > m ? m : {moved}"),
+            2 => "i > k ? (u64)i - (u64)k : 0".to_owned(),
+            3 => "i > k ? (u64)i - (u64)k : (u64)k - (u64)i".to_owned(),
+            4 => format!("{moved} % ({name})(((u64)k & 63) + 1)"),
+            5 => format!(
+                "({name})((u64)i - (u64)start + ((u64)m & 31)) % {}",
+                dice.pick(&[40, 64, 100])
+            ),
+            _ => "i == 0 ? 7 : i == 1 ? 11 : i == 5 ? 13 : i".to_owned(),
         }
     }
 

@@ -17,7 +17,7 @@ use super::dice::Dice;
 const PRELUDE: &str = include_str!("prelude.h");
 
 /// A function that returns `u64`.
-struct Kernel {
+pub struct Kernel {
     /// The types that it needs, if any.
     declarations: String,
     parameters: String,
@@ -26,13 +26,19 @@ struct Kernel {
     calls: Vec<Vec<String>>,
 }
 
-pub fn program(dice: &mut Dice) -> String {
-    let families = [loops::draw, loops::draw, redundancy::draw, aliasing::draw, copies::draw];
+/// Draws a kernel with the given name.
+type Family = fn(&mut Dice, &str) -> Kernel;
+
+pub const EVERY_FAMILY: &[Family] =
+    &[loops::draw, loops::draw, redundancy::draw, aliasing::draw, copies::draw];
+pub const LOOPS: &[Family] = &[loops::draw];
+
+pub fn program(dice: &mut Dice, families: &[Family]) -> String {
     let mut text = PRELUDE.to_owned();
     let mut main = vec!["reset();".to_owned()];
     for number in 0..dice.within(3..=6) {
         let name = format!("kernel{number}");
-        let kernel = dice.pick(&families)(dice, &name);
+        let kernel = dice.pick(families)(dice, &name);
         let linkage = dice.pick(&["OPAQUE", "OPAQUE", "static"]);
         let header = format!("{linkage} u64 {name}({})", kernel.parameters);
         text += &format!("\n{}{}\n", kernel.declarations, block(&header, &kernel.body));
