@@ -9,6 +9,7 @@ import platform
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -51,5 +52,6 @@ if shutil.which("alive-tv"):
     config.available_features.add("alive-tv")
 config.substitutions += [
     ("%plugin", quoted_plugin),
+    ("%python", shlex.quote(sys.executable)),
     ("%opt", f"{valgrind}opt -load-pass-plugin={quoted_plugin} -my-verify"),
 ]

@@ -22,7 +22,7 @@ const LEAST_FREQUENCY: f64 = 1.0 / 32.0;
 /// A counter or a remainder that comes round sooner may well do so often.
 const SHORTEST_LAP: i128 = 256;
 /// The long parts must save one in so many instructions.
-const LEAST_GAIN: usize = 8;
+const LEAST_GAIN: usize = 12;
 /// Or one in so many, if they can then be vectorised.
 const LEAST_GAIN_WITH_VECTORS: usize = 50;
 /// How many trips an inner loop is taken to make.
