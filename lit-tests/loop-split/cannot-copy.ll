@@ -48,7 +48,7 @@ exit:
   ret void
 }
 
-; CHECK: did not split the loop: a call to @llvm.coro.save gives a token
+; CHECK: did not split the loop: a call to @llvm.coro.save gives or takes a token
 define void @token(i32 %k, i32 %n, ptr %to) {
 entry:
   br label %loop

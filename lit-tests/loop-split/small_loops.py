@@ -39,6 +39,7 @@ SITES = [
     "%v = urem T %i, %cut",
     "%v = srem T %i, %cut",
     "%x = add T %i, %cut\n  %v = and T %x, 7",
+    "%x = and T %cut, %i\n  %at = getelementptr i8, ptr null, T %x\n  %v = ptrtoint ptr %at to T",
     "%x = call T @llvm.smax.T(T %i, T %cut)\n  " + call("smin", "T %x, T %bound"),
     branch("%c = icmp eq T %i, %start"),
     branch("%x = add T %bound, -1\n  %c = icmp eq T %i, %x"),
@@ -119,7 +120,7 @@ def every_shape():
     dice = random.Random(6)
     for site in SITES:
         for _ in range(12):
-            step = dice.choice([1, 1, 1, -1, -1, 2, -2, 3, -5])
+            step = dice.choice([1, 1, 1, -1, -1, 2, -2, 3, -3, -5])
             order = "l" if step > 0 else "g"
             goes_on = dice.choice(["ne", *(f"{s}{order}{e}" for s in "su" for e in "te")])
             flag = dice.choice(["", "nsw", "nuw" if step > 0 else "nsw"])

@@ -186,6 +186,13 @@ void ring_mask(int *R out, const int *R ring, unsigned head, int n) {
     out[i] = ring[(head + i) & 4095] + 1;
 }
 
+void ring_of_any_power(int *R out, const int *R ring, size_t head, size_t size, size_t n) {
+  // CHECK-DAG: vectorised.c:[[@LINE+2]]:{{.*}} split the loop into
+  // CHECK-DAG: vectorised.c:[[@LINE+1]]:{{.*}} vectorized loop
+  for (size_t i = 0; i < n; i++)
+    out[i] = ring[(head + i) & (size - 1)] + 1;
+}
+
 void ring_backwards(int *R out, const int *R ring, int head, int n) {
   // CHECK-DAG: vectorised.c:[[@LINE+2]]:{{.*}} split the loop into
   // CHECK-DAG: vectorised.c:[[@LINE+1]]:{{.*}} vectorized loop

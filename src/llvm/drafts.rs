@@ -109,8 +109,7 @@ impl<'f> Function<'f> {
     }
 
     /// Leads a loop's preheader to the draft `entry`, which leaves the loop unreachable. The drafts
-    /// must lead to the loop's exits and nowhere else, and each cycle among them must have one
-    /// entry.
+    /// must lead to the loop's exits and nowhere else.
     pub fn replace_loop(&mut self, header: Block<'f>, entry: Block<'f>) {
         let run = self.begin_flow_edit();
         // SAFETY: both are live, and no `Evolution` is left to borrow the flow.

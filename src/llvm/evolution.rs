@@ -8,13 +8,13 @@ use llvm_sys::prelude::LLVMBasicBlockRef;
 
 use super::ffi::{self, ExprRef};
 use super::marshal::read_list;
-use super::{Block, Change, Code, Flow, Sign, Type, Value};
+use super::{Block, Calculator, Change, Code, Flow, Function, Sign, Type, Value};
 
-/// It borrows the flow, and so do its expressions: no edge changes while one is held.
+/// It borrows the whole function, and so do its expressions. While one is held, the only edits are
+/// additions to preheaders, which outdate nothing.
 pub struct Evolution<'e, 'f> {
     flow: &'e Flow<'f>,
-    /// An expression may name an instruction, so none may be erased either.
-    erased: usize,
+    code: &'e mut Code<'f>,
 }
 
 /// An integer expression. Equal ones are the same handle.
@@ -28,15 +28,16 @@ pub struct Recurrence<'e> {
     pub start: Expr<'e>,
     pub step: i64,
     /// Whether it is known never to come round to its start again.
-    pub stays_within_one_lap: bool,
+    pub never_repeats: bool,
 }
 
-impl<'f> Flow<'f> {
+impl<'f> Function<'f> {
     /// Nothing that an earlier one has learnt outlasts an edit.
-    pub fn evolution<'e>(&'e mut self, code: &Code<'f>) -> Evolution<'e, 'f> {
+    pub fn evolution(&mut self) -> Evolution<'_, 'f> {
+        let is_stale = self.code.change() != Change::Nothing;
         // SAFETY: the run is still going on, and `&mut self` shows that no expression is held.
-        unsafe { ffi::passes_open_evolution(self.run.0, code.change() != Change::Nothing) };
-        Evolution { flow: self, erased: code.erased().len() }
+        unsafe { ffi::passes_open_evolution(self.flow.run.0, is_stale) };
+        Evolution { flow: &self.flow, code: &mut self.code }
     }
 }
 
@@ -80,6 +81,12 @@ impl<'e, 'f> Evolution<'e, 'f> {
         self.ty(expr).int_bits().expect("an expression is an integer")
     }
 
+    /// How many operations and operands it has, counting each use.
+    pub fn size(&self, expr: Expr<'e>) -> usize {
+        // SAFETY: the expression is live.
+        unsafe { ffi::passes_expr_size(expr.raw()) }
+    }
+
     /// Its value, if that is a constant of at most 64 bits.
     pub fn constant(&self, expr: Expr<'e>, sign: Sign) -> Option<i128> {
         // SAFETY: the expression is live, and the bridge gives null or a constant.
@@ -117,8 +124,8 @@ impl<'e, 'f> Evolution<'e, 'f> {
     pub fn recurrence(&self, expr: Expr<'e>, header: Block<'f>) -> Option<Recurrence<'e>> {
         // SAFETY: the expression is live, and the block heads a loop.
         let raw = unsafe { ffi::passes_recurrence(self.run(), expr.raw(), self.header(header)) };
-        let ffi::RawRecurrence { start, step, stays_within_one_lap } = raw;
-        Some(Recurrence { expr, start: self.maybe(start)?, step, stays_within_one_lap })
+        let ffi::RawRecurrence { start, step, never_repeats } = raw;
+        Some(Recurrence { expr, start: self.maybe(start)?, step, never_repeats })
     }
 
     /// Whether it is the same in every trip, the preheader can compute it without a trap, and its
@@ -154,33 +161,32 @@ impl<'e, 'f> Evolution<'e, 'f> {
     /// The trip in which the loop is left from `exiting`, unless it is left elsewhere before.
     /// Without a block, a trip beyond which it does not go.
     pub fn last_trip(&self, header: Block<'f>, exiting: Option<Block<'f>>) -> Option<Expr<'e>> {
-        self.count(header, exiting, false)
+        let (header, exiting) = (self.header(header), exiting.map_or(ptr::null_mut(), Block::raw));
+        // SAFETY: the first block heads a loop, and the second is null or live.
+        self.maybe(unsafe { ffi::passes_last_trip(self.run(), header, exiting) })
     }
 
     /// A constant that [`Self::last_trip`] does not exceed.
     pub fn last_trip_at_most(&self, header: Block<'f>, exiting: Option<Block<'f>>) -> Option<u64> {
-        self.constant(self.count(header, exiting, true)?, Sign::Unsigned)?.try_into().ok()
-    }
-
-    fn count(
-        &self,
-        header: Block<'f>,
-        exiting: Option<Block<'f>>,
-        is_constant: bool,
-    ) -> Option<Expr<'e>> {
         let (header, exiting) = (self.header(header), exiting.map_or(ptr::null_mut(), Block::raw));
         // SAFETY: the first block heads a loop, and the second is null or live.
-        self.maybe(unsafe { ffi::passes_back_edge_count(self.run(), header, exiting, is_constant) })
+        let limit =
+            self.maybe(unsafe { ffi::passes_last_trip_at_most(self.run(), header, exiting) })?;
+        self.constant(limit, Sign::Unsigned)?.try_into().ok()
     }
 
     /// Computes an expression at the end of the preheader.
-    pub fn expand(&self, code: &mut Code<'f>, expr: Expr<'e>, header: Block<'f>) -> Value<'f> {
-        assert!(code.erased().len() == self.erased, "an erasure has outdated the expression");
+    pub fn expand(&mut self, expr: Expr<'e>, header: Block<'f>) -> Value<'f> {
         assert!(self.is_known_on_entry(expr, header), "the preheader cannot compute this");
-        code.record(Change::Instructions);
+        self.code.record(Change::Instructions);
         // SAFETY: there is a preheader, and all that the expression names is live there. The
         // expander frees only what it has just made.
         unsafe { Value::new(ffi::passes_expand(self.run(), expr.raw(), header.raw())) }
+    }
+
+    /// For arithmetic at the end of a block.
+    pub fn calculator(&mut self, block: Block<'f>) -> Calculator<'_, 'f> {
+        self.code.before(block.terminator()).calculator()
     }
 }
 

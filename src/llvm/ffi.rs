@@ -188,7 +188,7 @@ pub struct RawRecurrence {
     /// Null if the expression is no such thing.
     pub start: ExprRef,
     pub step: i64,
-    pub stays_within_one_lap: bool,
+    pub never_repeats: bool,
 }
 
 /// One entry of a loop's metadata.
@@ -207,7 +207,10 @@ pub enum CopyBan {
     None,
     Convergent,
     NoDuplicate,
+    /// It gives or takes one.
     Token,
+    /// Some uses of one, such as lifetime markers, cannot take a phi of its copies.
+    Alloca,
     /// An `indirectbr` or a `callbr`, or the end of a block whose address is taken.
     IndirectJump,
 }
@@ -538,12 +541,16 @@ unsafe extern "C" {
 // loops.cpp
 unsafe extern "C" {
     pub fn passes_normalise_loops(run: RunRef) -> Change;
-    /// Returns false, and does nothing, unless `header` heads a loop that has a preheader.
+    /// Returns false, and does nothing, if the drafts from `entry` on do not fit the loop.
     pub fn passes_replace_loop(
         run: RunRef,
         header: LLVMBasicBlockRef,
         entry: LLVMBasicBlockRef,
     ) -> bool;
+}
+
+// loop_hints.cpp
+unsafe extern "C" {
     pub fn passes_has_loop_hint(latch: LLVMValueRef, name: Text) -> bool;
     pub fn passes_clear_loop_hints(latch: LLVMValueRef);
     pub fn passes_set_loop_hints(
@@ -561,6 +568,7 @@ unsafe extern "C" {
     pub fn passes_open_evolution(run: RunRef, is_stale: bool);
     pub fn passes_evolution_of(run: RunRef, value: LLVMValueRef) -> ExprRef;
     pub fn passes_expr_type(expr: ExprRef) -> LLVMTypeRef;
+    pub fn passes_expr_size(expr: ExprRef) -> usize;
     pub fn passes_expr_constant(expr: ExprRef) -> LLVMValueRef;
     pub fn passes_expr_resize(run: RunRef, expr: ExprRef, bits: u32, is_signed: bool) -> ExprRef;
     /// `base + factor * scale`, where both expressions have one type.
@@ -585,11 +593,15 @@ unsafe extern "C" {
     pub fn passes_expr_on_entry(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> ExprRef;
     pub fn passes_is_non_negative(run: RunRef, expr: ExprRef) -> bool;
     /// A null `exiting` asks for a bound on the whole loop.
-    pub fn passes_back_edge_count(
+    pub fn passes_last_trip(
         run: RunRef,
         header: LLVMBasicBlockRef,
         exiting: LLVMBasicBlockRef,
-        wants_constant: bool,
+    ) -> ExprRef;
+    pub fn passes_last_trip_at_most(
+        run: RunRef,
+        header: LLVMBasicBlockRef,
+        exiting: LLVMBasicBlockRef,
     ) -> ExprRef;
     pub fn passes_expand(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> LLVMValueRef;
 }
@@ -599,7 +611,12 @@ unsafe extern "C" {
     pub fn passes_wants_small_code(function: LLVMValueRef) -> bool;
     pub fn passes_frequency(run: RunRef, block: LLVMBasicBlockRef) -> f64;
     pub fn passes_branch_weights(branch: LLVMValueRef, weights: *mut [u32; 2]) -> bool;
-    pub fn passes_set_branch_weights(branch: LLVMValueRef, if_true: u32, if_false: u32);
+    pub fn passes_set_branch_weights(
+        run: RunRef,
+        branch: LLVMValueRef,
+        if_true: u32,
+        if_false: u32,
+    );
 }
 
 // debug_info.cpp

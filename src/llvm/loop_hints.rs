@@ -3,8 +3,12 @@
 use super::ffi::{self, RawLoopHint, Text};
 use super::{Change, Code, Inst};
 
-/// A name such as `llvm.loop.vectorize.width`, with its number if it takes one.
-pub type LoopHint = (&'static str, Option<u32>);
+#[derive(Clone, Copy)]
+pub struct LoopHint {
+    /// Such as `llvm.loop.vectorize.width`.
+    pub name: &'static str,
+    pub value: Option<u32>,
+}
 
 impl Inst<'_> {
     pub fn has_loop_hint(self, name: &str) -> bool {
@@ -30,7 +34,7 @@ impl<'f> Code<'f> {
         added: &[LoopHint],
     ) {
         let dropped: Vec<Text> = dropped.iter().map(|&prefix| prefix.into()).collect();
-        let raw = |&(name, value): &LoopHint| RawLoopHint {
+        let raw = |&LoopHint { name, value }: &LoopHint| RawLoopHint {
             name: name.into(),
             has_value: value.is_some(),
             value: value.unwrap_or_default(),

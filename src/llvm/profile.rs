@@ -32,6 +32,8 @@ impl<'f> Code<'f> {
         // The pass manager's branch probabilities last for as long as the graph does.
         self.record(Change::ControlFlow);
         // SAFETY: it is a live terminator with two edges.
-        unsafe { ffi::passes_set_branch_weights(block.terminator().raw(), first, second) }
+        unsafe {
+            ffi::passes_set_branch_weights(self.run.0, block.terminator().raw(), first, second)
+        }
     }
 }

@@ -83,7 +83,8 @@ impl Subject {
     }
 
     /// Brings every loop that allows it into loop-simplify and LCSSA form: it has a preheader and
-    /// one latch, and its values leave it only through phis. This may free values.
+    /// one latch, and, unless it holds an alloca, its values leave it only through phis. This may
+    /// free values.
     pub fn normalise_loops(&mut self) {
         // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.
         self.change = self.change.max(unsafe { ffi::passes_normalise_loops(self.run.0) });

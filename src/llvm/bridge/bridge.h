@@ -33,6 +33,16 @@ inline Instruction *placeAfter(Value *V) {
   return Place ? &**Place : nullptr;
 }
 
+/// A loop's metadata: a node of its own that names itself, and then the hints.
+template <typename Range>
+MDNode *makeLoopID(LLVMContext &Context, Range &&Hints) {
+  SmallVector<Metadata *> Operands{nullptr};
+  append_range(Operands, Hints);
+  MDNode *ID = MDNode::getDistinct(Context, Operands);
+  ID->replaceOperandWith(0, ID);
+  return ID;
+}
+
 /// Writes as much of `Items` as fits, and returns how many there are in all.
 template <typename Range, typename Item, typename Convert>
 size_t fillBuffer(Range &&Items, Item *Buffer, size_t Capacity,

@@ -16,8 +16,11 @@ CopyBan passes_copy_ban(LLVMValueRef Inst) {
     return CopyBan::Convergent;
   if (Call && Call->cannotDuplicate())
     return CopyBan::NoDuplicate;
-  if (I->getType()->isTokenLikeTy())
+  auto isToken = [](Value *V) { return V->getType()->isTokenLikeTy(); };
+  if (isToken(I) || any_of(I->operand_values(), isToken))
     return CopyBan::Token;
+  if (isa<AllocaInst>(I))
+    return CopyBan::Alloca;
   if (isa<IndirectBrInst, CallBrInst>(I) ||
       (I->isTerminator() && I->getParent()->hasAddressTaken()))
     return CopyBan::IndirectJump;
@@ -61,10 +64,11 @@ static void renewLoopIDs(ArrayRef<BasicBlock *> Blocks) {
   SmallDenseMap<MDNode *, MDNode *> Renewed;
   for (BasicBlock *Block : Blocks) {
     Instruction *Latch = Block->getTerminator();
-    if (MDNode *Old = Latch->getMetadata(LLVMContext::MD_loop)) {
+    if (MDNode *Old = Latch->getMetadata(LLVMContext::MD_loop);
+        Old && Old->getNumOperands()) {
       MDNode *&New = Renewed[Old];
       if (!New)
-        New = makePostTransformationMetadata(Block->getContext(), Old, {}, {});
+        New = makeLoopID(Block->getContext(), drop_begin(Old->operands()));
       Latch->setMetadata(LLVMContext::MD_loop, New);
     }
   }

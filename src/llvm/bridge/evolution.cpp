@@ -41,6 +41,10 @@ LLVMTypeRef passes_expr_type(ExprRef Expr) {
   return wrap(unwrapExpr(Expr)->getType());
 }
 
+size_t passes_expr_size(ExprRef Expr) {
+  return unwrapExpr(Expr)->getExpressionSize();
+}
+
 LLVMValueRef passes_expr_constant(ExprRef Expr) {
   auto *Constant = dyn_cast<SCEVConstant>(unwrapExpr(Expr));
   return Constant ? wrap(Constant->getValue()) : nullptr;
@@ -112,15 +116,21 @@ bool passes_is_non_negative(RunRef R, ExprRef Expr) {
   return evolutionOf(R).isKnownNonNegative(unwrapExpr(Expr));
 }
 
-ExprRef passes_back_edge_count(RunRef R, LLVMBasicBlockRef Header,
-                               LLVMBasicBlockRef Exiting, bool WantsConstant) {
+ExprRef passes_last_trip(RunRef R, LLVMBasicBlockRef Header,
+                         LLVMBasicBlockRef Exiting) {
   ScalarEvolution &SE = evolutionOf(R);
   Loop *L = loopAt(R, Header);
-  if (Exiting)
-    return wrapExpr(SE.getExitCount(
-        L, unwrap(Exiting), WantsConstant ? SE.ConstantMaximum : SE.Exact));
-  return wrapExpr(SE.getBackedgeTakenCount(
-      L, WantsConstant ? SE.ConstantMaximum : SE.SymbolicMaximum));
+  return wrapExpr(Exiting ? SE.getExitCount(L, unwrap(Exiting))
+                          : SE.getSymbolicMaxBackedgeTakenCount(L));
+}
+
+ExprRef passes_last_trip_at_most(RunRef R, LLVMBasicBlockRef Header,
+                                 LLVMBasicBlockRef Exiting) {
+  ScalarEvolution &SE = evolutionOf(R);
+  Loop *L = loopAt(R, Header);
+  return wrapExpr(Exiting
+                      ? SE.getExitCount(L, unwrap(Exiting), SE.ConstantMaximum)
+                      : SE.getConstantMaxBackedgeTakenCount(L));
 }
 
 LLVMValueRef passes_expand(RunRef R, ExprRef Expr, LLVMBasicBlockRef Header) {

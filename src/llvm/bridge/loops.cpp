@@ -1,4 +1,4 @@
-// Edits of whole loops, which keep LoopInfo up to date, and loops' metadata.
+// Edits of whole loops, which keep LoopInfo up to date.
 
 #include "run.h"
 
@@ -22,8 +22,17 @@ Change passes_normalise_loops(RunRef R) {
   for (Loop *L : SmallVector<Loop *>(Loops.begin(), Loops.end()))
     IsReshaped |= simplifyLoop(L, &Tree, &Loops, /*SE=*/nullptr, &Assumptions,
                                /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
-  for (Loop *L : Loops)
-    HasNewPhis |= formLCSSARecursively(*L, Tree, &Loops, /*SE=*/nullptr);
+  // A phi of an alloca is not valid wherever the alloca was.
+  SmallPtrSet<Loop *, 4> Allocating;
+  for (BasicBlock &Block : F)
+    if (Loop *L = Loops.getLoopFor(&Block);
+        L && any_of(Block, IsaPred<AllocaInst>))
+      while (L && Allocating.insert(L).second)
+        L = L->getParentLoop();
+  SmallVector<Loop *> OuterFirst = Loops.getLoopsInPreorder();
+  for (Loop *L : reverse(OuterFirst))
+    if (!Allocating.contains(L))
+      HasNewPhis |= formLCSSA(*L, Tree, &Loops, /*SE=*/nullptr);
   if (!IsReshaped && !HasNewPhis)
     return Change::Nothing;
   Current.outdateMemory();
@@ -40,8 +49,7 @@ Change passes_normalise_loops(RunRef R) {
 
 namespace {
 
-/// The drafts that one block leads to, about to be entered in LoopInfo. Every
-/// cycle among them must have one entry.
+/// The drafts that one block leads to, about to be entered in LoopInfo.
 class Region {
 public:
   Region(BasicBlock *Entry, const SmallPtrSetImpl<BasicBlock *> &Drafts) {
@@ -58,15 +66,23 @@ public:
 
   ArrayRef<BasicBlock *> blocks() const { return PostOrder; }
 
-  bool leadsTo(BasicBlock *Exit) const {
-    return any_of(predecessors(Exit),
-                  [&](BasicBlock *From) { return Number.contains(From); });
+  /// Whether it leads to these blocks and to no others.
+  bool hasExits(ArrayRef<BasicBlock *> Expected) const {
+    SmallPtrSet<BasicBlock *, 8> Exits;
+    for (BasicBlock *Block : PostOrder)
+      for (BasicBlock *Successor : successors(Block))
+        if (!Number.contains(Successor))
+          Exits.insert(Successor);
+    return Exits ==
+           SmallPtrSet<BasicBlock *, 8>(Expected.begin(), Expected.end());
   }
 
-  /// `Parent` is the innermost loop around the region's one predecessor.
-  void enter(LoopInfo &Loops, Loop *Parent) {
+  /// `Parent` is the innermost loop around the region's one predecessor. Gives
+  /// up, and returns false, on a cycle with several entries.
+  bool enter(LoopInfo &Loops, Loop *Parent) {
     for (BasicBlock *Block : PostOrder)
-      findLoopAt(Block, Loops);
+      if (!findLoopAt(Block, Loops))
+        return false;
     findSurroundings(Parent);
     for (BasicBlock *Block : reverse(PostOrder)) {
       Loop *Own = Innermost.lookup(Block), *Outer = Around.lookup(Block);
@@ -75,29 +91,33 @@ public:
       if (Loop *Home = Own ? Own : Outer)
         Home->addBasicBlockToLoop(Block, Loops);
     }
+    return true;
   }
 
 private:
   /// An inner header comes before its outer one in post-order.
-  void findLoopAt(BasicBlock *Header, LoopInfo &Loops) {
+  bool findLoopAt(BasicBlock *Header, LoopInfo &Loops) {
     SmallVector<BasicBlock *> Pending;
     for (BasicBlock *From : predecessors(Header))
       if (Number.contains(From) && Number[From] <= Number[Header])
         Pending.push_back(From);
     if (Pending.empty())
-      return;
+      return true;
     Loop *New = Innermost[Header] = Loops.AllocateLoop();
     SmallPtrSet<BasicBlock *, 16> Seen{Header};
     while (!Pending.empty()) {
       BasicBlock *Block = Pending.pop_back_val();
       if (!Number.contains(Block) || !Seen.insert(Block).second)
         continue;
+      if (Number[Block] > Number[Header])
+        return false;
       Loop *Top =
           Innermost.try_emplace(Block, New).first->second->getOutermostLoop();
       if (Top != New)
         New->addChildLoop(Top);
       append_range(Pending, predecessors(Block));
     }
+    return true;
   }
 
   /// A block is in those of the old loops to which it leads back.
@@ -152,7 +172,7 @@ bool passes_replace_loop(RunRef R, LLVMBasicBlockRef H, LLVMBasicBlockRef E) {
   Region New(Entry, Current.Drafts);
   SmallVector<BasicBlock *> Exits;
   Old->getUniqueExitBlocks(Exits);
-  if (!all_of(Exits, [&](BasicBlock *Exit) { return New.leadsTo(Exit); }))
+  if (!New.hasExits(Exits))
     return false;
 
   Current.dropEvolution();
@@ -162,42 +182,11 @@ bool passes_replace_loop(RunRef R, LLVMBasicBlockRef H, LLVMBasicBlockRef E) {
                                   {DominatorTree::Delete, Preheader, Header}});
   Loop *Parent = Old->getParentLoop();
   forget(Old, Loops);
-  New.enter(Loops, Parent);
+  if (!New.enter(Loops, Parent))
+    Current.outdateLoops();
   for (BasicBlock *Block : New.blocks())
     Current.Drafts.erase(Block);
   return true;
-}
-
-bool passes_has_loop_hint(LLVMValueRef Latch, Text Name) {
-  return findOptionMDForLoopID(
-      unwrap<Instruction>(Latch)->getMetadata(LLVMContext::MD_loop),
-      unwrapText(Name));
-}
-
-void passes_clear_loop_hints(LLVMValueRef Latch) {
-  unwrap<Instruction>(Latch)->setMetadata(LLVMContext::MD_loop, nullptr);
-}
-
-void passes_set_loop_hints(LLVMValueRef L, LLVMValueRef Model,
-                           const Text *Dropped, size_t DroppedCount,
-                           const RawLoopHint *Added, size_t AddedCount) {
-  auto *Latch = unwrap<Instruction>(L);
-  LLVMContext &Context = Latch->getContext();
-  SmallVector<StringRef> Prefixes;
-  for (Text Prefix : ArrayRef(Dropped, DroppedCount))
-    Prefixes.push_back(unwrapText(Prefix));
-  SmallVector<MDNode *> Hints;
-  for (const RawLoopHint &Hint : ArrayRef(Added, AddedCount)) {
-    SmallVector<Metadata *, 2> Parts{
-        MDString::get(Context, unwrapText(Hint.name))};
-    if (Hint.has_value)
-      Parts.push_back(ConstantAsMetadata::get(
-          ConstantInt::get(Type::getInt32Ty(Context), Hint.value)));
-    Hints.push_back(MDNode::get(Context, Parts));
-  }
-  MDNode *Old = unwrap<Instruction>(Model)->getMetadata(LLVMContext::MD_loop);
-  Latch->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(
-                                               Context, Old, Prefixes, Hints));
 }
 
 } // namespace passes

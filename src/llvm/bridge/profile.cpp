@@ -31,8 +31,9 @@ bool passes_branch_weights(LLVMValueRef Branch, uint32_t (*Weights)[2]) {
   return true;
 }
 
-void passes_set_branch_weights(LLVMValueRef Branch, uint32_t IfTrue,
+void passes_set_branch_weights(RunRef R, LLVMValueRef Branch, uint32_t IfTrue,
                                uint32_t IfFalse) {
+  unwrapRun(R).FrequenciesAreStale = true;
   setBranchWeights(*unwrap<Instruction>(Branch), {IfTrue, IfFalse},
                    /*IsExpected=*/false);
 }

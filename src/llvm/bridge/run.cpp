@@ -89,8 +89,11 @@ void Run::openEvolution(bool IsStale) {
 
 void Run::dropEvolution() {
   Evolution = nullptr;
-  if (Analyses.getCachedResult<ScalarEvolutionAnalysis>(F))
-    abandon<ScalarEvolutionAnalysis>();
+  if (!Analyses.getCachedResult<ScalarEvolutionAnalysis>(F))
+    return;
+  // Alias analysis may stand on it, and MemorySSA on that.
+  outdateMemory();
+  abandon<ScalarEvolutionAnalysis>();
 }
 
 LoopInfo &Run::loops() { return fresh<LoopAnalysis>(LoopsAreStale); }

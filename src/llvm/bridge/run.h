@@ -57,7 +57,8 @@ struct Run {
   /// edges.
   ScalarEvolution *Evolution = nullptr;
   TreeUpdates Strategy = TreeUpdates::Lazy;
-  /// Whether an edge has changed since the block frequencies were made.
+  /// Whether an edge or a weight has changed since the block frequencies were
+  /// made.
   bool FrequenciesAreStale = false;
   /// New blocks that the entry does not reach yet. They are in no loop, so
   /// their edges can change without harm to LoopInfo.

@@ -41,8 +41,9 @@ struct Outline {
 }
 
 impl<'f> Body<'f> {
-    /// The function's loops, in reverse post-order of their headers.
-    pub fn all(flow: &Flow<'f>) -> Vec<Self> {
+    /// The function's loops, in reverse post-order of their headers. `too_deep` is given the header
+    /// of each that is left out.
+    pub fn all(flow: &Flow<'f>, mut too_deep: impl FnMut(Block<'f>)) -> Vec<Self> {
         let (graph, loops) = (flow.graph(), flow.loops());
         if !loops.exist() {
             return Vec::new();
@@ -65,7 +66,9 @@ impl<'f> Body<'f> {
                 outline.blocks.push((block, nesting));
             }
         }
-        headers.retain(|&header| outlines[header].levels_within <= MOST_LEVELS_WITHIN);
+        let is_readable = |header: &BlockId| outlines[*header].levels_within <= MOST_LEVELS_WITHIN;
+        let (headers, others): (Vec<_>, Vec<_>) = headers.into_iter().partition(is_readable);
+        others.into_iter().for_each(|header| too_deep(graph.block(header)));
         let read = |header| Self::read(flow, header, &outlines[header], headers_above[header]);
         headers.into_iter().map(read).collect()
     }

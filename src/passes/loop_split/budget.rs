@@ -1,5 +1,6 @@
 //! What the pass may spend on one function.
 
+use super::Mode;
 use super::body::Body;
 use super::obstacle::Obstacle;
 
@@ -10,6 +11,8 @@ const QUESTIONS: usize = 20_000;
 const MOST_LOOPS_BEFORE: usize = 200;
 /// The instructions that splitting may add where the cost model decides.
 const GROWTH: usize = 2_000;
+/// And where it does not. The parts of a nest multiply.
+const FORCED_GROWTH: usize = 100_000;
 
 pub struct Budget {
     questions: usize,
@@ -17,8 +20,11 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new() -> Self {
-        Self { questions: QUESTIONS, growth: GROWTH }
+    pub fn new(mode: Mode) -> Self {
+        Self {
+            questions: QUESTIONS,
+            growth: if mode == Mode::WhereItPays { GROWTH } else { FORCED_GROWTH },
+        }
     }
 
     /// Pays for the loop's count, and for a question at each site.
@@ -33,8 +39,8 @@ impl Budget {
         Ok(())
     }
 
-    pub fn growth_left(&self) -> usize {
-        self.growth
+    pub fn allow_growth<'f>(&self, instructions: usize) -> Result<(), Obstacle<'f>> {
+        if instructions <= self.growth { Ok(()) } else { Err(Obstacle::TooLarge) }
     }
 
     pub fn spend_growth(&mut self, instructions: usize) {

@@ -2,6 +2,9 @@
 
 use crate::llvm::{Block, Evolution, Expr, Outcomes, Predicate, Recurrence, Sign, Value};
 
+/// In a row of loops that each begin where the last one ended, expressions grow without end.
+const LARGEST_EXPRESSION: usize = 64;
+
 #[derive(Clone, Copy)]
 pub enum Claim<'e> {
     Holds(Comparison<'e>),
@@ -23,6 +26,8 @@ pub struct Remainder<'e> {
     pub counter: Recurrence<'e>,
     pub modulus: Expr<'e>,
     pub sign: Sign,
+    /// Whether it is written as a mask, and so is a remainder only if the modulus is a power of two.
+    pub is_mask: bool,
 }
 
 impl<'e> Claim<'e> {
@@ -71,6 +76,14 @@ impl<'e> Comparison<'e> {
         }
     }
 
+    /// For one that ends at the bound, after how many trips it does so if `rise` is the bound less
+    /// the start.
+    pub fn trips_until(self, rise: i128) -> i128 {
+        let step = i128::from(self.counter.step);
+        let distance = (rise * step.signum() + i128::from(self.is_inclusive())).max(0);
+        (distance + step.abs() - 1) / step.abs()
+    }
+
     /// Whether it holds of the bound itself.
     pub fn is_inclusive(self) -> bool {
         matches!(self.predicate, Predicate::AtMost(_) | Predicate::AtLeast(_) | Predicate::Equal)
@@ -85,8 +98,31 @@ impl<'e> Remainder<'e> {
         operands: [Value<'f>; 2],
     ) -> Option<Self> {
         let (counter, modulus) = counter_and_invariant(evolution, header, operands)?;
-        Some(Self { counter, modulus, sign })
+        Some(Self { counter, modulus, sign, is_mask: false })
     }
+
+    pub fn read_mask<'f>(
+        evolution: &Evolution<'e, 'f>,
+        header: Block<'f>,
+        operands: [Value<'f>; 2],
+    ) -> Option<Self> {
+        let (counter, mask) = counter_and_invariant(evolution, header, operands)?;
+        Some(Self {
+            counter,
+            modulus: evolution.offset(mask, 1),
+            sign: Sign::Unsigned,
+            is_mask: true,
+        })
+    }
+}
+
+/// Whether the preheader can compute an expression, and in little code.
+pub fn is_at_hand<'e, 'f>(
+    evolution: &Evolution<'e, 'f>,
+    header: Block<'f>,
+    expr: Expr<'e>,
+) -> bool {
+    evolution.size(expr) <= LARGEST_EXPRESSION && evolution.is_known_on_entry(expr, header)
 }
 
 /// A counter has at most 64 bits, and a step whose direction is plain.
@@ -99,7 +135,7 @@ pub fn counter<'e, 'f>(
     let bits = evolution.bits(counter.expr);
     let is_usable = (2..=64).contains(&bits)
         && (1..1 << (bits - 1)).contains(&counter.step.unsigned_abs())
-        && evolution.is_known_on_entry(counter.start, header);
+        && is_at_hand(evolution, header, counter.start);
     is_usable.then_some(counter)
 }
 
@@ -109,5 +145,5 @@ fn counter_and_invariant<'e, 'f>(
     [left, right]: [Value<'f>; 2],
 ) -> Option<(Recurrence<'e>, Expr<'e>)> {
     let (counter, invariant) = (counter(evolution, header, left)?, evolution.of(right)?);
-    evolution.is_known_on_entry(invariant, header).then_some((counter, invariant))
+    is_at_hand(evolution, header, invariant).then_some((counter, invariant))
 }

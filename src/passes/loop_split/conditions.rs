@@ -1,16 +1,14 @@
-//! How, and about when, a comparison of a counter flips.
-//!
-//! A [`Course`], [`Timing::At`] and [`Timing::LastTrip`] are proved. The other timings are guesses,
-//! which choose among plans that are all right.
+//! How a comparison of a counter flips. All that is worked out here is proved.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::claim::{Comparison, Remainder};
+use super::guesses::Guesser;
 use super::trips::{Exit, FEW, Trips};
-use crate::llvm::{Evolution, Expr, Predicate, Recurrence, Sign, Value};
+use crate::llvm::{Evolution, Predicate, Recurrence, Sign, Value};
 
 /// A comparison and its opposite.
 #[derive(Clone, Copy)]
@@ -37,9 +35,9 @@ pub enum Timing {
     At(u64),
     /// An equality that holds in the last trip alone.
     LastTrip,
-    /// It has flipped after so many trips, which are few.
+    /// A guess: it has flipped after so many trips, which are few.
     Early(u64),
-    /// `before` holds, except in the last few trips and so many at the start.
+    /// A guess: `before` holds, except in the last few trips and so many at the start.
     Late(u64),
     Unknown,
 }
@@ -102,6 +100,7 @@ pub struct Conditions<'a, 'e, 'f> {
     pub body: &'a Body<'f>,
     pub trips: &'a Trips<'e, 'f>,
     known: FxHashMap<(Predicate, [Value<'f>; 2]), Option<(Comparison<'e>, Condition<'e>)>>,
+    remainders: FxHashMap<(Option<Sign>, [Value<'f>; 2]), Option<Remainder<'e>>>,
 }
 
 impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
@@ -110,7 +109,13 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         body: &'a Body<'f>,
         trips: &'a Trips<'e, 'f>,
     ) -> Self {
-        Self { evolution, body, trips, known: FxHashMap::default() }
+        Self {
+            evolution,
+            body,
+            trips,
+            known: FxHashMap::default(),
+            remainders: FxHashMap::default(),
+        }
     }
 
     /// A comparison of two values, if it is one of a counter, with its condition.
@@ -128,39 +133,29 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         learnt
     }
 
-    /// Whether the loop seems too short for the remainder to wrap around more than once.
-    pub fn seems_to_wrap_once(&self, Remainder { counter, modulus, .. }: Remainder<'e>) -> bool {
-        let stride = counter.step.unsigned_abs();
-        if let Some(modulus) = self.evolution.constant(modulus, Sign::Unsigned) {
-            return self
-                .trips
-                .most
-                .is_some_and(|most| i128::from(most - 1) * i128::from(stride) <= modulus);
-        }
-        let slack = |last_trip| self.guess_constant(modulus, last_trip, -(stride as i64));
-        self.trips.count.and_then(|count| slack(count.last_trip)).is_some_and(|slack| slack >= 0)
+    /// A remainder of two values, if it is one of a counter. Without a sign it is their `and`.
+    pub fn learn_remainder(
+        &mut self,
+        sign: Option<Sign>,
+        operands: [Value<'f>; 2],
+    ) -> Option<Remainder<'e>> {
+        let (evolution, header) = (self.evolution, self.body.header);
+        *self.remainders.entry((sign, operands)).or_insert_with(|| match sign {
+            Some(sign) => Remainder::read(evolution, header, sign, operands),
+            None => Remainder::read_mask(evolution, header, operands),
+        })
     }
 
-    /// Whether the remainder seems to wrap around in the first few trips, and whether in the last.
-    pub fn seems_to_wrap_at_ends(
-        &self,
-        Remainder { counter, modulus, .. }: Remainder<'e>,
-    ) -> [bool; 2] {
-        let is_near = |distance: Option<i128>| {
-            counter.step > 0 && distance.is_some_and(|distance| near(counter).contains(&distance))
-        };
-        let way = self.evolution.add_scaled(modulus, counter.start, -1);
-        [
-            is_near(self.guess_constant(modulus, counter.start, -1)),
-            is_near(self.left_over(way, counter)),
-        ]
+    pub fn guesser(&self) -> Guesser<'a, 'e, 'f> {
+        Guesser { evolution: self.evolution, trips: self.trips }
     }
 
     fn condition(&self, comparison: Comparison<'e>) -> Condition<'e> {
         let before = if comparison.ends_at_bound() { comparison } else { comparison.opposite() };
         let course = self.course(before);
-        let timing =
-            self.proved_timing(before, course).unwrap_or_else(|| self.guess_timing(before, course));
+        let timing = self
+            .proved_timing(before, course)
+            .unwrap_or_else(|| self.guesser().timing(before, course));
         Condition { before, course, timing }
     }
 
@@ -168,7 +163,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         let bound_is_non_negative =
             || self.evolution.is_non_negative(self.evolution.on_entry(bound, self.body.header));
         match predicate.sign() {
-            None if self.stays_within_one_lap(counter) => Course::Window,
+            None if self.never_repeats(counter) => Course::Window,
             Some(sign) if self.never_wraps(counter, sign) => Course::Once,
             // `0 <= i && i < n`, as one unsigned comparison.
             Some(Sign::Unsigned)
@@ -188,17 +183,18 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
             .is_some_and(|wide| wide.step == counter.step)
     }
 
-    fn stays_within_one_lap(&self, counter: Recurrence<'e>) -> bool {
-        counter.stays_within_one_lap
-            || self.fit_one_lap(self.trips.most, counter)
+    fn never_repeats(&self, counter: Recurrence<'e>) -> bool {
+        counter.never_repeats
+            || self.cannot_repeat(counter)
             || [Sign::Signed, Sign::Unsigned]
                 .into_iter()
                 .any(|sign| self.never_wraps(counter, sign))
     }
 
-    fn fit_one_lap(&self, trips: Option<u64>, counter: Recurrence<'e>) -> bool {
+    /// Whether the main exit leaves it too few trips to come round.
+    fn cannot_repeat(&self, counter: Recurrence<'e>) -> bool {
         let travel = |trips| u128::from(trips) * u128::from(counter.step.unsigned_abs());
-        trips.is_some_and(|trips| travel(trips) <= 1 << self.evolution.bits(counter.expr))
+        self.trips.most.is_some_and(|trips| travel(trips) <= 1 << self.evolution.bits(counter.expr))
     }
 
     fn proved_timing(&self, before: Comparison<'e>, course: Course) -> Option<Timing> {
@@ -208,7 +204,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
             (Course::Once, Some(sign)) => {
                 let rise =
                     evolution.constant(bound, sign)? - evolution.constant(counter.start, sign)?;
-                trips_to_cover(rise * i128::from(counter.step.signum()), before)
+                before.trips_until(rise)
             }
             (Course::Window, None) => {
                 let [low, high] =
@@ -225,7 +221,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
 
     fn meets_in_last_trip(&self, Comparison { counter, bound, .. }: Comparison<'e>) -> bool {
         let evolution = self.evolution;
-        self.trips.count.filter(|count| count.exit == Exit::Latch).is_some_and(|count| {
+        self.trips.count.filter(|count| count.exit == Exit::Latch && count.correction.is_none()).is_some_and(|count| {
             let last_trip =
                 evolution.resize(count.last_trip, evolution.bits(bound), Sign::Unsigned);
             let miss = evolution.add_scaled(
@@ -234,59 +230,8 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
                 -1,
             );
             evolution.constant(evolution.on_entry(miss, self.body.header), Sign::Signed) == Some(0)
-                // With another exit, the counter is known to keep within a lap only until that.
-                && self.fit_one_lap(count.most, counter)
+                // With another exit, `never_repeats` holds only until that one is taken.
+                && self.cannot_repeat(counter)
         })
     }
-
-    fn guess_timing(&self, before: Comparison<'e>, course: Course) -> Timing {
-        let Comparison { counter, bound, predicate } = before;
-        let near = near(counter);
-        let way = self.evolution.add_scaled(bound, counter.start, -1);
-        if let Some(rise) =
-            self.guess_constant(bound, counter.start, -1).filter(|rise| near.contains(rise))
-        {
-            let trips = trips_to_cover(rise * i128::from(counter.step.signum()), before);
-            return Timing::Early(trips as u64 + u64::from(predicate == Predicate::NotEqual));
-        }
-        if !self.left_over(way, counter).is_some_and(|left_over| near.contains(&left_over)) {
-            return Timing::Unknown;
-        }
-        if course == Course::Once || predicate.sign() != Some(Sign::Unsigned) {
-            return Timing::Late(0);
-        }
-        // An unsigned comparison flips at zero too.
-        let start = self.evolution.constant(counter.start, Sign::Signed);
-        match start.filter(|start| counter.step > 0 && near.contains(start)) {
-            Some(start) => Timing::Late(((-start).max(0) as u64).div_ceil(counter.step as u64)),
-            None => Timing::Unknown,
-        }
-    }
-
-    /// How much of `way` the counter seems not to have gone in the last trip.
-    fn left_over(&self, way: Expr<'e>, counter: Recurrence<'e>) -> Option<i128> {
-        self.guess_constant(way, self.trips.count?.last_trip, -counter.step)
-    }
-
-    /// `base + factor * scale`, if its low bits are constant. Those are all that is left of two
-    /// values that were widened in different ways.
-    fn guess_constant(&self, base: Expr<'e>, factor: Expr<'e>, scale: i64) -> Option<i128> {
-        let evolution = self.evolution;
-        let bits = evolution.bits(base).min(evolution.bits(factor)).min(32);
-        let [base, factor] =
-            [base, factor].map(|expr| evolution.resize(expr, bits, Sign::Unsigned));
-        evolution.constant(evolution.add_scaled(base, factor, scale), Sign::Signed)
-    }
-}
-
-/// The distances that the counter covers in a few trips, either way.
-fn near(counter: Recurrence<'_>) -> RangeInclusive<i128> {
-    let most = i128::from(FEW) * i128::from(counter.step.abs());
-    -most..=most
-}
-
-/// For how many trips `before` holds if the bound lies so far ahead.
-fn trips_to_cover(distance: i128, before: Comparison<'_>) -> i128 {
-    let stride = i128::from(before.counter.step.abs());
-    ((distance + i128::from(before.is_inclusive())).max(0) + stride - 1) / stride
 }

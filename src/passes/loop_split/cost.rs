@@ -1,13 +1,13 @@
 //! The cost model: whether a loop is worth splitting as planned.
 
 use super::body::Body;
-use super::budget::Budget;
+
 use super::conditions::{Conditions, Course};
 use super::marks;
 use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
 use super::survey::{Question, Survey};
-use crate::llvm::{BinaryOp, Flow, Inst, Kind, Sign};
+use crate::llvm::{BinaryOp, Evolution, Flow, Inst, Kind, Sign};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
@@ -49,22 +49,14 @@ pub fn is_worth_asking<'e>(conditions: &Conditions<'_, 'e, '_>, question: Questi
         Question::WhichLap(remainder) => {
             let is_short =
                 |modulus| modulus < SHORTEST_LAP * i128::from(remainder.counter.step.abs());
-            conditions.seems_to_wrap_once(remainder)
+            conditions.guesser().wraps_once(remainder)
                 || !evolution.constant(remainder.modulus, Sign::Unsigned).is_some_and(is_short)
         }
     }
 }
 
-pub fn weigh<'f>(
-    body: &Body<'f>,
-    plan: &Plan<'_, 'f>,
-    budget: &Budget,
-) -> Result<(), Obstacle<'f>> {
-    let expected = marks::Profile::of(body).map(|profile| profile.trips());
-    if expected.into_iter().chain(plan.trips.most).any(|trips| trips < FEWEST_TRIPS) {
-        return Err(Obstacle::Short);
-    }
-    if plan.growth() > MOST_GROWTH.min(budget.growth_left()) {
+pub fn weigh<'f>(body: &Body<'f>, plan: &Plan<'_, 'f>) -> Result<(), Obstacle<'f>> {
+    if plan.growth() > MOST_GROWTH {
         return Err(Obstacle::TooLarge);
     }
     let (mut before, mut after, mut may_vectorise) = (0, 0, false);
@@ -89,14 +81,25 @@ pub fn weigh<'f>(
     if gain > 0 && gain * least >= before { Ok(()) } else { Err(Obstacle::LittleGain) }
 }
 
-/// Block frequencies are costly, so this comes last.
-pub fn check_heat<'f>(flow: &Flow<'f>, body: &Body<'f>) -> Result<(), Obstacle<'f>> {
-    if flow.frequency(body.header) < LEAST_FREQUENCY { Err(Obstacle::Cold) } else { Ok(()) }
+/// Whether the loop runs long and often enough. Block frequencies are costly, so this comes last.
+pub fn check_running<'f>(
+    evolution: &Evolution<'_, 'f>,
+    body: &Body<'f>,
+) -> Result<(), Obstacle<'f>> {
+    let most = evolution.last_trip_at_most(body.header, None).map(|last| last.saturating_add(1));
+    let expected = marks::Profile::of(body).map(|profile| profile.trips());
+    if most.into_iter().chain(expected).any(|trips| trips < FEWEST_TRIPS) {
+        Err(Obstacle::Short)
+    } else if evolution.flow().frequency(body.header) < LEAST_FREQUENCY {
+        Err(Obstacle::Cold)
+    } else {
+        Ok(())
+    }
 }
 
 fn price<'f>(inst: Inst<'f>, survey: &Survey<'_, 'f>) -> usize {
     match inst.kind() {
-        _ if survey.laps.iter().any(|&(site, ..)| site == inst) => 0,
+        _ if survey.laps.iter().any(|lap| lap.site == inst) => 0,
         Kind::Phi(_) | Kind::Cast(..) | Kind::Gep(_) => 0,
         Kind::Branch(_) if inst.is_jump() => 0,
         Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => 8,

@@ -14,16 +14,17 @@ use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::bounds::{Bounds, Pace, Piece, Schedule};
-use super::marks::{self, LIKELY, Profile};
+use super::marks::{self, MOSTLY, Profile, SELDOM};
 use super::plan::Extent;
 use super::survey::{Fold, Folding};
 use super::trips::Exit;
-use crate::llvm::{Block, Copies, Function, Inst, Phi, Predicate, Value};
+use crate::llvm::{Block, Code, Copies, Function, Inst, Phi, Predicate, Value};
 use crate::support::removable::erase_unused;
 
-pub fn apply<'f>(f: &mut Function<'f>, schedules: &[Schedule<'_, 'f>]) {
+pub fn apply<'f>(f: &mut Function<'f>, mut schedules: Vec<Schedule<'_, 'f>>) {
+    settle(&mut f.code, &mut schedules);
     let mut leftovers = Vec::new();
-    for schedule in schedules {
+    for schedule in &schedules {
         let body = schedule.body;
         let preheader = body.preheader.expect("it was planned");
         let profile = Profile::of(body);
@@ -32,14 +33,18 @@ pub fn apply<'f>(f: &mut Function<'f>, schedules: &[Schedule<'_, 'f>]) {
         f.replace_loop(body.header, entry);
         leftovers.extend(preheader.instructions());
     }
-    // Only now does every use of these exist.
+    f.erase_unreachable_blocks();
+    erase_unused(f, leftovers, |_| true);
+}
+
+/// Freezes the inputs that may be undef. One loop's may lie in another, so it comes before any copy.
+fn settle<'f>(code: &mut Code<'f>, schedules: &mut [Schedule<'_, 'f>]) {
     let mut frozen = FxHashMap::default();
     for &value in schedules.iter().flat_map(|schedule| &schedule.unsettled) {
-        frozen.entry(value).or_insert_with(|| f.code.freeze_everywhere(value));
+        frozen.entry(value).or_insert_with(|| code.freeze_everywhere(value));
     }
-    if !schedules.is_empty() {
-        f.erase_unreachable_blocks();
-        erase_unused(f, leftovers, |_| true);
+    for value in schedules.iter_mut().flat_map(Schedule::values_mut) {
+        *value = frozen.get(value).copied().unwrap_or(*value);
     }
 }
 
@@ -56,6 +61,13 @@ struct Chain<'a, 'f> {
 struct Gate<'f> {
     block: Block<'f>,
     values: Vec<Value<'f>>,
+}
+
+/// Where a part ends, with the values for the next trip.
+struct Done<'f> {
+    gate: Gate<'f>,
+    /// The values for the phis beyond the latch's exit.
+    live_out: Vec<(Phi<'f>, Value<'f>)>,
 }
 
 impl<'f> Chain<'_, 'f> {
@@ -122,14 +134,18 @@ impl<'f> Chain<'_, 'f> {
         let done = self.reaches_latch(piece).then(|| self.end_early(piece, bounds, copies, number));
         let next = self.block(&format!("part{}", number + 1));
         let mut arrivals = Vec::new();
-        if self.guard(gate.block, bounds.is_empty, next) {
+        let odds = |pieces: &[Piece<'f>]| {
+            if pieces.iter().all(|piece| piece.extent == Extent::Spare) { MOSTLY } else { SELDOM }
+        };
+        let pieces = &self.schedule.pieces;
+        if self.guard(gate.block, bounds.is_empty, next, odds(&pieces[number - 1..number])) {
             arrivals.push((gate.block, &gate.values));
         }
-        if let Some((done, live_out)) = &done {
+        if let Some(Done { gate: done, live_out }) = &done {
             self.f.lead_to(done.block, next);
             arrivals.push((done.block, &done.values));
             if let Some(ends_loop) = bounds.ends_loop
-                && self.guard(done.block, ends_loop, self.main_exit())
+                && self.guard(done.block, ends_loop, self.beyond_latch(), odds(&pieces[number..]))
             {
                 for &(phi, value) in live_out {
                     self.f.code.add_incoming(phi, done.block, value);
@@ -148,7 +164,13 @@ impl<'f> Chain<'_, 'f> {
     }
 
     /// Lets `block` go to `target` if the condition holds. Returns false if no such edge is needed.
-    fn guard(&mut self, block: Block<'f>, condition: Value<'f>, target: Block<'f>) -> bool {
+    fn guard(
+        &mut self,
+        block: Block<'f>,
+        condition: Value<'f>,
+        target: Block<'f>,
+        odds: [u32; 2],
+    ) -> bool {
         // If a part never ends its trip, only a guard's edge may be left to lead to an exit.
         if condition.is_zero() && self.schedule.pieces.iter().all(|piece| self.reaches_latch(piece))
         {
@@ -156,27 +178,26 @@ impl<'f> Chain<'_, 'f> {
         }
         self.f.fork(block, condition, target);
         if self.profile.is_some() {
-            self.f.code.set_branch_weights(block, LIKELY);
+            self.f.code.set_branch_weights(block, odds);
         }
         true
     }
 
-    /// Trades the copy's counted exit for one after the part's last trip. Returns the block that
-    /// this leads to with the values for the next trip, and the values for the main exit's phis.
+    /// Trades the copy's counted exit for one after the part's last trip.
     fn end_early(
         &mut self,
         piece: &Piece<'f>,
         bounds: Bounds<'f>,
         copies: &Copies<'f>,
         number: usize,
-    ) -> (Gate<'f>, Vec<(Phi<'f>, Value<'f>)>) {
+    ) -> Done<'f> {
         let body = self.body;
         let (header, mut latch) = (copies.block(body.header), copies.block(body.latch));
         let values = header.phis().map(|phi| phi.value_from(latch)).collect();
         let mut live_out = Vec::new();
         match self.schedule.exit {
             Some(Exit::Latch) => {
-                live_out.extend(self.main_exit().phis().map(|phi| (phi, phi.value_from(latch))));
+                live_out.extend(self.beyond_latch().phis().map(|phi| (phi, phi.value_from(latch))));
                 self.jump(copies, body.latch, body.header);
             }
             Some(Exit::Head(block)) => {
@@ -198,7 +219,7 @@ impl<'f> Chain<'_, 'f> {
             self.f.fork(latch, is_last, done);
             self.describe(piece, latch, latch, done);
         }
-        (Gate { block: done, values }, live_out)
+        Done { gate: Gate { block: done, values }, live_out }
     }
 
     fn is_last_trip(
@@ -234,7 +255,7 @@ impl<'f> Chain<'_, 'f> {
             return;
         }
         if piece.extent == Extent::One && self.schedule.exit == Some(Exit::Latch) {
-            return self.jump(copies, body.latch, self.main_exit());
+            return self.jump(copies, body.latch, self.beyond_latch());
         }
         let exiting = self.profile.map_or(body.latch, |profile| profile.block);
         let exit = body.exits_of(exiting).next().unwrap_or(body.header);
@@ -270,7 +291,7 @@ impl<'f> Chain<'_, 'f> {
     }
 
     /// Where the latch leaves the loop.
-    fn main_exit(&self) -> Block<'f> {
+    fn beyond_latch(&self) -> Block<'f> {
         self.body.exits_of(self.body.latch).next().expect("the latch is the main exit")
     }
 }

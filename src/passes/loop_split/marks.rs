@@ -5,14 +5,15 @@ use super::plan::Extent;
 use crate::llvm::{Block, Code, Inst, LoopHint};
 
 /// Link-time optimisation runs the pass twice, and this keeps it from splitting a part again.
-const PART: LoopHint = ("my-loop-split.part", None);
+const PART: LoopHint = LoopHint { name: "my-loop-split.part", value: None };
 /// It spoke of the whole loop.
 const TRIP_COUNT: &str = "llvm.loop.estimated_trip_count";
-/// Where a part has a guard, the odds that it passes.
-pub const LIKELY: [u32; 2] = [1, 127];
+/// Weights for a branch whose condition seldom holds, and for one whose condition mostly does.
+pub const SELDOM: [u32; 2] = [1, 127];
+pub const MOSTLY: [u32; 2] = [127, 1];
 
 pub fn is_part(body: &Body<'_>) -> bool {
-    body.latch.terminator().has_loop_hint(PART.0)
+    body.latch.terminator().has_loop_hint(PART.name)
 }
 
 /// Whether the loop has been vectorised, or is to be transformed only as its pragmas say.
@@ -36,9 +37,9 @@ pub fn mark<'f>(code: &mut Code<'f>, latch: Inst<'f>, body: &Body<'f>, extent: E
     ];
     let added = [
         PART,
-        ("llvm.loop.vectorize.width", Some(1)),
-        ("llvm.loop.interleave.count", Some(1)),
-        ("llvm.loop.unroll.disable", None),
+        LoopHint { name: "llvm.loop.vectorize.width", value: Some(1) },
+        LoopHint { name: "llvm.loop.interleave.count", value: Some(1) },
+        LoopHint { name: "llvm.loop.unroll.disable", value: None },
     ];
     code.set_loop_hints(latch, model, &dropped, &added);
 }
@@ -71,7 +72,7 @@ impl<'f> Profile<'f> {
         let share = (u64::from(self.stay) + u64::from(self.leave)) / long_parts.max(1) as u64;
         let stay = match extent {
             Extent::Many => share.saturating_sub(self.leave.into()) as u32,
-            Extent::Few | Extent::One => self.leave.min(self.stay),
+            Extent::Few | Extent::Spare | Extent::One => self.leave.min(self.stay),
         };
         Self { stay, ..self }
     }

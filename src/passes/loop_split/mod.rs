@@ -15,11 +15,13 @@
 //! a proof that the condition flips no more, and is otherwise the loop as it was.
 //!
 //! 1. `sites` finds the instructions that may be asking about a counter, from the code alone.
-//! 2. `trips` counts the loop, and `conditions` works out how and about when each condition flips.
+//! 2. `trips` counts the loop. `conditions` proves how each condition flips, and `guesses` tells
+//!    about when.
 //! 3. `plan` divides the range into stages. For each, `survey` says what its claims leave of the
 //!    body; if a condition is still open there, the stage is divided again.
 //! 4. `cost` decides whether the plan pays.
-//! 5. `bounds` computes in the preheader the trip at which each part ends.
+//! 5. `bounds` computes in the preheader the trip at which each part ends, from the `span` of each
+//!    claim.
 //! 6. `edit` chains a pruned copy of the body for each part, and puts the chain in the loop's place.
 //!
 //! Inner loops go first. Those of one depth do not overlap, so all of them are planned before any is
@@ -34,22 +36,26 @@ mod claim;
 mod conditions;
 mod cost;
 mod edit;
+mod guesses;
 mod marks;
 mod obstacle;
 mod plan;
 mod sites;
+mod span;
 mod survey;
 mod trips;
 
+use std::cmp::Reverse;
+
 use super::{Parameters, Pass, Place};
-use crate::llvm::{Evolution, Function, Library, Subject, TreeUpdates};
+use crate::llvm::{Block, Evolution, Function, Library, Subject, TreeUpdates};
 use crate::support::Log;
 use body::Body;
 use budget::Budget;
 use conditions::Conditions;
 use obstacle::Obstacle;
 use plan::{Plan, Planner};
-use sites::Sites;
+use sites::{Search, Sites};
 use trips::Trips;
 
 pub const PASS: Pass = Pass {
@@ -73,7 +79,7 @@ enum Mode {
     WhereItPays,
     /// Where a condition flips.
     Force,
-    /// Each innermost loop, at half its trips.
+    /// Each innermost loop, at half its trips, whatever the cost.
     Half,
 }
 
@@ -84,7 +90,7 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
         (false, false) => Mode::WhereItPays,
     };
     subject.set_tree_updates(parameters.choice(&TREE_UPDATES).unwrap_or(TreeUpdates::Lazy));
-    let mut splitter = Splitter { mode, log, budget: Budget::new() };
+    let mut splitter = Splitter { mode, log, budget: Budget::new(mode) };
     let mut depth = subject.edit(|f| splitter.screen(f)).then_some(usize::MAX);
     while let Some(deepest) = depth {
         subject.normalise_loops();
@@ -105,42 +111,52 @@ struct Candidate<'f> {
 }
 
 impl Splitter<'_> {
-    /// Remarks on the candidates that must stay whole, and returns whether there are others. A
-    /// function without any is not even normalised.
-    fn screen(&self, f: &Function<'_>) -> bool {
+    /// Remarks on the loops that must stay whole, and returns whether there are other candidates.
+    /// A function without any is not even normalised.
+    fn screen<'f>(&self, f: &Function<'f>) -> bool {
+        let too_deep = |header: Block<'f>| {
+            Obstacle::TooDeep.report(header, header.terminator(), f.remarks, self.log)
+        };
         let mut has_work = false;
-        for Candidate { body, .. } in self.candidates(f) {
-            match self.ban(f, &body) {
-                Some(obstacle) => obstacle.report(&body, f.remarks, self.log),
-                None => has_work = true,
+        for body in Body::all(&f.flow, too_deep) {
+            match self.sites(f, &body).map(|_| self.ban(f, &body)) {
+                Some(Some(obstacle)) => {
+                    obstacle.report(body.header, body.location(), f.remarks, self.log)
+                }
+                Some(None) => has_work = true,
+                None => {}
             }
         }
         has_work
     }
 
-    fn candidates<'f>(&self, f: &Function<'f>) -> Vec<Candidate<'f>> {
-        let consider = |body: Body<'f>| {
-            let sites = Sites::find(f, &body, self.mode)?;
-            let is_wanted = if self.mode == Mode::Half { body.is_innermost } else { sites.exist() };
-            is_wanted.then_some(Candidate { body, sites })
-        };
-        Body::all(&f.flow).into_iter().filter_map(consider).collect()
+    /// `None` unless the loop is a candidate.
+    fn sites<'f>(&self, f: &Function<'f>, body: &Body<'f>) -> Option<Sites<'f>> {
+        match self.mode {
+            Mode::Half => body.is_innermost.then(|| Sites::find(f, body, Search::MainExit))?,
+            Mode::Force => Sites::find(f, body, Search::All).filter(Sites::exist),
+            Mode::WhereItPays => Sites::find(f, body, Search::WithoutExits).filter(Sites::exist),
+        }
     }
 
     fn ban<'f>(&self, f: &Function<'f>, body: &Body<'f>) -> Option<Obstacle<'f>> {
         let is_thrifty = self.mode == Mode::WhereItPays;
         marks::is_part(body)
             .then_some(Obstacle::AlreadySplit)
-            .or_else(|| cost::ruled_out(&f.flow, body).filter(|_| is_thrifty))
+            .or_else(|| is_thrifty.then(|| cost::ruled_out(&f.flow, body))?)
             .or_else(|| body.ban_on_copies(&f.flow))
     }
 
     /// Splits the loops of the greatest depth, up to `deepest`, at which there are any to split.
     /// Returns the depth to go on with.
-    fn split_deepest(&mut self, f: &mut Function<'_>, deepest: usize) -> Option<usize> {
-        let mut candidates = self.candidates(f);
-        candidates.retain(|each| each.body.depth <= deepest && self.ban(f, &each.body).is_none());
-        candidates.sort_by_key(|each| std::cmp::Reverse(each.body.depth));
+    fn split_deepest<'f>(&mut self, f: &mut Function<'f>, deepest: usize) -> Option<usize> {
+        let consider = |body: Body<'f>| {
+            let sites = (body.depth <= deepest).then(|| self.sites(f, &body))??;
+            self.ban(f, &body).is_none().then_some(Candidate { body, sites })
+        };
+        let mut candidates: Vec<_> =
+            Body::all(&f.flow, |_| ()).into_iter().filter_map(consider).collect();
+        candidates.sort_by_key(|each| Reverse(each.body.depth));
         let mut levels = candidates.chunk_by(|one, other| one.body.depth == other.body.depth);
         levels.find(|level| self.split_level(f, level))?;
         Some(levels.next()?[0].body.depth)
@@ -148,25 +164,27 @@ impl Splitter<'_> {
 
     /// Returns whether it split any.
     fn split_level<'f>(&mut self, f: &mut Function<'f>, level: &[Candidate<'f>]) -> bool {
-        let evolution = f.flow.evolution(&f.code);
+        let (library, layout, remarks) = (f.library, f.layout, f.remarks);
+        let mut evolution = f.evolution();
         let mut plans = Vec::new();
         for candidate @ Candidate { body, .. } in level {
-            match self.plan(&evolution, f.library, candidate) {
+            match self.plan(&evolution, library, candidate) {
                 Ok(plan) if self.permit(body, &plan) => {
-                    f.remarks
-                        .applied("Split", body.location(), || format!("split the loop {plan}"));
+                    remarks.applied("Split", body.location(), || format!("split the loop {plan}"));
                     self.budget.spend_growth(plan.growth());
                     plans.push((body, plan));
                 }
                 Ok(_) => {}
-                Err(obstacle) => obstacle.report(body, f.remarks, self.log),
+                Err(obstacle) => obstacle.report(body.header, body.location(), remarks, self.log),
             }
         }
-        let compute =
-            |(body, plan)| bounds::schedule(&evolution, &mut f.code, f.layout, body, plan);
+        let compute = |(body, plan)| bounds::schedule(&mut evolution, layout, body, plan);
         let schedules: Vec<_> = plans.into_iter().map(compute).collect();
-        edit::apply(f, &schedules);
-        !schedules.is_empty()
+        let has_split = !schedules.is_empty();
+        if has_split {
+            edit::apply(f, schedules);
+        }
+        has_split
     }
 
     fn plan<'e, 'f>(
@@ -176,17 +194,19 @@ impl Splitter<'_> {
         Candidate { body, sites }: &Candidate<'f>,
     ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
         body.preheader.ok_or(Obstacle::NoPreheader)?;
-        self.budget
-            .spend_questions(body, if self.mode == Mode::Half { 0 } else { sites.count() })?;
-        let trips = Trips::count(evolution, body, sites, self.mode);
+        self.budget.spend_questions(body, sites.count())?;
+        let trips = Trips::count(evolution, body, sites);
         let conditions = Conditions::new(evolution, body, &trips);
         let mut planner = Planner::new(conditions, library, sites, self.mode);
         match self.mode {
             Mode::Half => planner.halves(),
-            Mode::Force => planner.finest(|_| Ok(())),
+            Mode::Force => planner.finest(|plan| self.budget.allow_growth(plan.growth())),
             Mode::WhereItPays => {
-                let plan = planner.finest(|plan| cost::weigh(body, plan, &self.budget))?;
-                cost::check_heat(evolution.flow(), body).map(|()| plan)
+                let judge = |plan: &Plan<'e, 'f>| {
+                    self.budget.allow_growth(plan.growth()).and(cost::weigh(body, plan))
+                };
+                let plan = planner.finest(judge)?;
+                cost::check_running(evolution, body).map(|()| plan)
             }
         }
     }

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::body::Body;
-use crate::llvm::{CopyBan, Inst, Remarks};
+use crate::llvm::{Block, CopyBan, Inst, Remarks};
 use crate::support::Log;
 
 #[derive(Clone, Copy)]
@@ -11,6 +10,7 @@ pub enum Obstacle<'f> {
     AlreadySplit,
     CannotCopy(CopyBan, Inst<'f>),
     Irreducible,
+    TooDeep,
     NoPreheader,
     DeadExit,
     Budget,
@@ -27,9 +27,10 @@ pub enum Obstacle<'f> {
 }
 
 impl<'f> Obstacle<'f> {
-    pub fn report(self, body: &Body<'f>, remarks: Remarks<'f>, log: &Log<'_>) {
-        log.trace(|| format!("the loop at {} stays whole: {self}", body.header));
-        remarks.missed(self.name(), body.location(), || format!("did not split the loop: {self}"));
+    /// `at` is the instruction at which the remark points.
+    pub fn report(self, header: Block<'f>, at: Inst<'f>, remarks: Remarks<'f>, log: &Log<'_>) {
+        log.trace(|| format!("the loop at {header} stays whole: {self}"));
+        remarks.missed(self.name(), at, || format!("did not split the loop: {self}"));
     }
 
     fn name(self) -> &'static str {
@@ -37,7 +38,7 @@ impl<'f> Obstacle<'f> {
             Self::AlreadySplit => "AlreadySplit",
             Self::CannotCopy(..) => "CannotCopy",
             Self::Irreducible | Self::NoPreheader | Self::DeadExit => "Shape",
-            Self::Budget => "Budget",
+            Self::Budget | Self::TooDeep => "Budget",
             Self::NoCount => "NoCount",
             Self::NoCondition => "NoCondition",
             Self::OptimisedForSize
@@ -58,12 +59,14 @@ impl fmt::Display for Obstacle<'_> {
                 let why = match ban {
                     CopyBan::Convergent => "is convergent",
                     CopyBan::NoDuplicate => "is noduplicate",
-                    CopyBan::Token => "gives a token",
+                    CopyBan::Token => "gives or takes a token",
+                    CopyBan::Alloca => "is an alloca",
                     CopyBan::IndirectJump | CopyBan::None => "takes part in an indirect jump",
                 };
                 return write!(out, "{} {why}, and may not be copied", inst.summary());
             }
             Self::Irreducible => "it holds a cycle with several entries",
+            Self::TooDeep => "it has too many levels of loops within it",
             Self::NoPreheader => "it cannot be given a preheader and a single latch",
             Self::DeadExit => "one of its exits is never taken",
             Self::Budget => "the function's budget of questions to ScalarEvolution is spent",

@@ -1,9 +1,10 @@
 //! Divides a loop's trips into stages, and those again, until no condition is left open.
 
 use std::fmt;
+use std::rc::Rc;
 
 use super::Mode;
-use super::claim::{Claim, Comparison, Remainder};
+use super::claim::{self, Claim, Comparison, Remainder};
 use super::conditions::{Condition, Conditions, Course, Timing};
 use super::cost;
 use super::obstacle::Obstacle;
@@ -21,7 +22,7 @@ pub struct Plan<'e, 'f> {
     pub trips: Trips<'e, 'f>,
     pub stages: Vec<Stage<'e, 'f>>,
     /// The loop as it is, for comparison.
-    pub whole: Survey<'e, 'f>,
+    pub whole: Rc<Survey<'e, 'f>>,
 }
 
 /// Some trips that follow one another. A stage ends no later than the one around it.
@@ -47,6 +48,8 @@ pub enum Length<'e> {
     Until(u64),
     /// For as long as all of them hold.
     While(Vec<Claim<'e>>),
+    /// Up to the loop's last trip, which it does not make.
+    AllButLast,
     Half(Measure<'e>),
     Rest,
 }
@@ -67,7 +70,9 @@ pub enum Measure<'e> {
 pub enum Extent {
     /// Never more: it needs no back edge.
     One,
-    /// As a rule few, or none.
+    /// As a rule none: it is there in case a counter wraps around.
+    Spare,
+    /// As a rule few.
     Few,
     Many,
 }
@@ -109,6 +114,8 @@ pub struct Planner<'a, 'e, 'f> {
     library: Library<'f>,
     sites: &'a Sites<'f>,
     mode: Mode,
+    /// Made for the first plan.
+    whole: Option<Rc<Survey<'e, 'f>>>,
 }
 
 impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
@@ -118,7 +125,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         sites: &'a Sites<'f>,
         mode: Mode,
     ) -> Self {
-        Self { conditions, library, sites, mode }
+        Self { conditions, library, sites, mode, whole: None }
     }
 
     pub fn halves(&mut self) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
@@ -126,7 +133,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         let limit = || {
             evolution
                 .last_trip(body.header, None)
-                .filter(|&last| evolution.is_known_on_entry(last, body.header))
+                .filter(|&last| claim::is_at_hand(evolution, body.header, last))
         };
         let measure = (trips.count.map(|_| Measure::Count))
             .or_else(|| limit().map(Measure::UpTo))
@@ -178,7 +185,9 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
     }
 
     fn plan(&mut self, stages: Vec<Stage<'e, 'f>>) -> Plan<'e, 'f> {
-        Plan { trips: *self.conditions.trips, stages, whole: self.survey(None) }
+        let whole = self.whole.clone().unwrap_or_else(|| Rc::new(self.survey(None)));
+        self.whole = Some(Rc::clone(&whole));
+        Plan { trips: *self.conditions.trips, stages, whole }
     }
 
     fn survey(&mut self, premises: Option<&Premises<'e>>) -> Survey<'e, 'f> {
@@ -200,7 +209,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             Extent::Few => {
                 is_forced && matches!(question, Question::Whether(it) if !it.flips().is_empty())
             }
-            Extent::One => false,
+            Extent::Spare | Extent::One => false,
         };
         let open: Vec<_> = survey.open.iter().copied().filter(is_wanted).collect();
         if open.is_empty() || divisions == 0 {
@@ -215,7 +224,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             match &division.length {
                 Length::Until(end) => (inner.trips.end, start) = (*end, *end),
                 Length::While(claims) => inner.claims.extend(claims),
-                Length::Half(_) | Length::Rest => {}
+                Length::AllButLast | Length::Half(_) | Length::Rest => {}
             }
             let extent =
                 extent.min(division.extent).min(match inner.trips.end - inner.trips.start {
@@ -272,13 +281,17 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
 
     /// Two laps, and the loop as it was for any more.
     fn laps(&self, remainder: Remainder<'e>) -> Vec<Division<'e>> {
-        let extent = |is_short| if is_short { Extent::Few } else { Extent::Many };
+        let guesser = self.conditions.guesser();
         let lap = |is_short| {
-            Division::new(Length::While(vec![Claim::OneLap(remainder)])).lasting(extent(is_short))
+            let extent = if is_short { Extent::Few } else { Extent::Many };
+            Division::new(Length::While(vec![Claim::OneLap(remainder)])).lasting(extent)
         };
-        let laps = self.conditions.seems_to_wrap_at_ends(remainder).map(lap);
-        let more = Division::fallback(extent(self.conditions.seems_to_wrap_once(remainder)));
-        laps.into_iter().chain([more]).collect()
+        let more = if guesser.wraps_once(remainder) { Extent::Spare } else { Extent::Many };
+        vec![
+            lap(guesser.wraps_early(remainder)),
+            lap(guesser.wraps_late(remainder)),
+            Division::fallback(more),
+        ]
     }
 }
 
@@ -289,13 +302,16 @@ fn part<'e, 'f>(part: Part<'e, 'f>, room: &mut usize) -> Option<Content<'e, 'f>>
 
 /// A stage for each outcome that a condition takes in turn.
 fn follow<'e>(condition: &Condition<'e>) -> Vec<Division<'e>> {
-    use Extent::{Few, Many, One};
+    use Extent::{Few, Many, One, Spare};
     let (before, after) = (condition.before, condition.before.opposite());
     let (inside, outside) = (condition.window(), condition.window().opposite());
     let within = Division::during(inside).lasting(if condition.is_equality() { One } else { Many });
     match (condition.course, condition.timing) {
         (_, Timing::LastTrip) => {
-            vec![Division::during(before), Division::rest(Some(after)).lasting(One)]
+            vec![
+                Division { proved: Some(before), ..Division::new(Length::AllButLast) },
+                Division::rest(Some(after)).lasting(One),
+            ]
         }
         (Course::Once, Timing::Early(_)) => {
             vec![Division::during(before).lasting(Few), Division::rest(Some(after))]
@@ -308,14 +324,14 @@ fn follow<'e>(condition: &Condition<'e>) -> Vec<Division<'e>> {
             vec![Division::during(outside), within, Division::rest(Some(outside))]
         }
         (Course::Unproved, _) if before.predicate.sign() == Some(Sign::Signed) => {
-            vec![Division::during(before), Division::during(after), Division::fallback(Few)]
+            vec![Division::during(before), Division::during(after), Division::fallback(Spare)]
         }
         (Course::Unproved, _) => {
             vec![
                 Division::during(outside),
                 within,
                 Division::during(outside),
-                Division::fallback(Few),
+                Division::fallback(Spare),
             ]
         }
     }
@@ -353,6 +369,7 @@ impl fmt::Display for Plan<'_, '_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |part: &&Part<'_, '_>| match part.extent {
             Extent::One => "one trip",
+            Extent::Spare => "spare",
             Extent::Few => "short",
             Extent::Many => "long",
         };

@@ -4,10 +4,9 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::Mode;
 use super::body::Body;
 use crate::llvm::{
-    BinaryOp, Block, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Value,
+    BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Value,
 };
 
 /// A wider switch is left alone.
@@ -23,8 +22,8 @@ pub enum Site {
     Excess,
     Abs,
     Remainder(Sign),
-    /// An `and` that is the remainder by this power of two.
-    Mask(i64),
+    /// An `and`, which is a remainder if one operand is one less than a power of two.
+    Mask,
     Switch,
 }
 
@@ -34,10 +33,10 @@ impl Site {
             Kind::Compare(predicate) => Self::Compare(predicate?),
             Kind::Binary(BinaryOp::Remainder(sign)) => Self::Remainder(sign),
             Kind::Binary(BinaryOp::And) => {
-                let modulus = inst.operand(1).as_int()?.checked_add(1)?;
                 // A wider mask is how LLVM writes the extension of a 32-bit index.
-                let is_ring = (2..1 << 32).contains(&modulus) && modulus.count_ones() == 1;
-                is_ring.then_some(Self::Mask(modulus))?
+                let is_ring =
+                    |mask: i64| (1..1 << 31).contains(&mask) && (mask + 1).count_ones() == 1;
+                inst.operand(1).as_int().is_none_or(is_ring).then_some(Self::Mask)?
             }
             Kind::Branch(branch) if branch.is_switch() => {
                 (inst.block().successors().len() <= 1 + MOST_CASES).then_some(Self::Switch)?
@@ -55,6 +54,17 @@ impl Site {
     }
 }
 
+/// Which sites to look for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    /// None.
+    MainExit,
+    /// To trade one test that ends the loop for another gains nothing, so those are left out. A range
+    /// check is not, for its exit keeps the vectoriser away.
+    WithoutExits,
+    All,
+}
+
 pub struct Sites<'f> {
     /// Without the comparisons that serve only to leave the loop by an exit that stays.
     all: FxHashSet<Inst<'f>>,
@@ -64,7 +74,7 @@ pub struct Sites<'f> {
 
 impl<'f> Sites<'f> {
     /// `None` if the loop has no counter.
-    pub fn find(f: &Function<'f>, body: &Body<'f>, mode: Mode) -> Option<Self> {
+    pub fn find(f: &Function<'f>, body: &Body<'f>, search: Search) -> Option<Self> {
         let mut counted: FxHashSet<Inst<'f>> =
             body.header.phis().filter(|&phi| may_count(body, phi)).map(Inst::from).collect();
         if counted.is_empty() {
@@ -82,21 +92,20 @@ impl<'f> Sites<'f> {
         }
 
         let main_exit = main_exit(body, &f.flow, |branch| counted.contains(&branch));
-        // To trade one test that ends the loop for another gains nothing. A range check is different,
-        // for its exit keeps the vectoriser away.
-        let is_spared = |inst: Inst<'f>| {
+        let stays = |inst: Inst<'f>| {
             let block = inst.block();
-            let is_plain_exit = || {
-                body.exits_of(block)
-                    .any(|exit| !matches!(exit.terminator().kind(), Kind::Unreachable))
-            };
+            let is_trap = |exit: Block<'f>| matches!(exit.terminator().kind(), Kind::Unreachable);
+            let is_left_out =
+                || search == Search::WithoutExits && !body.exits_of(block).all(is_trap);
             inst.is_terminator()
                 && body.contains(block)
-                && (main_exit == Some(block) || mode == Mode::WhereItPays && is_plain_exit())
+                && (main_exit == Some(block) || is_left_out())
         };
-        all.retain(|&site| match site.is_terminator() {
-            true => !is_spared(site),
-            false => f.code.uses(site).any(|at| !is_spared(at.user)),
+        all.retain(|&site| match Site::of(site) {
+            _ if search == Search::MainExit => false,
+            Some(Site::Switch) => !stays(site),
+            Some(Site::Mask) if !site.operand(1).is_constant() => is_index(&f.code, site),
+            _ => f.code.uses(site).any(|at| !stays(at.user)),
         });
         Some(Self { all, main_exit })
     }
@@ -118,6 +127,15 @@ impl<'f> Sites<'f> {
         let dominates = |site: Inst<'f>| flow.dominates(block.terminator(), site);
         self.all.iter().all(|&site| site.block() != block && dominates(site))
     }
+}
+
+/// A mask that is no constant is taken for a ring's only if it gives an index.
+fn is_index<'f>(code: &Code<'f>, inst: Inst<'f>) -> bool {
+    let is_address = |user: Inst<'f>| matches!(user.kind(), Kind::Gep(_));
+    code.uses(inst).any(|at| match at.user.kind() {
+        Kind::Cast(..) => code.uses(at.user).any(|at| is_address(at.user)),
+        _ => is_address(at.user),
+    })
 }
 
 fn may_count<'f>(body: &Body<'f>, phi: Phi<'f>) -> bool {

@@ -46,14 +46,17 @@ pub enum Question<'e> {
     WhichLap(Remainder<'e>),
 }
 
+/// A remainder that does not wrap around. Its fold awaits the multiple of the modulus.
+pub struct Lap<'e, 'f> {
+    pub site: Inst<'f>,
+    pub counter: Value<'f>,
+    pub remainder: Remainder<'e>,
+}
+
 #[derive(Default)]
 pub struct Survey<'e, 'f> {
     pub folding: Folding<'f>,
-    /// The remainders that stay within one lap, each with its counter. Their folds await the
-    /// multiple of the modulus.
-    pub laps: Vec<(Inst<'f>, Value<'f>, Remainder<'e>)>,
-    /// Whether a fold gives an operand in the place of a result that it would have been checked for.
-    pub trusts_operands: bool,
+    pub laps: Vec<Lap<'e, 'f>>,
     /// The questions that the claims leave open and that still matter, in the body's order.
     pub open: Vec<Question<'e>>,
     /// The instructions that the part runs.
@@ -143,10 +146,7 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
         {
             return Some(Fold::To(value));
         }
-        let site = self.sites.get(inst)?;
-        let fold = self.fold_site(inst, site, [operands[0], operands[1]])?;
-        self.survey.trusts_operands |= !matches!(site, Site::Compare(_));
-        Some(fold)
+        self.fold_site(inst, self.sites.get(inst)?, [operands[0], operands[1]])
     }
 
     fn only_value(&self, phi: Phi<'f>) -> Option<Value<'f>> {
@@ -181,9 +181,14 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
                 true => Fold::Difference([zero, left], Flags::default()),
                 false => Fold::To(left),
             },
-            Site::Remainder(sign) => return self.ask_lap(inst, sign, [left, right]),
-            Site::Mask(modulus) => {
-                return self.ask_lap(inst, Sign::Unsigned, [left, inst.ty().constant(modulus)]);
+            Site::Remainder(sign) => {
+                self.ask_lap(inst, Some(sign), [left, right]);
+                return None;
+            }
+            Site::Mask => {
+                self.ask_lap(inst, None, [left, right]);
+                self.ask_lap(inst, None, [right, left]);
+                return None;
             }
             Site::Switch => unreachable!("a terminator has no value"),
         })
@@ -236,24 +241,16 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
         answer
     }
 
-    /// Files the remainder under [`Survey::laps`] or as an open question. It gives no fold yet.
-    fn ask_lap(
-        &mut self,
-        site: Inst<'f>,
-        sign: Sign,
-        operands: [Value<'f>; 2],
-    ) -> Option<Fold<'f>> {
-        let remainder =
-            Remainder::read(self.conditions.evolution, self.body.header, sign, operands)?;
-        let is_claimed =
+    /// Files a remainder of a counter under [`Survey::laps`], or as an open question.
+    fn ask_lap(&mut self, site: Inst<'f>, sign: Option<Sign>, operands: [Value<'f>; 2]) {
+        let Some(remainder) = self.conditions.learn_remainder(sign, operands) else { return };
+        let is_it =
             |claim: &Claim<'e>| matches!(claim, Claim::OneLap(claimed) if *claimed == remainder);
-        if self.premises?.claims.iter().any(is_claimed) {
-            self.survey.laps.push((site, operands[0], remainder));
-            self.survey.trusts_operands = true;
+        if self.premises.is_some_and(|premises| premises.claims.iter().any(is_it)) {
+            self.survey.laps.push(Lap { site, counter: operands[0], remainder });
         } else {
             self.questions.push((site, Question::WhichLap(remainder)));
         }
-        None
     }
 }
 

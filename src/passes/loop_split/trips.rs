@@ -1,6 +1,5 @@
 //! What is known of the number of a loop's trips.
 
-use super::Mode;
 use super::body::Body;
 use super::claim::{self, Comparison};
 use super::sites::Sites;
@@ -11,7 +10,7 @@ pub const FEW: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Trips<'e, 'f> {
-    /// The loop begins no more than these.
+    /// The main exit lets no more than these begin.
     pub most: Option<u64>,
     pub count: Option<Count<'e, 'f>>,
 }
@@ -22,8 +21,8 @@ pub struct Trips<'e, 'f> {
 pub struct Count<'e, 'f> {
     pub exit: Exit<'f>,
     pub last_trip: Expr<'e>,
-    /// A limit on `last_trip + 1`.
-    pub most: Option<u64>,
+    /// Where `last_trip` is only a guess, the comparison whose span is the truth.
+    pub correction: Option<Comparison<'e>>,
     /// A value that the exit tests and that moves by one, with which a part can count its trips.
     /// The loop branches on it, so it is not poison, and it repeats no value before the exit.
     pub pacer: Option<(Value<'f>, Recurrence<'e>)>,
@@ -38,29 +37,40 @@ pub enum Exit<'f> {
 }
 
 impl<'e, 'f> Trips<'e, 'f> {
-    pub fn count(
-        evolution: &Evolution<'e, 'f>,
-        body: &Body<'f>,
-        sites: &Sites<'f>,
-        mode: Mode,
-    ) -> Self {
-        let most = |exiting| evolution.last_trip_at_most(body.header, exiting)?.checked_add(1);
-        let count = |block: Block<'f>| {
-            let precedes_folds = || mode == Mode::Half || sites.all_follow(block, evolution.flow());
-            let exit = if block == body.latch {
-                Exit::Latch
-            } else {
-                precedes_folds().then_some(Exit::Head(block))?
-            };
-            let last_trip = evolution.last_trip(body.header, Some(block))?;
-            evolution.is_known_on_entry(last_trip, body.header).then(|| Count {
-                exit,
-                last_trip,
-                most: most(Some(block)),
-                pacer: pacer(evolution, body, block),
-            })
+    /// Only an exit that compares a counter is counted.
+    pub fn count(evolution: &Evolution<'e, 'f>, body: &Body<'f>, sites: &Sites<'f>) -> Self {
+        let test =
+            sites.main_exit.and_then(|block| Some((block, goes_on(evolution, body, block)?)));
+        let Some((block, (goes_on, operands))) = test else {
+            return Self { most: None, count: None };
         };
-        Self { most: most(None), count: sites.main_exit.and_then(count) }
+        // On the way down ScalarEvolution rounds up by adding the stride, which can overflow.
+        let counter = goes_on.counter;
+        let correction =
+            (counter.step < -1 && goes_on.predicate.sign().is_some()).then_some(goes_on);
+        let last_trip = evolution.last_trip(body.header, Some(block));
+        let last_at_most = match correction {
+            Some(_) => last_trip.filter(|_| goes_on.ends_at_bound()).map(|_| {
+                (u64::MAX >> (64 - evolution.bits(counter.expr))) / counter.step.unsigned_abs() + 1
+            }),
+            None => evolution.last_trip_at_most(body.header, Some(block)),
+        };
+        let exit = match block == body.latch {
+            true => Some(Exit::Latch),
+            false => sites.all_follow(block, evolution.flow()).then_some(Exit::Head(block)),
+        };
+        let is_usable = |&last_trip: &Expr<'e>| {
+            claim::is_at_hand(evolution, body.header, last_trip)
+                && correction.is_none_or(Comparison::ends_at_bound)
+        };
+        let count = exit.zip(last_trip.filter(is_usable)).map(|(exit, last_trip)| {
+            let is_pacer = |value: &Value<'f>| {
+                value.ty().is_int() && evolution.of(*value) == Some(counter.expr)
+            };
+            let pacer = operands.into_iter().find(is_pacer).filter(|_| counter.step.abs() == 1);
+            Count { exit, last_trip, correction, pacer: pacer.map(|value| (value, counter)) }
+        });
+        Self { most: last_at_most.and_then(|last| last.checked_add(1)), count }
     }
 
     pub fn exit(&self) -> Option<Exit<'f>> {
@@ -80,16 +90,4 @@ pub fn goes_on<'e, 'f>(
         if body.contains(exiting.successors()[0]) { predicate } else { predicate.inverse() };
     let operands = [test.operand(0), test.operand(1)];
     Some((Comparison::read(evolution, body.header, predicate, operands)?, operands))
-}
-
-fn pacer<'e, 'f>(
-    evolution: &Evolution<'e, 'f>,
-    body: &Body<'f>,
-    exiting: Block<'f>,
-) -> Option<(Value<'f>, Recurrence<'e>)> {
-    let (_, operands) = goes_on(evolution, body, exiting)?;
-    operands.into_iter().filter(|value| value.ty().is_int()).find_map(|value| {
-        let counter = claim::counter(evolution, body.header, value)?;
-        (counter.step.abs() == 1).then_some((value, counter))
-    })
 }
