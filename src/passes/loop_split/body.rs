@@ -132,8 +132,7 @@ impl<'f> Body<'f> {
         self.latch.terminator()
     }
 
-    /// Why the loop cannot be copied.
-    pub fn ban_on_copies(&self, flow: &Flow<'f>) -> Option<Obstacle<'f>> {
+    pub fn check_copyable(&self, flow: &Flow<'f>) -> Result<(), Obstacle<'f>> {
         let enters_sideways = |&from: &Block<'f>| {
             let is_header =
                 |to| flow.dominators().dominates(flow.graph().id(to), flow.graph().id(from));
@@ -142,5 +141,6 @@ impl<'f> Body<'f> {
         self.instructions()
             .find_map(|inst| Some(Obstacle::CannotCopy(inst.copy_ban()?, inst)))
             .or_else(|| self.blocks.iter().any(enters_sideways).then_some(Obstacle::Irreducible))
+            .map_or(Ok(()), Err)
     }
 }

@@ -6,6 +6,7 @@ use super::conditions::{Conditions, Course};
 use super::marks;
 use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
+use super::sites::Sites;
 use super::survey::{Question, Survey};
 use crate::llvm::{BinaryOp, Evolution, Flow, Inst, Kind, Sign};
 
@@ -28,14 +29,22 @@ const LEAST_GAIN_WITH_VECTORS: usize = 50;
 /// How many trips an inner loop is taken to make.
 const INNER_TRIPS: usize = 8;
 
+pub fn check_size<'f>(body: &Body<'f>) -> Result<(), Obstacle<'f>> {
+    body.instructions().nth(LARGEST_BODY).map_or(Ok(()), |_| Err(Obstacle::TooLarge))
+}
+
 /// What can be told without a plan.
-pub fn ruled_out<'f>(flow: &Flow<'f>, body: &Body<'f>) -> Option<Obstacle<'f>> {
+pub fn check_candidate<'f>(
+    flow: &Flow<'f>,
+    body: &Body<'f>,
+    sites: &Sites<'f>,
+) -> Result<(), Obstacle<'f>> {
     if flow.wants_small_code() {
-        Some(Obstacle::OptimisedForSize)
-    } else if body.instructions().nth(LARGEST_BODY).is_some() {
-        Some(Obstacle::TooLarge)
+        Err(Obstacle::OptimisedForSize)
+    } else if marks::is_spoken_for(body) {
+        Err(Obstacle::Hinted)
     } else {
-        marks::is_spoken_for(body).then_some(Obstacle::Hinted)
+        sites.main_exit.map(|_| ()).ok_or(Obstacle::NoCount)
     }
 }
 

@@ -119,40 +119,47 @@ impl Splitter<'_> {
         };
         let mut has_work = false;
         for body in Body::all(&f.flow, too_deep) {
-            match self.sites(f, &body).map(|_| self.ban(f, &body)) {
-                Some(Some(obstacle)) => {
-                    obstacle.report(body.header, body.location(), f.remarks, self.log)
-                }
-                Some(None) => has_work = true,
-                None => {}
+            match self.consider(f, &body) {
+                Ok(sites) => has_work |= sites.is_some(),
+                Err(obstacle) => obstacle.report(body.header, body.location(), f.remarks, self.log),
             }
         }
         has_work
     }
 
-    /// `None` unless the loop is a candidate.
-    fn sites<'f>(&self, f: &Function<'f>, body: &Body<'f>) -> Option<Sites<'f>> {
-        match self.mode {
-            Mode::Half => body.is_innermost.then(|| Sites::find(f, body, Search::MainExit))?,
+    /// All that can be told from the code alone. `None` if the loop is of no interest.
+    fn consider<'f>(
+        &self,
+        f: &Function<'f>,
+        body: &Body<'f>,
+    ) -> Result<Option<Sites<'f>>, Obstacle<'f>> {
+        let sites = match self.mode {
+            Mode::Half => {
+                body.is_innermost.then(|| Sites::find(f, body, Search::MainExit)).flatten()
+            }
             Mode::Force => Sites::find(f, body, Search::All).filter(Sites::exist),
-            Mode::WhereItPays => Sites::find(f, body, Search::WithoutExits).filter(Sites::exist),
+            Mode::WhereItPays => {
+                cost::check_size(body)?;
+                Sites::find(f, body, Search::WithoutExits).filter(Sites::exist)
+            }
+        };
+        let Some(sites) = sites else { return Ok(None) };
+        if marks::is_part(body) {
+            return Err(Obstacle::AlreadySplit);
         }
-    }
-
-    fn ban<'f>(&self, f: &Function<'f>, body: &Body<'f>) -> Option<Obstacle<'f>> {
-        let is_thrifty = self.mode == Mode::WhereItPays;
-        marks::is_part(body)
-            .then_some(Obstacle::AlreadySplit)
-            .or_else(|| is_thrifty.then(|| cost::ruled_out(&f.flow, body))?)
-            .or_else(|| body.ban_on_copies(&f.flow))
+        body.check_copyable(&f.flow)?;
+        if self.mode == Mode::WhereItPays {
+            cost::check_candidate(&f.flow, body, &sites)?;
+        }
+        Ok(Some(sites))
     }
 
     /// Splits the loops of the greatest depth, up to `deepest`, at which there are any to split.
     /// Returns the depth to go on with.
     fn split_deepest<'f>(&mut self, f: &mut Function<'f>, deepest: usize) -> Option<usize> {
         let consider = |body: Body<'f>| {
-            let sites = (body.depth <= deepest).then(|| self.sites(f, &body))??;
-            self.ban(f, &body).is_none().then_some(Candidate { body, sites })
+            let sites = (body.depth <= deepest).then(|| self.consider(f, &body).ok()?)??;
+            Some(Candidate { body, sites })
         };
         let mut candidates: Vec<_> =
             Body::all(&f.flow, |_| ()).into_iter().filter_map(consider).collect();

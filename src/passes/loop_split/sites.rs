@@ -138,9 +138,20 @@ fn is_index<'f>(code: &Code<'f>, inst: Inst<'f>) -> bool {
     })
 }
 
+/// Whether the phi's next value looks like a step of fixed length.
 fn may_count<'f>(body: &Body<'f>, phi: Phi<'f>) -> bool {
-    let is_step = |value: Value<'f>| body.definition(value).is_some_and(is_arithmetic);
-    (phi.ty().is_int() || phi.ty().is_pointer()) && phi.operands().any(is_step)
+    let is_fixed = |value| body.definition(value).is_none();
+    let is_step = |inst: Inst<'f>| match inst.kind() {
+        Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or) => inst.operands().any(is_fixed),
+        Kind::Gep(_) => inst.operands().skip(1).all(is_fixed),
+        kind => matches!(kind, Kind::Cast(..) | Kind::ExtractValue(_)),
+    };
+    let steps_on_every_path = |inst: Inst<'f>| match inst.kind() {
+        Kind::Phi(_) => inst.operands().all(|value| body.definition(value).is_some_and(is_step)),
+        _ => is_step(inst),
+    };
+    (phi.ty().is_int() || phi.ty().is_pointer())
+        && phi.operands().filter_map(|value| body.definition(value)).any(steps_on_every_path)
 }
 
 fn is_arithmetic(inst: Inst<'_>) -> bool {
