@@ -61,11 +61,13 @@ class Loop:
     #: Where the exit is: at the "head", or at the latch on the "next" or the "old" counter.
     exit: str
     site: str
+    #: What the exit compares with.
+    bound: str = "%bound"
 
     def text(self, name, is_judge):
         """The judge's copy returns -1 where the loop would be undefined or endless."""
         tested = "%next" if self.exit == "next" else "%i"
-        test = f"%more = icmp {self.goes_on} T {tested}, %bound\n  br i1 %more, label"
+        test = f"%more = icmp {self.goes_on} T {tested}, {self.bound}\n  br i1 %more, label"
         checks = entry_checks = ""
         if is_judge:
             sign = "u" if self.flag == "nuw" else "s"
@@ -124,7 +126,8 @@ def every_shape():
             order = "l" if step > 0 else "g"
             goes_on = dice.choice(["ne", *(f"{s}{order}{e}" for s in "su" for e in "te")])
             flag = dice.choice(["", "nsw", "nuw" if step > 0 else "nsw"])
-            yield Loop(4, step, goes_on, flag, dice.choice(["head", "next", "old"]), site)
+            bound = "%bound" if dice.randrange(4) else dice.choice(["1", "3", "-2", "6"])
+            yield Loop(4, step, goes_on, flag, dice.choice(["head", "next", "old"]), site, bound)
 
 
 def eight_bits():

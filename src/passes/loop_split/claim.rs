@@ -125,6 +125,17 @@ pub fn is_at_hand<'e, 'f>(
     evolution.size(expr) <= LARGEST_EXPRESSION && evolution.is_known_on_entry(expr, header)
 }
 
+/// It does not if, with more bits, it still takes the same steps.
+pub fn never_wraps<'e, 'f>(
+    evolution: &Evolution<'e, 'f>,
+    header: Block<'f>,
+    counter: Recurrence<'e>,
+    sign: Sign,
+) -> bool {
+    let wide = evolution.resize(counter.expr, 2 * evolution.bits(counter.expr), sign);
+    evolution.recurrence(wide, header).is_some_and(|wide| wide.step == counter.step)
+}
+
 /// A counter has at most 64 bits, and a step whose direction is plain.
 pub fn counter<'e, 'f>(
     evolution: &Evolution<'e, 'f>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::claim::{Comparison, Remainder};
+use super::claim::{self, Comparison, Remainder};
 use super::guesses::Guesser;
 use super::trips::{Exit, FEW, Trips};
 use crate::llvm::{Evolution, Predicate, Recurrence, Sign, Value};
@@ -175,12 +175,8 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         }
     }
 
-    /// It does not if, with more bits, it still takes the same steps.
     fn never_wraps(&self, counter: Recurrence<'e>, sign: Sign) -> bool {
-        let wide = self.evolution.resize(counter.expr, 2 * self.evolution.bits(counter.expr), sign);
-        self.evolution
-            .recurrence(wide, self.body.header)
-            .is_some_and(|wide| wide.step == counter.step)
+        claim::never_wraps(self.evolution, self.body.header, counter, sign)
     }
 
     fn never_repeats(&self, counter: Recurrence<'e>) -> bool {

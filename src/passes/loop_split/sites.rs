@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use crate::llvm::{
-    BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Value,
+    BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign,
 };
 
 /// A wider switch is left alone.

@@ -39,38 +39,56 @@ pub enum Exit<'f> {
 impl<'e, 'f> Trips<'e, 'f> {
     /// Only an exit that compares a counter is counted.
     pub fn count(evolution: &Evolution<'e, 'f>, body: &Body<'f>, sites: &Sites<'f>) -> Self {
-        let test =
-            sites.main_exit.and_then(|block| Some((block, goes_on(evolution, body, block)?)));
-        let Some((block, (goes_on, operands))) = test else {
-            return Self { most: None, count: None };
-        };
-        // On the way down ScalarEvolution rounds up by adding the stride, which can overflow.
+        let known = sites.main_exit.and_then(|block| Self::at(evolution, body, sites, block));
+        known.unwrap_or(Self { most: None, count: None })
+    }
+
+    fn at(
+        evolution: &Evolution<'e, 'f>,
+        body: &Body<'f>,
+        sites: &Sites<'f>,
+        block: Block<'f>,
+    ) -> Option<Self> {
+        let (goes_on, operands) = goes_on(evolution, body, block)?;
         let counter = goes_on.counter;
-        let correction =
-            (counter.step < -1 && goes_on.predicate.sign().is_some()).then_some(goes_on);
-        let last_trip = evolution.last_trip(body.header, Some(block));
+        // On the way down ScalarEvolution rounds up by adding the stride, which can overflow. The
+        // span of the exit's comparison is the count too, unless the counter wraps around.
+        let correction = match goes_on.predicate.sign().filter(|_| counter.step < -1) {
+            Some(sign)
+                if goes_on.ends_at_bound()
+                    && claim::never_wraps(evolution, body.header, counter, sign) =>
+            {
+                Some(goes_on)
+            }
+            Some(_) => return None,
+            None => None,
+        };
         let last_at_most = match correction {
-            Some(_) => last_trip.filter(|_| goes_on.ends_at_bound()).map(|_| {
-                (u64::MAX >> (64 - evolution.bits(counter.expr))) / counter.step.unsigned_abs() + 1
-            }),
+            Some(_) => Some(
+                (u64::MAX >> (64 - evolution.bits(counter.expr))) / counter.step.unsigned_abs() + 1,
+            ),
             None => evolution.last_trip_at_most(body.header, Some(block)),
         };
         let exit = match block == body.latch {
             true => Some(Exit::Latch),
             false => sites.all_follow(block, evolution.flow()).then_some(Exit::Head(block)),
         };
-        let is_usable = |&last_trip: &Expr<'e>| {
-            claim::is_at_hand(evolution, body.header, last_trip)
-                && correction.is_none_or(Comparison::ends_at_bound)
+        let last_trip = evolution
+            .last_trip(body.header, Some(block))
+            .filter(|&last| claim::is_at_hand(evolution, body.header, last));
+        let is_pacer = |&value: &Value<'f>| {
+            counter.step.abs() == 1
+                && value.ty().is_int()
+                && evolution.of(value) == Some(counter.expr)
         };
-        let count = exit.zip(last_trip.filter(is_usable)).map(|(exit, last_trip)| {
-            let is_pacer = |value: &Value<'f>| {
-                value.ty().is_int() && evolution.of(*value) == Some(counter.expr)
-            };
-            let pacer = operands.into_iter().find(is_pacer).filter(|_| counter.step.abs() == 1);
-            Count { exit, last_trip, correction, pacer: pacer.map(|value| (value, counter)) }
+        let pacer = operands.into_iter().find(is_pacer).map(|value| (value, counter));
+        let count = exit.zip(last_trip).map(|(exit, last_trip)| Count {
+            exit,
+            last_trip,
+            correction,
+            pacer,
         });
-        Self { most: last_at_most.and_then(|last| last.checked_add(1)), count }
+        Some(Self { most: last_at_most.and_then(|last| last.checked_add(1)), count })
     }
 
     pub fn exit(&self) -> Option<Exit<'f>> {
