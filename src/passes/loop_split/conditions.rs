@@ -94,12 +94,19 @@ impl<'e> Condition<'e> {
     }
 }
 
+/// A comparison as a site makes it, and the condition of which it is one side.
+#[derive(Clone, Copy)]
+pub struct Reading<'e> {
+    pub asked: Comparison<'e>,
+    pub condition: Condition<'e>,
+}
+
 /// The conditions of one loop, each worked out when it is first met.
 pub struct Conditions<'a, 'e, 'f> {
     pub evolution: &'a Evolution<'e, 'f>,
     pub body: &'a Body<'f>,
     pub trips: &'a Trips<'e, 'f>,
-    known: FxHashMap<(Predicate, [Value<'f>; 2]), Option<(Comparison<'e>, Condition<'e>)>>,
+    known: FxHashMap<(Predicate, [Value<'f>; 2]), Option<Reading<'e>>>,
     remainders: FxHashMap<(Option<Sign>, [Value<'f>; 2]), Option<Remainder<'e>>>,
 }
 
@@ -118,17 +125,13 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         }
     }
 
-    /// A comparison of two values, if it is one of a counter, with its condition.
-    pub fn learn(
-        &mut self,
-        predicate: Predicate,
-        operands: [Value<'f>; 2],
-    ) -> Option<(Comparison<'e>, Condition<'e>)> {
+    /// A comparison of two values, if it is one of a counter.
+    pub fn learn(&mut self, predicate: Predicate, operands: [Value<'f>; 2]) -> Option<Reading<'e>> {
         if let Some(&known) = self.known.get(&(predicate, operands)) {
             return known;
         }
         let comparison = Comparison::read(self.evolution, self.body.header, predicate, operands);
-        let learnt = comparison.map(|comparison| (comparison, self.condition(comparison)));
+        let learnt = comparison.map(|asked| Reading { asked, condition: self.condition(asked) });
         self.known.insert((predicate, operands), learnt);
         learnt
     }

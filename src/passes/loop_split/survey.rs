@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use super::claim::{Claim, Remainder};
-use super::conditions::{Condition, Conditions};
+use super::conditions::{Condition, Conditions, Reading};
 use super::sites::{Site, Sites};
 use crate::llvm::{
     Block, Branch, Flags, Inst, Intrinsic, Kind, Library, Phi, Predicate, Sign, Value,
@@ -228,7 +228,7 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
         operands: [Value<'f>; 2],
     ) -> Option<bool> {
         let Premises { claims, trips } = self.premises?;
-        let (asked, condition) = self.conditions.learn(predicate, operands)?;
+        let Reading { asked, condition } = self.conditions.learn(predicate, operands)?;
         let claimed = claims.iter().filter_map(|claim| match claim {
             Claim::Holds(comparison) => Some(*comparison),
             Claim::OneLap(_) => None,
