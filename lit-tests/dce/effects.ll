@@ -11,6 +11,7 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 @constant = constant i32 1
+@leak = global ptr null
 @variable = global i32 1
 
 declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") "alloc-family"="malloc"
@@ -63,7 +64,7 @@ define void @only_markers() {
 define i32 @effects_stay(ptr %heap, i1 %c) {
   %slot = alloca i32
   call void @llvm.lifetime.start.p0(ptr %slot)
-  store i32 1, ptr %slot
+  store ptr %slot, ptr @leak
   %watched = load volatile i32, ptr @constant
   %ordered = load atomic i32, ptr @variable acquire, align 4
   %old = atomicrmw add ptr @variable, i32 4 monotonic

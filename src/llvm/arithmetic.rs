@@ -1,9 +1,11 @@
 //! Integer operations, comparisons and their flags.
 
+use std::ops::RangeInclusive;
+
 use llvm_sys::LLVMIntPredicate;
 use llvm_sys::core::LLVMGetICmpPredicate;
 
-use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, ffi};
+use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, Layout, Value, ffi};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
@@ -143,6 +145,17 @@ impl Inst<'_> {
     pub fn flags(self) -> Flags {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_flags(self.raw()) }
+    }
+}
+
+impl<'f> Value<'f> {
+    /// The values, read as signed, to which the instructions behind an integer confine it.
+    pub fn signed_bounds(self, layout: Layout<'f>) -> Option<RangeInclusive<i64>> {
+        let mut bounds = [0; 2];
+        // SAFETY: it is a live integer, the layout is its module's, and the bridge writes two numbers.
+        let is_known = self.ty().is_int()
+            && unsafe { ffi::passes_signed_bounds(self.raw(), layout.raw(), &mut bounds) };
+        is_known.then(|| bounds[0]..=bounds[1])
     }
 }
 

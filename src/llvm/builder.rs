@@ -350,6 +350,29 @@ impl<'f> Builder<'_, 'f> {
         }
     }
 
+    /// `if_equal` if an integer has the given value, and else `otherwise`.
+    pub fn select_by_case(
+        &self,
+        integer: Value<'f>,
+        case: i64,
+        [if_equal, otherwise]: [Value<'f>; 2],
+    ) -> Value<'f> {
+        assert!(integer.ty().is_int() && if_equal.ty() == otherwise.ty(), "it is no valid select");
+        let (integer, case) = (integer.raw(), integer.ty().constant(case).raw());
+        // SAFETY: the operands are live and of the right types.
+        unsafe {
+            let is_case =
+                LLVMBuildICmp(self.raw(), LLVMIntPredicate::LLVMIntEQ, integer, case, NO_NAME);
+            Value::new(LLVMBuildSelect(
+                self.raw(),
+                is_case,
+                if_equal.raw(),
+                otherwise.raw(),
+                NO_NAME,
+            ))
+        }
+    }
+
     /// Promises that the pointer is not null here.
     pub fn assume_non_null(&self, pointer: Value<'f>) {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");

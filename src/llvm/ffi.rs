@@ -335,6 +335,11 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_flags(inst: LLVMValueRef) -> Flags;
     pub fn passes_add_flags(inst: LLVMValueRef, flags: Flags);
+    pub fn passes_signed_bounds(
+        integer: LLVMValueRef,
+        layout: LLVMTargetDataRef,
+        bounds: *mut [i64; 2],
+    ) -> bool;
     pub fn passes_build_unsigned_twin(signed_inst: LLVMValueRef) -> LLVMValueRef;
     pub fn passes_build_least(
         builder: LLVMBuilderRef,

@@ -77,6 +77,22 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_drop_promises(inst.raw()) }
     }
 
+    /// A copy of an operation that touches no memory, with other operands, just before `point`.
+    pub fn add_pure_copy(
+        &mut self,
+        model: Inst<'f>,
+        operands: &[Value<'f>],
+        point: Inst<'f>,
+    ) -> Inst<'f> {
+        assert!(model.operation().1 == Purity::Pure, "{model} is not pure");
+        let operands = checked_operands(model, operands);
+        point.assert_can_follow();
+        self.record(Change::Instructions);
+        // SAFETY: all are live, with an operand of the right type for each of the model's. The copy
+        // is an instruction of this function.
+        unsafe { Inst::new(ffi::passes_build_copy(model.raw(), operands.as_ptr(), point.raw())) }
+    }
+
     /// A copy of `model` with other operands, at the end of a block, where memory must be in
     /// `state`: MemorySSA is told so, unchecked.
     pub fn add_copy(

@@ -3,6 +3,7 @@
 #include "bridge.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 
@@ -62,6 +63,18 @@ LLVMValueRef passes_build_unsigned_twin(LLVMValueRef Inst) {
   Twin->setDebugLoc(I->getDebugLoc());
   Twin->takeName(I);
   return wrap(Twin);
+}
+
+bool passes_signed_bounds(LLVMValueRef Integer, LLVMTargetDataRef Layout,
+                          int64_t (*Bounds)[2]) {
+  Value *V = unwrap(Integer);
+  ConstantRange Range = computeConstantRangeIncludingKnownBits(
+      V, /*ForSigned=*/true, SimplifyQuery(*unwrap(Layout)));
+  if (Range.getBitWidth() > 64 || Range.isEmptySet())
+    return false;
+  (*Bounds)[0] = Range.getSignedMin().getSExtValue();
+  (*Bounds)[1] = Range.getSignedMax().getSExtValue();
+  return true;
 }
 
 LLVMValueRef passes_build_least(LLVMBuilderRef Builder, LLVMValueRef Left,

@@ -3,22 +3,30 @@
 //! A block is live if it matters whether it runs: it holds a live instruction, or a live phi
 //! tells its edge from others.
 
-use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use std::mem;
 
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::buffers::Buffer;
 use crate::llvm::{BlockId, Code, Function, Graph, Inst, Kind, Value};
 use crate::support::removable::is_removable;
 
 pub struct Liveness<'a, 'f> {
     code: &'a Code<'f>,
     graph: &'a Graph<'f>,
-    /// The instructions that are live only if something needs them, in the function's order.
+    /// The instructions that are live only if something needs them, in the function's order but for
+    /// the writes to buffers, which come last.
     candidates: Vec<Entry<'f>>,
     /// Those of them that nothing has needed so far, as indices.
     doubtful: FxHashMap<Value<'f>, u32>,
     live_blocks: SecondaryMap<BlockId, bool>,
     /// Live instructions whose operands have yet to hear of it.
     worklist: Vec<Entry<'f>>,
+    /// For each buffer that nothing live has read so far, its writes.
+    unread: Vec<Vec<Inst<'f>>>,
+    /// The buffer that an instruction reads, as an index into `unread`.
+    reads: FxHashMap<Inst<'f>, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +52,7 @@ impl<'a, 'f> Liveness<'a, 'f> {
         let blocks = graph.ids().len();
         let (mut candidates, mut roots) =
             (Vec::with_capacity(8 * blocks), Vec::with_capacity(4 * blocks));
+        let mut buffers = Vec::new();
         for block in graph.ids() {
             for inst in graph.block(block).instructions() {
                 let entry = |also_needs| Entry { inst, block, also_needs };
@@ -51,14 +60,36 @@ impl<'a, 'f> Liveness<'a, 'f> {
                     Kind::Branch(branch) if branch.is_jump() => {}
                     Kind::Branch(_) => candidates.push(entry(Extra::Nothing)),
                     Kind::Phi(_) => candidates.push(entry(Extra::Predecessors)),
-                    Kind::Alloca(_) => candidates.push(entry(Extra::Markers)),
+                    Kind::Alloca(_) => {
+                        buffers.extend(Buffer::at(f, inst));
+                        candidates.push(entry(Extra::Markers));
+                    }
                     Kind::Call(call) if call.as_marker().is_some() => {
                         candidates.push(entry(Extra::Nothing))
                     }
+                    Kind::Call(call) if is_removable(inst, f.library) => {
+                        if call.ty().is_pointer()
+                            && call.effects().writes
+                            && f.library.is_removable_allocation(call)
+                        {
+                            buffers.extend(Buffer::at(f, inst));
+                        }
+                        candidates.push(entry(Extra::Nothing));
+                    }
+                    Kind::Call(_) => roots.push(entry(Extra::Nothing)),
                     _ if is_removable(inst, f.library) => candidates.push(entry(Extra::Nothing)),
                     _ => roots.push(entry(Extra::Nothing)),
                 }
             }
+        }
+        let (mut unread, mut reads) = (Vec::new(), FxHashMap::default());
+        for buffer in buffers {
+            reads.extend(buffer.reads.into_iter().map(|read| (read, unread.len())));
+            unread.push(buffer.writes);
+        }
+        if !unread.is_empty() {
+            let writes: FxHashSet<_> = unread.iter().flatten().collect();
+            candidates.extend(roots.extract_if(.., |root| writes.contains(&root.inst)));
         }
         let doubtful = candidates
             .iter()
@@ -66,8 +97,16 @@ impl<'a, 'f> Liveness<'a, 'f> {
             .map(|(index, entry)| (entry.inst.into(), index as u32))
             .collect();
         let live_blocks = SecondaryMap::with_capacity(blocks);
-        let mut liveness =
-            Self { code: &f.code, graph, candidates, doubtful, live_blocks, worklist: roots };
+        let mut liveness = Self {
+            code: &f.code,
+            graph,
+            candidates,
+            doubtful,
+            live_blocks,
+            worklist: roots,
+            unread,
+            reads,
+        };
         liveness.propagate();
         liveness
     }
@@ -109,6 +148,11 @@ impl<'a, 'f> Liveness<'a, 'f> {
         while let Some(Entry { inst, block, also_needs }) = self.worklist.pop() {
             self.live_blocks[block] = true;
             inst.operands().for_each(|operand| self.mark(operand));
+            if let Some(&buffer) = self.reads.get(&inst) {
+                mem::take(&mut self.unread[buffer])
+                    .into_iter()
+                    .for_each(|write| self.mark(write.into()));
+            }
             match also_needs {
                 Extra::Nothing => {}
                 Extra::Predecessors => {

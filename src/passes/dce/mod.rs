@@ -2,10 +2,12 @@
 //!
 //! Everything is dead until it is shown to matter. The roots are the instructions with an effect,
 //! the returns, and the branches that close a cycle, since running for ever is an effect too. From
-//! them liveness flows along two kinds of dependence:
+//! them liveness flows along three kinds of dependence:
 //!
 //! - **Data.** A live instruction needs its operands. A cycle of phis that feeds only itself is
 //!   never reached, and goes.
+//! - **Memory.** A write to a buffer whose every use is in sight is no root. It is live once any
+//!   read of that buffer is, so a buffer that only feeds itself goes too.
 //! - **Control.** A branch is live if it decides which live block runs next.
 //!
 //! ```text
@@ -20,6 +22,7 @@
 //!
 //! Requires nothing. Keeps the dominator trees, and the whole graph unless a branch dies.
 
+mod buffers;
 mod control;
 mod liveness;
 mod removal;

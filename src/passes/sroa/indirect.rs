@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
 use super::uses::advance;
-use crate::llvm::{Access, CastKind, Function, Inst, Intrinsic, Kind, Use};
+use crate::llvm::{Access, CastKind, Function, Inst, Intrinsic, Kind, Layout, Offset, Use};
 
 /// The budget: how many pointers are followed behind one use. Past it, the alloca stays.
 const MAX_POINTERS: usize = 128;
+
+const BEYOND_ANY_ALLOCA: i64 = 1 << 60;
 
 pub struct Indirect<'f> {
     /// Where the alloca's address enters a select, a phi or a variable `getelementptr`.
@@ -18,8 +20,12 @@ pub struct Indirect<'f> {
     pub accesses: Vec<Access<'f>>,
     /// Users that read and are not loads.
     pub readers: Vec<Inst<'f>>,
+    /// The offset in the alloca of the pointer that enters.
+    pub offset: u64,
     /// The bytes between which all those pointers and accesses stay, if that is known.
     pub reach: Option<Span>,
+    /// The same by the bounds of variable indices. It becomes `reach` only where that frees other bytes.
+    pub indexed_reach: Option<Span>,
 }
 
 impl<'f> Indirect<'f> {
@@ -33,23 +39,34 @@ impl<'f> Indirect<'f> {
         let (mut pointers, mut accesses, mut readers) = (Vec::new(), Vec::new(), Vec::new());
         let mut reach =
             Reach { low: offset, high: offset.saturating_add(1), is_known: (offset as u64) < size };
-        let mut offsets = FxHashMap::default();
-        let mut pending = vec![(entry, offset)];
-        while let Some((at, offset)) = pending.pop() {
+        let (mut offsets, mut is_indexed) = (FxHashMap::default(), false);
+        // A pointer's least and greatest offset.
+        let mut pending = vec![(entry, [offset; 2])];
+        while let Some((at, [low, high])) = pending.pop() {
             if let Some(access) = at.as_access() {
                 let bytes = access.bytes_touched(f.layout).ok_or(Reason::Size.at(access))?;
-                reach.include(offset.saturating_add_unsigned(bytes));
+                reach.include(high.saturating_add_unsigned(bytes));
                 accesses.push(access);
             } else if only_reads(at) {
                 reach.is_known = false;
                 readers.push(at.user);
             } else {
-                let step = step_of(at.user)?;
-                let offset = advance(f.layout, at.user.into(), offset, step.unwrap_or(0));
-                reach.include(offset);
+                let offset = match step_of(at.user)? {
+                    Some(step) if low == high => {
+                        Some([advance(f.layout, at.user.into(), low, step); 2])
+                    }
+                    Some(step) => low.checked_add(step).map(|low| [low, high.saturating_add(step)]),
+                    None => {
+                        is_indexed = true;
+                        after_index(f.layout, at.user, [low, high])
+                    }
+                };
+                reach.is_known &= offset.is_some_and(|[low, high]| low <= high);
+                let offset = offset.unwrap_or([low, high]);
+                offset.into_iter().for_each(|end| reach.include(end));
                 // A pointer that is met at two offsets may be stepping round a loop.
                 let earlier = offsets.insert(at.user, offset);
-                reach.is_known &= step.is_some() && earlier.is_none_or(|earlier| earlier == offset);
+                reach.is_known &= earlier.is_none_or(|earlier| earlier == offset);
                 if earlier.is_none() {
                     pointers.push(at.user);
                     pending.extend(f.code.uses(at.user).map(|at| (at, offset)));
@@ -59,12 +76,12 @@ impl<'f> Indirect<'f> {
                 return Err(Reason::Budget("pointers behind one select or phi").at(entry.user));
             }
         }
-        let reach = if accesses.is_empty() && readers.is_empty() {
-            Some(Span::new(0, 0))
-        } else {
-            reach.within(size)
+        let (reach, indexed_reach) = match reach.within(size) {
+            _ if accesses.is_empty() && readers.is_empty() => (Some(Span::new(0, 0)), None),
+            span if is_indexed => (None, span),
+            span => (span, None),
         };
-        Ok(Self { entry, pointers, accesses, readers, reach })
+        Ok(Self { entry, pointers, accesses, readers, offset: offset as u64, reach, indexed_reach })
     }
 
     /// Whether its pointers feed nothing but each other.
@@ -108,6 +125,24 @@ fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
         }
         _ => Err(Reason::Escapes.at(user)),
     }
+}
+
+/// The least and the greatest offset after a `getelementptr` with one variable index.
+fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, [low, high]: [i64; 2]) -> Option<[i64; 2]> {
+    let Kind::Gep(gep) = user.kind() else { return None };
+    let Offset { constant, variable } = gep.offset()?;
+    let (index, scale) = variable.filter(|&(_, scale)| scale > 0)?;
+    let exactly = |offset: i64, index: i64| {
+        let sum = index.checked_mul(scale)?.checked_add(constant)?.checked_add(offset)?;
+        (advance(layout, user.into(), sum, 0) == sum).then_some(sum)
+    };
+    let by_bounds = || {
+        let bounds = index.signed_bounds(layout)?;
+        Some([exactly(low, *bounds.start())?, exactly(high, *bounds.end())?])
+    };
+    // With `nuw` the pointer only moves up, and not so far as to wrap around.
+    let upwards = || Some([low, BEYOND_ANY_ALLOCA]).filter(|_| gep.flags().no_unsigned_wrap);
+    by_bounds().filter(|&[least, _]| least >= low).or_else(upwards).or_else(by_bounds)
 }
 
 /// Whether the user at most reads through the pointer, or looks at its address.

@@ -13,8 +13,9 @@
 //!
 //! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it
 //!   touches.
-//! - `aggregates` and `choices` rewrite the uses that hide which bytes those are: loads and stores
-//!   of whole structs, and accesses through a select or phi of pointers.
+//! - `aggregates`, `choices` and `indexed` rewrite the uses that hide which bytes those are: loads and
+//!   stores of whole structs, accesses through a select or phi of pointers, and variable indices into
+//!   small arrays.
 //! - `partitions` cuts the bytes wherever a slice begins or ends, unless that would cut through an
 //!   access that must stay whole. Allocas that are copied to each other share their cuts.
 //! - `storage` gives each partition a register type that meets its `demands`, or leaves it in
@@ -26,8 +27,9 @@
 //! merged within one value.
 //!
 //! An alloca whose address goes only to readers cannot be cut, but its loads can still take their
-//! values from its stores (`forward`). One whose address escapes waits until the instruction that
-//! leaks it is erased, as happens when it was stored to a local that is then promoted (`agenda`).
+//! values from its stores (`forward`), or from the memory of which it is a copy (`original`). One
+//! whose address escapes waits until the instruction that leaks it is erased, as happens when it was
+//! stored to a local that is then promoted (`agenda`).
 //!
 //! Requires the dominator tree, if any variable spans blocks. Keeps the dominator trees, and the
 //! whole graph unless a choice of pointers needs a branch, which `preserve-cfg` forbids.
@@ -37,13 +39,16 @@ mod aggregates;
 mod choices;
 mod demands;
 mod forward;
+mod indexed;
 mod indirect;
 mod obstacle;
+mod original;
 mod partitions;
 mod promote;
 mod report;
 mod rewrite;
 mod span;
+mod specialise;
 mod storage;
 mod transfer;
 mod uses;
@@ -73,12 +78,13 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
         while let Some(allocas) = agenda.next_round(&f.code) {
             let rest = promote::scalars(f, allocas, log);
             let found = find_uses(f, rest, branching, &mut agenda, log);
-            let (exclusive, shared) = found.into_iter().partition(Uses::is_exclusive);
+            let (exclusive, shared): (_, Vec<_>) = found.into_iter().partition(Uses::is_exclusive);
 
             let plan = partitions::plan(exclusive);
             let storage = storage::choose(f.layout, &plan);
             let slots = rewrite::split(f, &plan, &storage, &mut agenda, log);
             promote::slots(f, slots, &mut agenda, log);
+            original::read_through(f, &shared, log);
             forward::loads(f, shared, &mut agenda, log);
         }
         agenda.report(f);
@@ -123,7 +129,8 @@ fn expose<'f>(
         let uses = Uses::of(f, alloca)?;
         let changed = choices::fold_decided(f, &uses, log)
             || aggregates::expand(f, &uses, log)
-            || choices::unfold(f, &uses, branching, log);
+            || choices::unfold(f, &uses, branching, log)
+            || indexed::unfold(f, &uses, log);
         if !changed {
             return Ok(uses);
         }

@@ -61,6 +61,8 @@ pub struct Uses<'f> {
     pub indirect: Vec<Indirect<'f>>,
     /// A user that may read any byte, or that looks at the address.
     pub reader: Option<Inst<'f>>,
+    /// Whether some user, not behind a choice or an index, is such a reader.
+    pub is_looked_at: bool,
     pub markers: Vec<Marker<'f>>,
     /// Mentions in the bundles of `assume`s, which can be dropped.
     pub hints: Vec<Use<'f>>,
@@ -83,6 +85,7 @@ impl<'f> Uses<'f> {
                 slices: Vec::new(),
                 indirect: Vec::new(),
                 reader: None,
+                is_looked_at: false,
                 markers: Vec::new(),
                 hints: Vec::new(),
                 dead: Vec::new(),
@@ -101,6 +104,8 @@ impl<'f> Uses<'f> {
 
     /// Refuses an alloca that is written at unknown offsets. One that is only read so has a reader.
     pub fn with_known_writers(mut self) -> Result<Self, Obstacle<'f>> {
+        self.is_looked_at = self.reader.is_some();
+        self.confine_indices();
         for unbounded in self.indirect.iter().filter(|indirect| indirect.reach.is_none()) {
             if unbounded.writes() {
                 return Err(Reason::VariableIndex.at(unbounded.entry.user));
@@ -108,6 +113,35 @@ impl<'f> Uses<'f> {
             self.reader.get_or_insert(unbounded.entry.user);
         }
         Ok(self)
+    }
+
+    /// Pins the bytes that variable indices can reach, if that leaves another use free.
+    fn confine_indices(&mut self) {
+        let unbounded = || self.indirect.iter().filter(|indirect| indirect.reach.is_none());
+        let spans: Option<Vec<_>> = unbounded().map(|indirect| indirect.indexed_reach).collect();
+        let Some(mut spans) = spans.filter(|spans| !spans.is_empty() && self.is_exclusive()) else {
+            return;
+        };
+        spans.sort_unstable();
+        let spans = Span::merge(spans.into_iter());
+        let is_free = |slice: &Slice<'f>| {
+            matches!(slice.role, Role::Whole(_) | Role::Integer(_))
+                && !slice.span.overlaps_any(&spans)
+        };
+        if !self.slices.iter().any(is_free) {
+            return;
+        }
+        for (index, indirect) in self.indirect.iter_mut().enumerate() {
+            if let Some(span) = indirect.indexed_reach.take() {
+                indirect.reach = Some(span);
+                let role = Role::Pinned {
+                    at: indirect.entry,
+                    offset: indirect.offset,
+                    behind: Some(index),
+                };
+                self.slices.push(Slice { span, role });
+            }
+        }
     }
 
     /// Whether any user has been erased since they were found.

@@ -1,20 +1,29 @@
 //! Builds an access for each alternative, and joins what they load.
 
+use rustc_hash::FxHashMap;
+
 use super::plan::{Alternatives, Site};
-use crate::llvm::{Access, Block, Function, Inst, Value};
+use crate::llvm::{Access, Block, Function, Inst, Use, Value};
+use crate::passes::sroa::specialise;
+
+/// For each load that has become a select, what it read at each base and offset.
+#[derive(Default)]
+pub struct Loaded<'f>(FxHashMap<(Inst<'f>, Value<'f>, i64), Value<'f>>);
 
 /// Returns the loaded value, or `None` for a store.
 pub fn before<'f>(
     f: &mut Function<'f>,
     access: Access<'f>,
     alternatives: &Alternatives<'f>,
+    loaded: &mut Loaded<'f>,
 ) -> Option<Value<'f>> {
-    Emitter { f, access }.emit(alternatives, Site::of(access))
+    Emitter { f, access, loaded }.emit(alternatives, Site::of(access))
 }
 
 struct Emitter<'a, 'f> {
     f: &'a mut Function<'f>,
     access: Access<'f>,
+    loaded: &'a mut Loaded<'f>,
 }
 
 impl<'f> Emitter<'_, 'f> {
@@ -22,9 +31,16 @@ impl<'f> Emitter<'_, 'f> {
         match *alternatives {
             Alternatives::One { base, offset, .. } => {
                 let b = self.f.code.before(site.before);
-                let load = b.access_like(self.access, b.offset(base, offset)).as_load()?;
+                let copy = b.access_like(self.access, b.offset(base, offset));
+                let Some(load) = copy.as_load() else {
+                    self.specialise(copy, base, offset);
+                    return None;
+                };
                 if !site.is_certain {
                     self.f.code.make_speculative(load);
+                }
+                if site.before == self.access.into() {
+                    self.loaded.0.insert((site.before, base, offset), load.into());
                 }
                 Some(load.into())
             }
@@ -60,6 +76,19 @@ impl<'f> Emitter<'_, 'f> {
                 }
                 self.join(phi.block(), &values)
             }
+        }
+    }
+
+    /// Where this store goes to `base + offset`, a load through the same pointer came from there.
+    fn specialise(&mut self, store: Access<'f>, base: Value<'f>, offset: i64) {
+        let (pointer, Loaded(loaded)) = (self.access.pointer(), &*self.loaded);
+        let known = |load: Inst<'f>| {
+            loaded.get(&(load, base, offset)).copied().filter(|_| load.operand(0) == pointer)
+        };
+        if let Some(value) =
+            specialise::value(&mut self.f.code, store.operand(0), store.into(), &known)
+        {
+            self.f.code.set(Use { user: store.into(), operand: 0 }, value);
         }
     }
 

@@ -94,8 +94,13 @@ pub fn unfold<'f>(
     });
 
     // One access may give another its pointer or its condition, so none goes until all are built.
-    let values: Vec<_> =
-        plans.iter().map(|(access, alternatives)| emit::before(f, *access, alternatives)).collect();
+    // Loads come first, so that stores can be specialised by them.
+    plans.sort_by_key(|(access, _)| access.is_store());
+    let mut loaded = emit::Loaded::default();
+    let values: Vec<_> = plans
+        .iter()
+        .map(|(access, alternatives)| emit::before(f, *access, alternatives, &mut loaded))
+        .collect();
     for (&(access, _), value) in plans.iter().zip(values) {
         match value {
             Some(value) => f.code.replace(access, value),

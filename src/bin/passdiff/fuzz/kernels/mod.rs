@@ -1,12 +1,13 @@
 //! Our own generator of C programs, aimed where Csmith is weak.
 //!
-//! A program is a few kernels, each a function from one of four families, and a `main` that calls
+//! A program is a few kernels, each a function from one of five families, and a `main` that calls
 //! each with several sets of arguments and prints the results. Programs are free of undefined
 //! behaviour by construction. Data is unsigned, every object is initialised, and every index is
 //! masked or known to be in range; each family's header adds what else it relies on.
 
 mod aliasing;
 mod copies;
+mod locals;
 mod loops;
 mod redundancy;
 
@@ -30,7 +31,7 @@ pub struct Kernel {
 type Family = fn(&mut Dice, &str) -> Kernel;
 
 pub const EVERY_FAMILY: &[Family] =
-    &[loops::draw, loops::draw, redundancy::draw, aliasing::draw, copies::draw];
+    &[loops::draw, loops::draw, redundancy::draw, aliasing::draw, copies::draw, locals::draw];
 pub const LOOPS: &[Family] = &[loops::draw];
 
 pub fn program(dice: &mut Dice, families: &[Family]) -> String {

@@ -1,0 +1,85 @@
+//! Finds the buffers whose every use is in sight, so that a write to one matters only if a read does.
+
+use rustc_hash::FxHashSet;
+
+use crate::llvm::{CastKind, Function, Inst, Intrinsic, Kind, MemCopy, Use};
+
+/// An alloca or an allocation whose address goes nowhere but to these.
+#[derive(Default)]
+pub struct Buffer<'f> {
+    pub reads: Vec<Inst<'f>>,
+    pub writes: Vec<Inst<'f>>,
+}
+
+enum Role {
+    Read,
+    Write,
+    /// It gives another pointer into the buffer.
+    Step,
+    /// A phi or a select, which does so only if all its alternatives do.
+    Choice,
+    /// It needs the address, but not the contents.
+    Bystander,
+}
+
+impl<'f> Buffer<'f> {
+    pub fn at(f: &Function<'f>, object: Inst<'f>) -> Option<Self> {
+        let (mut buffer, mut pending) = (Self::default(), vec![object]);
+        let (mut pointers, mut choices) = (FxHashSet::from_iter([object]), Vec::new());
+        while let Some(pointer) = pending.pop() {
+            for at in f.code.uses(pointer) {
+                match role(f, at)? {
+                    Role::Read => buffer.reads.push(at.user),
+                    Role::Write => buffer.writes.push(at.user),
+                    Role::Bystander => {}
+                    _ if !pointers.insert(at.user) => {}
+                    Role::Step => pending.push(at.user),
+                    Role::Choice => {
+                        pending.push(at.user);
+                        choices.push(at.user);
+                    }
+                }
+            }
+        }
+        let stays_inside = |choice: Inst<'f>| {
+            let mut alternatives = choice.operands().filter(|operand| operand.ty().is_pointer());
+            alternatives
+                .all(|pointer| pointer.as_inst().is_some_and(|inst| pointers.contains(&inst)))
+        };
+        (!buffer.writes.is_empty() && choices.into_iter().all(stays_inside)).then_some(buffer)
+    }
+}
+
+/// `None` if the use lets the address escape, or must stay whatever the contents.
+fn role<'f>(f: &Function<'f>, at: Use<'f>) -> Option<Role> {
+    if let Some(access) = at.as_access() {
+        return access
+            .is_simple()
+            .then(|| if access.is_store() { Role::Write } else { Role::Read });
+    }
+    match at.user.kind() {
+        Kind::Compare(_) => Some(Role::Bystander),
+        Kind::Call(call) if call.is_volatile() || call.has_bundles() => None,
+        Kind::Call(call) => match call.intrinsic() {
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => Some(Role::Bystander),
+            Intrinsic::MemSet | Intrinsic::MemCopy if at.operand == MemCopy::DESTINATION => {
+                Some(Role::Write)
+            }
+            Intrinsic::MemCopy => Some(Role::Read),
+            // The library's description is costly to set up, so the look of `free` comes first.
+            Intrinsic::None
+                if call.is_external()
+                    && call.operands().count() <= 3
+                    && !call.ty().is_first_class() =>
+            {
+                let is_freed = f.library.freed_pointer(call) == Some(call.operand(at.operand));
+                (is_freed && at.operand == 0).then_some(Role::Bystander)
+            }
+            _ => None,
+        },
+        _ if !at.user.ty().is_pointer() => None,
+        Kind::Gep(_) | Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) => Some(Role::Step),
+        Kind::Phi(_) | Kind::Select(_) => Some(Role::Choice),
+        _ => None,
+    }
+}
