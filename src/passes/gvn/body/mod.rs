@@ -24,7 +24,7 @@ impl NodeId {
     pub const ENTRY: Self = Self(0);
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EdgeId(u32);
 entity_impl!(EdgeId, "edge");
 

@@ -1,8 +1,9 @@
-//! Brings a value to a join from all of its edges, with a copy on the one that lacks it.
+//! Brings a value to a join from all of its edges, with a copy on each that lacks it.
 
 use smallvec::SmallVec;
 
 use super::anticipated::Anticipation;
+use super::licence::Licence;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
 use crate::llvm::{BlockId, Kind};
@@ -11,6 +12,13 @@ use crate::passes::gvn::plan::{Recipe, Step};
 
 /// The budget: through how many joins a copy may rise.
 const MAX_RISE: usize = 8;
+
+/// An edge on which the value is not to be found, with what it would be there.
+struct Lack {
+    entry: Entry,
+    form: NodeId,
+    anticipation: Anticipation,
+}
 
 impl Planner<'_, '_, '_> {
     /// A phi at `join` that has the value of `node`, which is at `point`.
@@ -37,24 +45,24 @@ impl Planner<'_, '_, '_> {
         }
         let phi = self.add_merge(form, join)?;
         self.open.push(join);
-        let Some((entry, there, anticipation)) = self.search_entries(phi, form, point)? else {
-            return Ok(phi);
-        };
-        let anticipation = anticipation.min(below);
-        let risen = self.or_undo(|planner| planner.rise(there, entry, anticipation));
-        let value = risen.or_else(|_| self.insert(there, entry.1, anticipation))?;
-        self.set_entry(phi, entry, value);
+        for Lack { entry, form, anticipation } in self.search_entries(phi, form, point)? {
+            let anticipation = anticipation.min(below);
+            let risen = self.or_undo(|planner| planner.rise(form, entry, anticipation));
+            let value = risen.or_else(|_| self.insert(form, entry.1, anticipation))?;
+            self.set_entry(phi, entry, value);
+        }
         Ok(phi)
     }
 
-    /// Fills in the entries that need no copy. Returns the one that does, with its translation.
+    /// Fills in the entries that need no copy, and returns the others.
     fn search_entries(
         &mut self,
         phi: NodeId,
         form: NodeId,
         point: Point,
-    ) -> Result<Option<(Entry, NodeId, Anticipation)>, Obstacle> {
-        let (join, mut lacking, mut is_found) = (self.analysis.body.nodes[phi].block, None, false);
+    ) -> Result<SmallVec<[Lack; 2]>, Obstacle> {
+        let (join, mut lacking, mut is_found) =
+            (self.analysis.body.nodes[phi].block, SmallVec::new(), false);
         for entry in self.entries(join) {
             let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
             let found = self.or_undo(|planner| planner.search(there, end));
@@ -65,17 +73,23 @@ impl Planner<'_, '_, '_> {
                     is_found = true;
                 }
                 Err(Obstacle::Budget) => return Err(Obstacle::Budget),
-                Err(_) if lacking.is_none() => match self.anticipation(join, point) {
-                    Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
-                    Anticipation::None => return Err(Obstacle::Unsearched),
-                    anticipation => lacking = Some((entry, there, anticipation)),
-                },
-                Err(_) => {
-                    return Err(if is_found { Obstacle::Scattered } else { Obstacle::Absent });
+                Err(_) if lacking.len() < self.licence.most_lacking() => {
+                    match self.anticipation(join, point) {
+                        Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
+                        Anticipation::None => return Err(Obstacle::Unsearched),
+                        anticipation => lacking.push(Lack { entry, form: there, anticipation }),
+                    }
                 }
+                Err(_) if is_found || self.has_sibling(form, point) => {
+                    return Err(Obstacle::Scattered);
+                }
+                Err(_) => return Err(Obstacle::Absent),
             }
         }
-        if is_found { Ok(lacking) } else { Err(Obstacle::Absent) }
+        // Some paths round the loop may have it, though the loop's own edge as a whole does not.
+        let may_rise =
+            self.licence == Licence::RarelyChanged && self.analysis.body.has_retreating_edge(join);
+        if is_found || may_rise { Ok(lacking) } else { Err(Obstacle::Absent) }
     }
 
     /// Some of the paths to the lacking edge may have the value too. The copy then goes higher up.
@@ -86,9 +100,14 @@ impl Planner<'_, '_, '_> {
         anticipation: Anticipation,
     ) -> Result<NodeId, Obstacle> {
         let (body, end) = (&self.analysis.body, self.end_of(entry));
-        if self.open.len() > MAX_RISE || body.outgoing(end.block).len() > 1 {
-            return Err(Obstacle::Absent);
-        }
+        // Above a latch, the copy runs in vain once: when the loop ends.
+        let is_latch = self.licence == Licence::RarelyChanged && body.edges[entry.1].retreats;
+        let anticipation = match body.outgoing(end.block).len() {
+            _ if self.open.len() > MAX_RISE => return Err(Obstacle::Absent),
+            1 => anticipation,
+            _ if is_latch => anticipation.min(Anticipation::UnlessStopped),
+            _ => return Err(Obstacle::Absent),
+        };
         let join = self.join_for(form, end).ok_or(Obstacle::Absent)?;
         // To come back to a loop's header would be to compute the value an iteration early.
         if self.open.contains(&join) {

@@ -3,16 +3,19 @@
 //! For each value, `joins` finds the nearest join above it where that could matter. `translate`
 //! says what the value is called on each edge into the join, and `search` looks for that: at hand,
 //! or behind further joins. If just one edge lacks it, `complete` puts a copy there, provided that
-//! the value is `anticipated`: sure to be computed once the edge is taken. `profit` has the last word.
+//! the value is `anticipated`: sure to be computed once the edge is taken. A whole expression may
+//! have a `licence` for more. `profit` has the last word.
 
 mod anticipated;
 mod census;
 mod complete;
 mod joins;
+mod licence;
 mod obstacle;
 mod pressure;
 mod profit;
 mod search;
+mod selects;
 mod trace;
 mod translate;
 mod web;
@@ -31,6 +34,7 @@ use super::terms::Term;
 use crate::llvm::BlockId;
 use crate::support::Log;
 use census::Census;
+use licence::Licence;
 use obstacle::Obstacle;
 
 /// The budget, in edges searched: what each value may spend, and what all may spend besides for
@@ -62,7 +66,10 @@ pub fn plan<'f>(
         log,
         replaced: SecondaryMap::new(),
         lacking: EntitySet::new(),
+        licensed: EntitySet::new(),
+        licence: Licence::Plain,
         places: FxHashMap::default(),
+        selects: FxHashMap::default(),
         merges: FxHashMap::default(),
         failures: FxHashSet::default(),
         edge_copies: FxHashMap::default(),
@@ -76,7 +83,7 @@ pub fn plan<'f>(
             match planner.or_undo(|planner| planner.attempt(node)) {
                 Ok(replacement) => planner.commit(replacement),
                 Err(obstacle) => {
-                    if obstacle.is_lack() {
+                    if obstacle.is_lack() && !planner.may_grow(obstacle) {
                         planner.lacking.insert(node);
                     }
                     planner.report(node, obstacle);
@@ -100,14 +107,20 @@ struct Planner<'p, 'a, 'f> {
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
     /// The nodes that too many paths lack. So do their users, below the same join.
     lacking: EntitySet<NodeId>,
+    /// The phis that stand for an expression with a licence.
+    licensed: EntitySet<NodeId>,
     /// What each translated load or call reads.
     places: FxHashMap<NodeId, Place<'f>>,
+    /// The planned selects, each with the real one that it follows.
+    selects: FxHashMap<NodeId, NodeId>,
     /// The planned phis, by their block and term.
     merges: FxHashMap<(BlockId, Term), NodeId>,
     /// The joins at which a term has been looked for in vain.
     failures: FxHashSet<(BlockId, Term)>,
     edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
-    /// The steps of the present attempt.
+    /// That of the present attempt.
+    licence: Licence,
+    /// Its steps.
     steps: Vec<Step>,
     /// The joins that it is completing, lowest first.
     open: Vec<BlockId>,
@@ -129,10 +142,12 @@ impl Planner<'_, '_, '_> {
 
     fn attempt(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
         let point = self.analysis.body.before(node);
+        self.licence = Licence::Plain;
         let by = match self.at_hand(node, point) {
             Some(found) => found,
             None => {
                 let join = self.join_for(node, point).ok_or(Obstacle::Unsearched)?;
+                self.licence = self.licence_for(node, join);
                 self.screen(node, join)?;
                 self.complete(node, join, point)?
             }
@@ -168,11 +183,19 @@ impl Planner<'_, '_, '_> {
         self.share_phis();
         replacement.steps = std::mem::take(&mut self.steps);
         replacement.by = self.current(replacement.by);
+        if self.licence != Licence::Plain {
+            self.licensed.insert(replacement.by);
+        }
         for step in &replacement.steps {
             self.offer(step);
         }
         self.plan.reveals_constants |= self.analysis.body.is_constant(replacement.by);
         self.plan.replacements.push(replacement);
+    }
+
+    /// Whether a user of the value might get past the obstacle, by being a larger expression.
+    fn may_grow(&self, obstacle: Obstacle) -> bool {
+        obstacle == Obstacle::Scattered && self.licence == Licence::Plain
     }
 
     /// Lets later searches find a copy that lies at the end of a block.

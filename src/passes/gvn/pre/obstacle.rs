@@ -11,7 +11,7 @@ pub enum Obstacle {
     Absent,
     /// An operand has no value before the join, or memory is written after it.
     Untranslatable,
-    /// More than one path lacks it, and another may have it.
+    /// Too many paths lack it, and another may have it.
     Scattered,
     NotAnticipated,
     MayTrap,

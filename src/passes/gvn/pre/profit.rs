@@ -1,13 +1,19 @@
 //! Whether a replacement that is possible is also worth making.
 
+use smallvec::SmallVec;
+
+use super::licence::Licence;
 use super::web::Web;
 use super::{Obstacle, Planner, pressure};
 use crate::llvm::{BinaryOp, BlockId};
-use crate::passes::gvn::body::{NodeId, Op, Operator};
+use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
 /// With more values live than this, one more would be spilled, which costs as much as it saves.
 const MAX_LIVE: u32 = 20;
+
+/// Copies on several edges, or on a path round a loop, may run this often for each run that they spare.
+const MOST_RECOMPUTED: f64 = 0.55;
 
 /// A function of no more instructions than this is taken to have room.
 const SMALL: usize = 128;
@@ -33,25 +39,54 @@ impl Planner<'_, '_, '_> {
             is_loop && analysis.terms.born(analysis.term(node)) < body.blocks[join].top;
         match self.objection_to_phi(node, is_loop) {
             Some(obstacle) if !is_invariant && !self.may_fold(node, join) => {
-                let own = analysis.tree.number(body.nodes[node].block);
-                let has_sibling =
-                    analysis.providers.last_before(analysis.term(node), own).is_some();
-                Err(if has_sibling { obstacle } else { Obstacle::Unsearched })
+                Err(if self.has_sibling(node, body.before(node)) {
+                    obstacle
+                } else {
+                    Obstacle::Unsearched
+                })
             }
             _ => Ok(()),
         }
     }
 
     pub(super) fn weigh(&self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
-        let copies = web.copies.iter().filter(|step| !self.is_free(step)).count();
-        if copies > 1 && copies > self.saved_with(node) {
+        let mut edges: SmallVec<[_; 8]> =
+            web.copies.iter().filter_map(|step| self.paid_edge(step)).collect();
+        edges.sort_unstable();
+        let most_on_one = edges.chunk_by(EdgeId::eq).map(<[_]>::len).max().unwrap_or(0);
+        if most_on_one > 1 && most_on_one > self.saved_with(node) {
             return Err(Obstacle::TooManyCopies);
+        }
+        edges.dedup();
+        let needs_odds =
+            edges.len() > 1 || !edges.is_empty() && self.licence == Licence::RarelyChanged;
+        if needs_odds && !self.are_seldom_taken(&edges, node) {
+            return Err(Obstacle::Scattered);
         }
         let folds = web.sources.iter().all(|&source| self.analysis.body.is_constant(source));
         match self.objection_to_phi(node, web.is_carried) {
             Some(obstacle) if web.merges() && !folds => Err(obstacle),
             _ => Ok(()),
         }
+    }
+
+    /// Whether something before the point, on whatever path, computes the same.
+    pub(super) fn has_sibling(&self, node: NodeId, point: Point) -> bool {
+        let analysis = &*self.analysis;
+        analysis
+            .providers
+            .last_before(analysis.term(node), analysis.tree.number(point.block))
+            .is_some()
+    }
+
+    /// Block frequencies are costly, so this is asked last.
+    fn are_seldom_taken(&self, edges: &[EdgeId], node: NodeId) -> bool {
+        let (body, flow) = (&self.analysis.body, &self.analysis.f.flow);
+        let frequency = |block| flow.frequency(flow.graph().block(block));
+        let of_edge = |&edge: &EdgeId| {
+            frequency(body.edges[edge].from) / body.outgoing(body.edges[edge].from).len() as f64
+        };
+        edges.iter().map(of_edge).sum::<f64>() < MOST_RECOMPUTED * frequency(body.nodes[node].block)
     }
 
     /// Whether a value should be kept in a register from the top of a block on.
@@ -75,7 +110,7 @@ impl Planner<'_, '_, '_> {
             Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {
                 Some(Obstacle::BelongsWithUser)
             }
-            Op::Pure(_) if is_carried => Some(Obstacle::Carried),
+            Op::Pure(_) if is_carried && self.licence < Licence::Carried => Some(Obstacle::Carried),
             _ => None,
         }
     }
@@ -96,17 +131,20 @@ impl Planner<'_, '_, '_> {
         if body.is_address(pointer) { body.inputs_of(pointer)[0] } else { pointer }
     }
 
-    /// An address goes into its access, and arithmetic before a loop runs once.
-    fn is_free(&self, step: &Step) -> bool {
+    /// The edge of a copy that costs something. An address goes into its access, and arithmetic
+    /// before a loop runs once.
+    fn paid_edge(&self, step: &Step) -> Option<EdgeId> {
         let (body, form) = (&self.analysis.body, self.analysis.unfold(step.node));
-        let Recipe::Copy { edge, .. } = step.recipe else { return true };
+        let Recipe::Copy { edge, .. } = step.recipe else { return None };
         let enters_loop =
             !body.edges[edge].retreats && body.has_retreating_edge(body.edges[edge].to);
-        body.is_address(form) || enters_loop && matches!(body.nodes[form].op, Op::Pure(_))
+        let is_free =
+            body.is_address(form) || enters_loop && matches!(body.nodes[form].op, Op::Pure(_));
+        (!is_free).then_some(edge)
     }
 
     /// How many instructions go with a node: itself, and the operands that nothing else uses.
-    fn saved_with(&self, root: NodeId) -> usize {
+    pub(super) fn saved_with(&self, root: NodeId) -> usize {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
         let goes_too = |&input: &NodeId| {
             let info = &body.nodes[input];

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
 use crate::llvm::BlockId;
-use crate::passes::gvn::body::{NodeId, Op, Operator, Point};
+use crate::passes::gvn::body::{NodeId, Op, Point};
 use crate::passes::gvn::full;
 use crate::passes::gvn::memory::Content;
 use crate::passes::gvn::plan::{Recipe, Step};
@@ -120,7 +120,7 @@ impl Planner<'_, '_, '_> {
         Some(step.node)
     }
 
-    fn provider(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
+    pub(super) fn provider(&mut self, node: NodeId, point: Point) -> Option<NodeId> {
         let analysis = &*self.analysis;
         let repeated = || match (analysis.body.nodes[node].op, analysis.memory.visits[node].content)
         {
@@ -130,42 +130,6 @@ impl Planner<'_, '_, '_> {
         let found = analysis.available(analysis.term(node), point).or_else(repeated)?;
         self.plan.promises.reconcile(analysis, found, node);
         Some(found)
-    }
-
-    fn select_behind(&self, load: NodeId) -> Option<NodeId> {
-        let pointer = self.analysis.leader(self.analysis.body.inputs_of(load)[0]);
-        matches!(self.analysis.body.nodes[pointer].op, Op::Pure(Operator::Select))
-            .then_some(pointer)
-    }
-
-    /// A load through a choice of two pointers is a choice of their values, if both are known.
-    fn through_select(&mut self, load: NodeId, select: NodeId, point: Point) -> Option<Step> {
-        let [condition, if_true, if_false] =
-            [0, 1, 2].map(|operand| self.analysis.body.inputs_of(select)[operand]);
-        let (place, memory) = (self.place_of(load), self.analysis.body.memory_at(point));
-        let mut inputs = [self.analysis.leader(condition), if_true, if_false];
-        for input in &mut inputs[1..] {
-            let form = self.analysis.add_form(load, &[self.analysis.numbers[*input].proxy]);
-            let place = self.relocate(place, form, point);
-            let (state, content) = self.analysis.read(place, memory, point);
-            *input = self.note_reading(form, place, state, content);
-        }
-        for input in inputs.iter_mut() {
-            if self.analysis.is_form(*input) {
-                *input = self.provider(*input, point)?;
-            }
-        }
-        // The result of an `invoke`, and a copy on one edge, come after the block's terminator.
-        let body = &self.analysis.body;
-        if inputs
-            .iter()
-            .any(|&input| body.nodes[input].since == body.blocks[point.block].terminator)
-            && body.outgoing(point.block).len() > 1
-        {
-            return None;
-        }
-        let node = self.analysis.add_stand_in(load, Op::Opaque, &inputs, point);
-        Some(Step { node, recipe: Recipe::Select { model: select, point } })
     }
 
     /// The phi that has been planned for this term at a join. Its search must have asked alias

@@ -103,7 +103,7 @@ impl<'f> Planner<'_, '_, 'f> {
     }
 
     /// Gives a form its term, unless it comes to a constant or to one of its operands.
-    fn settle_pure(&mut self, form: NodeId, operator: Operator, end: Point) -> NodeId {
+    pub(super) fn settle_pure(&mut self, form: NodeId, operator: Operator, end: Point) -> NodeId {
         if let Some(same) = self.identity(form, operator).or_else(|| self.fold(form)) {
             return same;
         }
