@@ -152,7 +152,8 @@ impl<'f> Value<'f> {
     /// The values, read as signed, to which the instructions behind an integer confine it.
     pub fn signed_bounds(self, layout: Layout<'f>) -> Option<RangeInclusive<i64>> {
         let mut bounds = [0; 2];
-        // SAFETY: it is a live integer, the layout is its module's, and the bridge writes two numbers.
+        // SAFETY: it is a live integer, the layout is its module's, and the bridge writes two
+        // numbers.
         let is_known = self.ty().is_int()
             && unsafe { ffi::passes_signed_bounds(self.raw(), layout.raw(), &mut bounds) };
         is_known.then(|| bounds[0]..=bounds[1])

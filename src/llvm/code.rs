@@ -142,7 +142,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_make_speculative(inst.into().raw()) };
     }
 
-    /// Freezes an argument or an instruction where it is defined, and gives the result to every use.
+    /// Freezes an argument or an instruction where it is defined, and gives the result to every
+    /// use.
     pub fn freeze_everywhere(&mut self, value: Value<'f>) -> Value<'f> {
         assert!(value.ty().is_first_class(), "{value} cannot be frozen");
         self.record(Change::Instructions);

@@ -1,7 +1,7 @@
 //! What makes two instructions the same operation, and the edits that merge and copy them.
 //!
-//! *Promises* are the flags, attributes and metadata that make a value poison where they are broken,
-//! or that allow it to be less exact. Two instructions of one operation may differ in them.
+//! *Promises* are the flags, attributes and metadata that make a value poison where they are
+//! broken, or that allow it to be less exact. Two instructions of one operation may differ in them.
 
 use llvm_sys::core::LLVMGetInstructionOpcode;
 
@@ -33,8 +33,8 @@ impl<'f> Inst<'f> {
         effects.unwinds || effects.may_not_return || self.is_volatile()
     }
 
-    /// Whether it could run anywhere, whatever its variable operands. For a load that says only that
-    /// nothing but its address could forbid it.
+    /// Whether it could run anywhere, whatever its variable operands. For a load that says only
+    /// that nothing but its address could forbid it.
     pub fn is_speculatable(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_is_speculatable(self.raw()) }
@@ -51,8 +51,8 @@ impl<'f> Inst<'f> {
         let same_opcode = unsafe {
             LLVMGetInstructionOpcode(self.raw()) == LLVMGetInstructionOpcode(other.raw())
         };
-        // Calls must also agree on memory, or one might become a writer. Their operations may differ
-        // by now, since those include attributes that one of them has lost.
+        // Calls must also agree on memory, or one might become a writer. Their operations may
+        // differ by now, since those include attributes that one of them has lost.
         let are_like_calls = || {
             let types = |call: Self| call.operands().map(Value::ty);
             self.operation().1 == other.operation().1 && types(self).eq(types(other))

@@ -1,4 +1,5 @@
-//! Finds the buffers whose every use is in sight, so that a write to one matters only if a read does.
+//! Finds the buffers whose every use is in sight, so that a write to one matters only if a read
+//! does.
 
 use rustc_hash::FxHashSet;
 

@@ -17,11 +17,12 @@
 //! 2. `numbering` gives each instruction a term (`terms`), optimistically round loops. It draws on
 //!    what conditions say (`facts`), and on what loads find in memory (`memory`). Its results are
 //!    an `analysis`.
-//! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle stores.
-//! 4. `pre` takes each value that is left back through the joins above it, translating its operands,
-//!    its address and its memory into each predecessor, and plans phis and copies. A loop-invariant
-//!    value is the case in which the loop's own edge has it. This is no part of the fixed point, so
-//!    it cannot keep that from ending.
+//! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle
+//!    stores.
+//! 4. `pre` takes each value that is left back through the joins above it, translating its
+//!    operands, its address and its memory into each predecessor, and plans phis and copies. A
+//!    loop-invariant value is the case in which the loop's own edge has it. This is no part of the
+//!    fixed point, so it cannot keep that from ending.
 //! 5. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
 //!    stands in for did not make.
 //!
@@ -41,9 +42,9 @@
 //! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
 //!
-//! Requires the dominator tree, the loops, MemorySSA and alias analysis. It removes no edge: a branch
-//! that it decides is left on a constant. So it keeps them all, except MemorySSA in the rare function
-//! where a load is redone as frozen bytes.
+//! Requires the dominator tree, the loops, MemorySSA and alias analysis. It removes no edge: a
+//! branch that it decides is left on a constant. So it keeps them all, except MemorySSA in the rare
+//! function where a load is redone as frozen bytes.
 
 mod analysis;
 mod body;

@@ -2,8 +2,8 @@
 //!
 //! Trips are numbered in a type that holds them all. The loop might never have used a bound that is
 //! poison, so each is frozen; a condition on such a bound is poison itself, and any fold of it will
-//! do. An input that may be undef is frozen for the whole function, so that the bounds and the parts
-//! see one value.
+//! do. An input that may be undef is frozen for the whole function, so that the bounds and the
+//! parts see one value.
 
 use rustc_hash::FxHashMap;
 

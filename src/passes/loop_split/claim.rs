@@ -26,7 +26,8 @@ pub struct Remainder<'e> {
     pub counter: Recurrence<'e>,
     pub modulus: Expr<'e>,
     pub sign: Sign,
-    /// Whether it is written as a mask, and so is a remainder only if the modulus is a power of two.
+    /// Whether it is written as a mask, and so is a remainder only if the modulus is a power of
+    /// two.
     pub is_mask: bool,
 }
 

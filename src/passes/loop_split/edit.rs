@@ -37,7 +37,8 @@ pub fn apply<'f>(f: &mut Function<'f>, mut schedules: Vec<Schedule<'_, 'f>>) {
     erase_unused(f, leftovers, |_| true);
 }
 
-/// Freezes the inputs that may be undef. One loop's may lie in another, so it comes before any copy.
+/// Freezes the inputs that may be undef. One loop's may lie in another, so it comes before any
+/// copy.
 fn settle<'f>(code: &mut Code<'f>, schedules: &mut [Schedule<'_, 'f>]) {
     let mut frozen = FxHashMap::default();
     for &value in schedules.iter().flat_map(|schedule| &schedule.unsettled) {

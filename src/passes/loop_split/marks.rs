@@ -22,7 +22,8 @@ pub fn is_spoken_for(body: &Body<'_>) -> bool {
     hints.into_iter().any(|hint| body.latch.terminator().has_loop_hint(hint))
 }
 
-/// Gives a part the loop's hints. A short one is neither vectorised nor unrolled, whatever they say.
+/// Gives a part the loop's hints. A short one is neither vectorised nor unrolled, whatever they
+/// say.
 pub fn mark<'f>(code: &mut Code<'f>, latch: Inst<'f>, body: &Body<'f>, extent: Extent) {
     let model = body.latch.terminator();
     if extent == Extent::Many {

@@ -9,10 +9,10 @@
 //!
 //! Number a loop's trips from zero. ScalarEvolution gives a *counter* as `start + step * trip`, and
 //! a *claim* says something of a counter, such as `i < k`. For how many trips a claim stays true,
-//! from any trip on, is a short calculation that needs no proof: it stops at the bound, or where the
-//! counter wraps around. So a copy of the loop that runs for just those trips may take the claim for
-//! granted. Only the last part runs until the loop ends. It takes a claim for granted where there is
-//! a proof that the condition flips no more, and is otherwise the loop as it was.
+//! from any trip on, is a short calculation that needs no proof: it stops at the bound, or where
+//! the counter wraps around. So a copy of the loop that runs for just those trips may take the
+//! claim for granted. Only the last part runs until the loop ends. It takes a claim for granted
+//! where there is a proof that the condition flips no more, and is otherwise the loop as it was.
 //!
 //! 1. `sites` finds the instructions that may be asking about a counter, from the code alone.
 //! 2. `trips` counts the loop. `conditions` proves how each condition flips, and `guesses` tells
@@ -22,10 +22,11 @@
 //! 4. `cost` decides whether the plan pays.
 //! 5. `bounds` computes in the preheader the trip at which each part ends, from the `span` of each
 //!    claim.
-//! 6. `edit` chains a pruned copy of the body for each part, and puts the chain in the loop's place.
+//! 6. `edit` chains a pruned copy of the body for each part, and puts the chain in the loop's
+//!    place.
 //!
-//! Inner loops go first. Those of one depth do not overlap, so all of them are planned before any is
-//! edited.
+//! Inner loops go first. Those of one depth do not overlap, so all of them are planned before any
+//! is edited.
 //!
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees and the loops.
 

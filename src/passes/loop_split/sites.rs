@@ -1,5 +1,5 @@
-//! Finds the instructions that may be asking about a loop's counter. It reads the code alone, and so
-//! spares ScalarEvolution the many conditions on data.
+//! Finds the instructions that may be asking about a loop's counter. It reads the code alone, and
+//! so spares ScalarEvolution the many conditions on data.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -59,8 +59,8 @@ impl Site {
 pub enum Search {
     /// None.
     MainExit,
-    /// To trade one test that ends the loop for another gains nothing, so those are left out. A range
-    /// check is not, for its exit keeps the vectoriser away.
+    /// To trade one test that ends the loop for another gains nothing, so those are left out. A
+    /// range check is not, for its exit keeps the vectoriser away.
     WithoutExits,
     All,
 }

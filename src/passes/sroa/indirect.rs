@@ -24,7 +24,8 @@ pub struct Indirect<'f> {
     pub offset: u64,
     /// The bytes between which all those pointers and accesses stay, if that is known.
     pub reach: Option<Span>,
-    /// The same by the bounds of variable indices. It becomes `reach` only where that frees other bytes.
+    /// The same by the bounds of variable indices. It becomes `reach` only where that frees other
+    /// bytes.
     pub indexed_reach: Option<Span>,
 }
 

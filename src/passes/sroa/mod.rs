@@ -13,9 +13,9 @@
 //!
 //! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it
 //!   touches.
-//! - `aggregates`, `choices` and `indexed` rewrite the uses that hide which bytes those are: loads and
-//!   stores of whole structs, accesses through a select or phi of pointers, and variable indices into
-//!   small arrays.
+//! - `aggregates`, `choices` and `indexed` rewrite the uses that hide which bytes those are: loads
+//!   and stores of whole structs, accesses through a select or phi of pointers, and variable
+//!   indices into small arrays.
 //! - `partitions` cuts the bytes wherever a slice begins or ends, unless that would cut through an
 //!   access that must stay whole. Allocas that are copied to each other share their cuts.
 //! - `storage` gives each partition a register type that meets its `demands`, or leaves it in
@@ -28,8 +28,8 @@
 //!
 //! An alloca whose address goes only to readers cannot be cut, but its loads can still take their
 //! values from its stores (`forward`), or from the memory of which it is a copy (`original`). One
-//! whose address escapes waits until the instruction that leaks it is erased, as happens when it was
-//! stored to a local that is then promoted (`agenda`).
+//! whose address escapes waits until the instruction that leaks it is erased, as happens when it
+//! was stored to a local that is then promoted (`agenda`).
 //!
 //! Requires the dominator tree, if any variable spans blocks. Keeps the dominator trees, and the
 //! whole graph unless a choice of pointers needs a branch, which `preserve-cfg` forbids.

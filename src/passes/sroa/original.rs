@@ -1,7 +1,8 @@
 //! Lets the loads of a local copy read its original instead, so that the copy goes.
 //!
-//! This is for a copy that is read at a variable index, and so cannot be cut. One `memcpy` must fill
-//! the whole alloca before every load, and nothing between them may change or free the original.
+//! This is for a copy that is read at a variable index, and so cannot be cut. One `memcpy` must
+//! fill the whole alloca before every load, and nothing between them may change or free the
+//! original.
 
 use std::cell::LazyCell;
 

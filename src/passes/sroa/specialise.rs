@@ -1,8 +1,8 @@
 //! Recomputes a stored value for one of the places that the store may go to.
 //!
 //! In `p->count += 1`, where `p` is one of several locals, the value for each is its own count plus
-//! one. Written so, each local is a reduction that can be vectorised. Written as one sum of a choice
-//! among them all, none is.
+//! one. Written so, each local is a reduction that can be vectorised. Written as one sum of a
+//! choice among them all, none is.
 
 use smallvec::SmallVec;
 
@@ -11,8 +11,8 @@ use crate::llvm::{Code, Inst, Kind, Value};
 /// The budget: how many operations may lie between the load and the store.
 const MAX_DEPTH: usize = 4;
 
-/// `value`, built anew before `point` with each load for which `known` has a value replaced by that.
-/// `None` if it has no such load.
+/// `value`, built anew before `point` with each load for which `known` has a value replaced by
+/// that. `None` if it has no such load.
 pub fn value<'f>(
     code: &mut Code<'f>,
     value: Value<'f>,

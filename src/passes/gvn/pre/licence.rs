@@ -1,8 +1,8 @@
 //! What more may be done for a whole expression than for one instruction.
 //!
-//! Values come up one at a time, operands first. So an expression earns a licence at the instruction
-//! at which it has grown large enough, and hands it on to its users through the phi that replaces it.
-//! Each such phi but the last ends up unused.
+//! Values come up one at a time, operands first. So an expression earns a licence at the
+//! instruction at which it has grown large enough, and hands it on to its users through the phi
+//! that replaces it. Each such phi but the last ends up unused.
 
 use smallvec::{SmallVec, smallvec};
 

@@ -68,6 +68,7 @@ pub fn plan<'f>(
         lacking: EntitySet::new(),
         licensed: EntitySet::new(),
         licence: Licence::Plain,
+        has_met_leader: false,
         places: FxHashMap::default(),
         selects: FxHashMap::default(),
         merges: FxHashMap::default(),
@@ -120,6 +121,8 @@ struct Planner<'p, 'a, 'f> {
     edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
     /// That of the present attempt.
     licence: Licence,
+    /// Whether it has put a leader, which may promise more, in a proxy's place in some form.
+    has_met_leader: bool,
     /// Its steps.
     steps: Vec<Step>,
     /// The joins that it is completing, lowest first.
@@ -142,7 +145,7 @@ impl Planner<'_, '_, '_> {
 
     fn attempt(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
         let point = self.analysis.body.before(node);
-        self.licence = Licence::Plain;
+        (self.licence, self.has_met_leader) = (Licence::Plain, false);
         let by = match self.at_hand(node, point) {
             Some(found) => found,
             None => {

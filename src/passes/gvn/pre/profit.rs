@@ -12,7 +12,8 @@ use crate::passes::gvn::plan::{Recipe, Step};
 /// With more values live than this, one more would be spilled, which costs as much as it saves.
 const MAX_LIVE: u32 = 20;
 
-/// Copies on several edges, or on a path round a loop, may run this often for each run that they spare.
+/// Copies on several edges, or on a path round a loop, may run this often for each run that they
+/// spare.
 const MOST_RECOMPUTED: f64 = 0.55;
 
 /// A function of no more instructions than this is taken to have room.
@@ -104,7 +105,8 @@ impl Planner<'_, '_, '_> {
     }
 
     /// An address folds into its access and a comparison into its branch, unless a phi is between.
-    /// Arithmetic that a phi carries round a loop is hidden from the loop passes and the vectoriser.
+    /// Arithmetic that a phi carries round a loop is hidden from the loop passes and the
+    /// vectoriser.
     fn objection_to_phi(&self, node: NodeId, is_carried: bool) -> Option<Obstacle> {
         match self.analysis.body.nodes[node].op {
             Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {

@@ -30,13 +30,21 @@ impl Planner<'_, '_, '_> {
                 Some(leader)
             }
             _ if self.selects.contains_key(&leader) => Some(leader),
-            Op::Pure(_) if depth > 0 && analysis.is_form(node) => analysis
+            Op::Pure(_) if depth > 0 && self.hands_poison_on(node) => analysis
                 .body
                 .inputs_of(node)
                 .iter()
                 .find_map(|&input| self.select_in(input, depth - 1)),
             _ => None,
         }
+    }
+
+    /// Whether it is a form that is poison if an operand is. The new select is poison if its
+    /// condition is, which is harmless only if the address was too.
+    fn hands_poison_on(&self, node: NodeId) -> bool {
+        let kind = || self.analysis.body.nodes[node].value.kind();
+        self.analysis.is_form(node)
+            && matches!(kind(), Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_))
     }
 
     pub(super) fn through_select(
@@ -93,7 +101,7 @@ impl Planner<'_, '_, '_> {
             _ if node == select || depth == MAX_DEPTH && self.analysis.leader(node) == select => {
                 return arm;
             }
-            Op::Pure(operator) if depth > 0 && self.analysis.is_form(node) => operator,
+            Op::Pure(operator) if depth > 0 && self.hands_poison_on(node) => operator,
             _ => return node,
         };
         let own = SmallVec::<[_; 4]>::from_slice(self.analysis.body.inputs_of(node));
@@ -113,7 +121,7 @@ impl Planner<'_, '_, '_> {
     }
 
     /// A wide counter, if `extension` widens what `arm` has promised to narrow without loss. The
-    /// promise may be believed, for an arm is a proxy.
+    /// promise may be believed only if the form is made of proxies alone.
     fn undone_truncation(&self, extension: NodeId, arm: NodeId) -> Option<NodeId> {
         let (analysis, nodes) = (&*self.analysis, &self.analysis.body.nodes);
         let (Kind::Cast(_, CastKind::Extend(sign)), Kind::Cast(narrow, CastKind::Truncate)) =
@@ -121,7 +129,8 @@ impl Planner<'_, '_, '_> {
         else {
             return None;
         };
-        let is_undone = !analysis.is_planned(arm)
+        let is_undone = !self.has_met_leader
+            && !analysis.is_planned(arm)
             && narrow.flags().no_wrap_signs().any(|promised| promised == sign)
             && narrow.source().ty() == nodes[extension].value.ty();
         is_undone.then(|| analysis.numbers[analysis.body.inputs_of(arm)[0]].proxy)

@@ -47,10 +47,12 @@ impl<'f> Planner<'_, '_, 'f> {
             matches!(body.nodes[node].op, Op::Phi) && body.nodes[node].block == join
         };
         if let Some(phi) = [proxy, current].into_iter().find(is_phi_here) {
+            self.has_met_leader |= phi != proxy;
             Ok(self.analysis.numbers[body.inputs_of(phi)[entry.0]].proxy)
         } else if body.is_above(proxy, join) {
             Ok(proxy)
         } else if body.is_above(current, join) && !body.is_address(proxy) {
+            self.has_met_leader = true;
             Ok(current)
         } else {
             self.translate_parts(self.analysis.unfold(proxy), entry, budget)

@@ -1,6 +1,6 @@
 //! Our own generator of C programs, aimed where Csmith is weak.
 //!
-//! A program is a few kernels, each a function from one of five families, and a `main` that calls
+//! A program is a few kernels, each a function from one of six families, and a `main` that calls
 //! each with several sets of arguments and prints the results. Programs are free of undefined
 //! behaviour by construction. Data is unsigned, every object is initialised, and every index is
 //! masked or known to be in range; each family's header adds what else it relies on.
@@ -9,6 +9,7 @@ mod aliasing;
 mod copies;
 mod locals;
 mod loops;
+mod recurrences;
 mod redundancy;
 
 use std::ops::RangeInclusive;
@@ -30,8 +31,15 @@ pub struct Kernel {
 /// Draws a kernel with the given name.
 type Family = fn(&mut Dice, &str) -> Kernel;
 
-pub const EVERY_FAMILY: &[Family] =
-    &[loops::draw, loops::draw, redundancy::draw, aliasing::draw, copies::draw, locals::draw];
+pub const EVERY_FAMILY: &[Family] = &[
+    loops::draw,
+    loops::draw,
+    redundancy::draw,
+    aliasing::draw,
+    copies::draw,
+    locals::draw,
+    recurrences::draw,
+];
 pub const LOOPS: &[Family] = &[loops::draw];
 
 pub fn program(dice: &mut Dice, families: &[Family]) -> String {
