@@ -37,6 +37,13 @@ impl<'f> Call<'f> {
         unsafe { ffi::passes_intrinsic(self.raw()) }
     }
 
+    /// Whether it is `stackrestore`, or may return twice as `setjmp` does. Alias analysis does not
+    /// always tell what these do to locals.
+    pub fn resets_the_stack(self) -> bool {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_resets_the_stack(self.raw()) }
+    }
+
     pub fn as_mem_set(self) -> Option<MemSet<'f>> {
         (self.intrinsic() == Intrinsic::MemSet).then_some(MemSet(self))
     }

@@ -299,6 +299,7 @@ unsafe extern "C" {
     pub fn passes_comes_before(inst: LLVMValueRef, neighbour: LLVMValueRef) -> bool;
     pub fn passes_intrinsic(call: LLVMValueRef) -> Intrinsic;
     pub fn passes_only_reads_through(call: LLVMValueRef, operand: u32) -> bool;
+    pub fn passes_resets_the_stack(call: LLVMValueRef) -> bool;
     pub fn passes_has_meaningful_bundle(call: LLVMValueRef) -> bool;
 }
 

@@ -183,6 +183,14 @@ bool passes_only_reads_through(LLVMValueRef C, uint32_t Operand) {
          (Call->onlyReadsMemory(Operand) || Call->onlyReadsMemory());
 }
 
+bool passes_resets_the_stack(LLVMValueRef C) {
+  auto *Call = unwrap<CallBase>(C);
+  return Call->hasFnAttr(Attribute::ReturnsTwice) ||
+         is_contained(
+             {llvm::Intrinsic::stackrestore, llvm::Intrinsic::eh_sjlj_setjmp},
+             Call->getIntrinsicID());
+}
+
 bool passes_has_meaningful_bundle(LLVMValueRef Call) {
   return any_of(unwrap<CallBase>(Call)->bundle_op_infos(),
                 [](auto &Bundle) { return Bundle.Tag->getKey() != "ignore"; });

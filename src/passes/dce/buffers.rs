@@ -5,6 +5,9 @@ use rustc_hash::FxHashSet;
 
 use crate::llvm::{CastKind, Function, Inst, Intrinsic, Kind, MemCopy, Use};
 
+/// The budget: past so many uses of its pointers, all of a buffer's writes stay.
+const MAX_USES: usize = 512;
+
 /// An alloca or an allocation whose address goes nowhere but to these.
 #[derive(Default)]
 pub struct Buffer<'f> {
@@ -27,8 +30,11 @@ impl<'f> Buffer<'f> {
     pub fn at(f: &Function<'f>, object: Inst<'f>) -> Option<Self> {
         let (mut buffer, mut pending) = (Self::default(), vec![object]);
         let (mut pointers, mut choices) = (FxHashSet::from_iter([object]), Vec::new());
+        let mut budget = MAX_USES;
         while let Some(pointer) = pending.pop() {
-            for at in f.code.uses(pointer) {
+            let uses = f.code.uses(pointer);
+            budget = budget.checked_sub(uses.len())?;
+            for at in uses {
                 match role(f, at)? {
                     Role::Read => buffer.reads.push(at.user),
                     Role::Write => buffer.writes.push(at.user),

@@ -39,16 +39,16 @@ struct Case {
     span: Span,
 }
 
-/// Returns whether it changed anything. It does all of an alloca's indexed accesses or none.
-pub fn unfold<'f>(f: &mut Function<'f>, uses: &Uses<'f>, log: &Log<'_>) -> bool {
+/// It does all of an alloca's indexed accesses or none.
+pub fn unfold<'f>(f: &mut Function<'f>, uses: &Uses<'f>, log: &Log<'_>) {
     let Some(mut all) =
         find(f.layout, uses).filter(|all| are_uniform(uses, all) && pays(f, uses, all))
     else {
-        return false;
+        return;
     };
     if !log.permit("small arrays unfolded", || format!("unfold the indices into {}", *uses.alloca))
     {
-        return false;
+        return;
     }
     // Loads first, and none goes until all are built: one may give another its index or its value.
     all.sort_by_key(|indexed| indexed.access.is_store());
@@ -71,8 +71,7 @@ pub fn unfold<'f>(f: &mut Function<'f>, uses: &Uses<'f>, log: &Log<'_>) -> bool 
         leftovers.extend(store.access.operand(0).as_inst());
         f.code.erase_described(store.access);
     }
-    removable::erase_unused(f, leftovers, |_| true);
-    true
+    removable::erase_unused(f, leftovers, |inst| !matches!(inst.kind(), Kind::Alloca(_)));
 }
 
 fn find<'f>(layout: Layout<'f>, uses: &Uses<'f>) -> Option<Vec<Indexed<'f>>> {

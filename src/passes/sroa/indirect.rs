@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
 use super::uses::advance;
-use crate::llvm::{Access, CastKind, Function, Inst, Intrinsic, Kind, Layout, Offset, Use};
+use crate::llvm::{
+    Access, CastKind, Flags, Function, Inst, Intrinsic, Kind, Layout, Offset, Use, Value,
+};
 
 /// The budget: how many pointers are followed behind one use. Past it, the alloca stays.
 const MAX_POINTERS: usize = 128;
@@ -56,10 +58,16 @@ impl<'f> Indirect<'f> {
                     Some(step) if low == high => {
                         Some([advance(f.layout, at.user.into(), low, step); 2])
                     }
-                    Some(step) => low.checked_add(step).map(|low| [low, high.saturating_add(step)]),
+                    Some(step) => {
+                        // All such steps together must be too short to wrap around.
+                        let all = step.saturating_mul(4 * MAX_POINTERS as i64);
+                        let is_short = all.unsigned_abs() < 1 << 60
+                            && advance(f.layout, at.user.into(), all, 0) == all;
+                        is_short.then(|| [low, high].map(|end| end.saturating_add(step)))
+                    }
                     None => {
                         is_indexed = true;
-                        after_index(f.layout, at.user, [low, high])
+                        after_index(f.layout, at.user, low).filter(|_| low == high)
                     }
                 };
                 reach.is_known &= offset.is_some_and(|[low, high]| low <= high);
@@ -128,22 +136,26 @@ fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
     }
 }
 
-/// The least and the greatest offset after a `getelementptr` with one variable index.
-fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, [low, high]: [i64; 2]) -> Option<[i64; 2]> {
+/// The least and the greatest offset after a `getelementptr` with one variable index. No index may
+/// be negative, for `inbounds` binds each partial sum too.
+fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, offset: i64) -> Option<[i64; 2]> {
     let Kind::Gep(gep) = user.kind() else { return None };
     let Offset { constant, variable } = gep.offset()?;
     let (index, scale) = variable.filter(|&(_, scale)| scale > 0)?;
-    let exactly = |offset: i64, index: i64| {
+    let exactly = |index: i64| {
         let sum = index.checked_mul(scale)?.checked_add(constant)?.checked_add(offset)?;
         (advance(layout, user.into(), sum, 0) == sum).then_some(sum)
     };
-    let by_bounds = || {
-        let bounds = index.signed_bounds(layout)?;
-        Some([exactly(low, *bounds.start())?, exactly(high, *bounds.end())?])
+    let is_small = |other: Value<'f>| {
+        other == index || other.as_int().is_some_and(|other| (0..1 << 14).contains(&other))
     };
-    // With `nuw` the pointer only moves up, and not so far as to wrap around.
-    let upwards = || Some([low, BEYOND_ANY_ALLOCA]).filter(|_| gep.flags().no_unsigned_wrap);
-    by_bounds().filter(|&[least, _]| least >= low).or_else(upwards).or_else(by_bounds)
+    let by_bounds = || {
+        let bounds = index.signed_bounds(layout).filter(|bounds| *bounds.start() >= 0)?;
+        Some([exactly(*bounds.start())?, exactly(*bounds.end())?])
+    };
+    let only_rises = gep.flags().include(Flags::no_wrap_if(|_| true));
+    let bounds = by_bounds().filter(|_| constant >= 0 && gep.operands().skip(1).all(is_small));
+    bounds.or(only_rises.then_some([offset, BEYOND_ANY_ALLOCA]))
 }
 
 /// Whether the user at most reads through the pointer, or looks at its address.

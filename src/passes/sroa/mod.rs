@@ -104,6 +104,14 @@ fn find_uses<'f>(
     let mut outcomes: Vec<_> =
         allocas.iter().rev().map(|&alloca| expose(f, alloca, branching, log)).collect();
     outcomes.reverse();
+    // These come after all the new branches, each of which would outdate the loops that they weigh by.
+    for (&alloca, outcome) in allocas.iter().zip(&outcomes) {
+        if outcome.as_ref().is_ok_and(Uses::are_indexed)
+            && let Ok(uses) = Uses::of(f, alloca)
+        {
+            indexed::unfold(f, &uses, log);
+        }
+    }
     // Allocas share users, so an edit for one may have outdated what was found for another.
     if f.code.erased().len() > erased_before {
         outcomes = allocas.iter().map(|&alloca| Uses::of(f, alloca)).collect();
@@ -129,8 +137,7 @@ fn expose<'f>(
         let uses = Uses::of(f, alloca)?;
         let changed = choices::fold_decided(f, &uses, log)
             || aggregates::expand(f, &uses, log)
-            || choices::unfold(f, &uses, branching, log)
-            || indexed::unfold(f, &uses, log);
+            || choices::unfold(f, &uses, branching, log);
         if !changed {
             return Ok(uses);
         }

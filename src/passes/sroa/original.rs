@@ -92,7 +92,8 @@ impl<'f> LocalCopy<'f> {
         inst.as_marker().is_some_and(|marker| marker.pointer() == self.alloca.into())
     }
 
-    /// Whatever may write on a way from the copy to a load. `None` if a way to one misses the copy.
+    /// Whatever may write on a way from the copy to a load. `None` if a way to one misses the copy,
+    /// or resets the stack.
     fn writers_between(&self, f: &Function<'f>) -> Option<Vec<Inst<'f>>> {
         let graph = f.flow.graph();
         let mut pending: Vec<Inst<'f>> = self.loads.iter().map(|&load| load.into()).collect();
@@ -100,6 +101,9 @@ impl<'f> LocalCopy<'f> {
         while let Some(inst) = pending.pop() {
             if inst == self.copy.into() || !seen.insert(inst) {
                 continue;
+            }
+            if matches!(inst.kind(), Kind::Call(call) if call.resets_the_stack()) {
+                return None;
             }
             if inst.effects().writes {
                 writers.push(inst);

@@ -144,6 +144,10 @@ impl<'f> Uses<'f> {
         }
     }
 
+    pub fn are_indexed(&self) -> bool {
+        self.indirect.iter().any(|indirect| indirect.reach.is_none())
+    }
+
     /// Whether any user has been erased since they were found.
     pub fn are_outdated(&self) -> bool {
         let direct = self.slices.iter().map(|slice| slice.role.user()).chain(self.reader);
