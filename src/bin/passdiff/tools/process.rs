@@ -6,7 +6,9 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::io::Read;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -61,12 +63,13 @@ pub fn run(command: &mut Command, stdin: &str, limits: Limits) -> Result<Finishe
         .spawn()
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     set_kernel_limits(&child, limits);
-    let exceeded = supervise(&child, limits);
+    let exceeded = supervise(&child, [&output, &errors], limits);
     let status = child.wait()?;
     let elapsed = started.elapsed();
     interrupt::check()?;
 
-    let (stdout, stderr) = (fs::read(output)?, fs::read(errors)?);
+    let (stdout, stderr) =
+        (read_at_most(&output, limits.output)?, read_at_most(&errors, limits.output)?);
     let is_flood = stdout.len().max(stderr.len()) as u64 >= limits.output
         || status.signal() == Some(Signal::XFSZ.as_raw());
     let ending = match (exceeded, status.code()) {
@@ -76,6 +79,12 @@ pub fn run(command: &mut Command, stdin: &str, limits: Limits) -> Result<Finishe
         (None, None) => Ending::Killed(status.signal().unwrap_or_default()),
     };
     Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned(), elapsed })
+}
+
+fn read_at_most(file: &Path, bytes: u64) -> Result<Vec<u8>> {
+    let mut contents = Vec::new();
+    File::open(file)?.take(bytes).read_to_end(&mut contents)?;
+    Ok(contents)
 }
 
 /// The limit on processor time is a backstop, for when passdiff itself is killed outright.
@@ -93,7 +102,9 @@ fn set_kernel_limits(child: &Child, limits: Limits) {
 
 /// Waits until the child ends, exceeds a limit or is interrupted, and then ends its whole group.
 /// The child is not reaped here, so that its number cannot pass to a stranger in the meantime.
-fn supervise(child: &Child, limits: Limits) -> Option<Ending> {
+///
+/// It watches the `streams` too, for a grandchild may have started before the kernel's limit was set.
+fn supervise(child: &Child, streams: [&Path; 2], limits: Limits) -> Option<Ending> {
     let pid = Pid::from_child(child);
     let (alive, ended) = mpsc::channel::<()>();
     thread::spawn(move || {
@@ -112,6 +123,11 @@ fn supervise(child: &Child, limits: Limits) -> Option<Ending> {
             exceeded = Some(Ending::OutOfTime);
         } else if usage.resident_bytes > limits.memory {
             exceeded = Some(Ending::OutOfMemory);
+        } else if streams
+            .iter()
+            .any(|file| file.metadata().is_ok_and(|it| it.len() > limits.output))
+        {
+            exceeded = Some(Ending::TooMuchOutput);
         }
         if exceeded.is_some() || interrupt::requested() {
             // Below llvm-reduce runs another passdiff, which must first end its own children.
