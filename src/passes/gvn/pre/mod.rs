@@ -84,7 +84,7 @@ pub fn plan<'f>(
             match planner.or_undo(|planner| planner.attempt(node)) {
                 Ok(replacement) => planner.commit(replacement),
                 Err(obstacle) => {
-                    if obstacle.is_lack() && !planner.may_grow(obstacle) {
+                    if obstacle.is_lack() && !planner.may_grow(node, obstacle) {
                         planner.lacking.insert(node);
                     }
                     planner.report(node, obstacle);
@@ -197,8 +197,11 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Whether a user of the value might get past the obstacle, by being a larger expression.
-    fn may_grow(&self, obstacle: Obstacle) -> bool {
-        obstacle == Obstacle::Scattered && self.licence == Licence::Plain
+    fn may_grow(&self, node: NodeId, obstacle: Obstacle) -> bool {
+        let is_in_loop = || {
+            self.analysis.f.flow.loops().innermost(self.analysis.body.nodes[node].block).is_some()
+        };
+        obstacle == Obstacle::Scattered && self.licence == Licence::Plain && is_in_loop()
     }
 
     /// Lets later searches find a copy that lies at the end of a block.

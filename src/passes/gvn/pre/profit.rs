@@ -1,6 +1,6 @@
 //! Whether a replacement that is possible is also worth making.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::licence::Licence;
 use super::web::Web;
@@ -155,7 +155,7 @@ impl Planner<'_, '_, '_> {
                 && matches!(info.op, Op::Pure(_) | Op::Load(_))
                 && self.current(analysis.leader(input)) == input
         };
-        let mut saved = vec![root];
+        let mut saved: SmallVec<[_; 2 * MAX_LOOKED_AT]> = smallvec![root];
         for next in 0..MAX_LOOKED_AT {
             let Some(&node) = saved.get(next) else { break };
             saved.extend(body.inputs_of(node).iter().copied().filter(goes_too));
