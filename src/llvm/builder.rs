@@ -84,6 +84,13 @@ impl<'f> Builder<'_, 'f> {
         binary(value, bits, |value, bits| self.inkwell.build_left_shift(value, bits, ""))
     }
 
+    pub fn swap_bytes(&self, value: Value<'f>) -> Value<'f> {
+        let has_pairs = value.ty().int_bits().is_some_and(|bits| bits.is_multiple_of(16));
+        assert!(has_pairs, "{value} has no even number of bytes");
+        // SAFETY: it is a live integer of a width that `llvm.bswap` takes.
+        unsafe { Value::new(ffi::passes_build_byte_swap(self.raw(), value.raw())) }
+    }
+
     /// Shifts zeros in.
     pub fn shift_right(&self, value: Value<'f>, bits: u64) -> Value<'f> {
         if bits == 0 {

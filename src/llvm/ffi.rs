@@ -347,6 +347,7 @@ unsafe extern "C" {
         left: LLVMValueRef,
         right: LLVMValueRef,
     ) -> LLVMValueRef;
+    pub fn passes_build_byte_swap(builder: LLVMBuilderRef, integer: LLVMValueRef) -> LLVMValueRef;
     /// Frees an instruction that was just built, if a constant or one of its operands will do.
     pub fn passes_tidy(built: LLVMValueRef) -> LLVMValueRef;
 }
@@ -610,6 +611,12 @@ unsafe extern "C" {
         exiting: LLVMBasicBlockRef,
     ) -> ExprRef;
     pub fn passes_expand(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> LLVMValueRef;
+}
+
+// target.cpp
+unsafe extern "C" {
+    pub fn passes_is_slow(inst: LLVMValueRef) -> bool;
+    pub fn passes_has_fast_load(run: RunRef, bits: u32, from: RawAddress) -> bool;
 }
 
 // profile.cpp

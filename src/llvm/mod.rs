@@ -42,6 +42,7 @@ mod outcomes;
 mod profile;
 mod remarks;
 mod scope;
+mod target;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

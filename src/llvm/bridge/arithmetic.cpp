@@ -83,6 +83,12 @@ LLVMValueRef passes_build_least(LLVMBuilderRef Builder, LLVMValueRef Left,
       llvm::Intrinsic::umin, unwrap(Left), unwrap(Right)));
 }
 
+LLVMValueRef passes_build_byte_swap(LLVMBuilderRef Builder,
+                                    LLVMValueRef Integer) {
+  return wrap(unwrap(Builder)->CreateUnaryIntrinsic(llvm::Intrinsic::bswap,
+                                                    unwrap(Integer)));
+}
+
 LLVMValueRef passes_tidy(LLVMValueRef Built) {
   auto *I = dyn_cast<Instruction>(unwrap(Built));
   Value *Same =

@@ -23,7 +23,8 @@
 //!    operands, its address and its memory into each predecessor, and plans phis and copies. A
 //!    loop-invariant value is the case in which the loop's own edge has it. This is no part of the
 //!    fixed point, so it cannot keep that from ending.
-//! 5. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
+//! 5. `gather` plans one wide load for each integer that is put together from narrow ones.
+//! 6. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
 //!    stands in for did not make.
 //!
 //! If PRE turns a value into a constant, all this is done once more, since branches may hang on it.
@@ -52,6 +53,7 @@ mod edit;
 mod facts;
 mod forms;
 mod full;
+mod gather;
 mod memory;
 mod numbering;
 mod plan;
@@ -96,6 +98,7 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
 
     let mut plan = full::plan(&mut analysis);
     pre::plan(&mut analysis, &mut plan, copies, log);
+    gather::plan(&mut analysis, &mut plan);
 
     let body = analysis.into_body();
     edit::apply(f, &body, &plan, log) && plan.reveals_constants

@@ -52,6 +52,8 @@ pub enum Reason {
     Completed,
     /// The copy is before a loop, and needs no phi.
     Hoisted,
+    /// Its pieces are loaded at once.
+    Gathered,
 }
 
 /// A new node, and how to build it. Only a phi can have an input that is built later.
@@ -79,4 +81,19 @@ pub enum Recipe {
         model: NodeId,
         point: Point,
     },
+    Gather(Gathering),
+}
+
+/// One load in the place of several neighbours, which are in one block.
+#[derive(Clone, Copy)]
+pub struct Gathering {
+    /// The load with the lowest address.
+    pub lowest: NodeId,
+    /// The one that runs last, and so where the new one goes.
+    pub last: NodeId,
+    pub bytes: u8,
+    /// Whether the bytes are wanted in the order opposite to the target's.
+    pub is_swapped: bool,
+    /// How many zero bits go below them.
+    pub shift: u8,
 }

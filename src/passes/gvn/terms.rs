@@ -131,6 +131,12 @@ impl<'f> Terms<'f> {
         }
     }
 
+    /// How far `to` lies beyond `from`, if they have one base.
+    pub fn distance(&self, from: Term, to: Term) -> Option<i64> {
+        let [(base, start), (other_base, end)] = [from, to].map(|term| self.split(term));
+        end.checked_sub(start).filter(|_| base == other_base)
+    }
+
     pub fn sum(&mut self, term: Term, addend: i64, bits: u8) -> Term {
         let (base, constant) = self.split(term);
         match wrap(constant.wrapping_add(addend), bits) {

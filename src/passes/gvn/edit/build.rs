@@ -6,7 +6,7 @@ use super::Editor;
 use crate::llvm::{Inst, Kind, MemoryState, Phi, Type, Value};
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
 use crate::passes::gvn::memory::Content;
-use crate::passes::gvn::plan::{Recipe, Step};
+use crate::passes::gvn::plan::{Gathering, Recipe, Step};
 use crate::support::bytes;
 
 impl<'f> Editor<'_, 'f> {
@@ -33,6 +33,7 @@ impl<'f> Editor<'_, 'f> {
                 Recipe::Cut { content, point } => {
                     self.cut(content, self.body.nodes[node].value.ty(), point)
                 }
+                Recipe::Gather(gathering) => self.gather(gathering, self.body.nodes[node].inst()),
                 Recipe::Select { model, point } => {
                     let (inputs, point) = (self.inputs(node), self.inst_at(point));
                     let model = self.body.nodes[model].inst();
@@ -127,6 +128,16 @@ impl<'f> Editor<'_, 'f> {
             }
             _ => unreachable!("there is nothing to cut"),
         }
+    }
+
+    fn gather(&mut self, gathering: Gathering, root: Inst<'f>) -> Value<'f> {
+        let Gathering { lowest, last, bytes, is_swapped, shift } = gathering;
+        let [lowest, last] = [lowest, last].map(|load| self.body.nodes[load].inst());
+        let address = lowest.as_access().expect("only loads are gathered").address();
+        let whole = self.f.code.before(last).load(self.f.layout.int(bytes.into()), address).into();
+        let b = self.f.code.before(root);
+        let ordered = if is_swapped { b.swap_bytes(whole) } else { whole };
+        b.shift_left(b.resize(ordered, root.ty()), shift.into())
     }
 
     /// Loads the value as frozen bytes, so that one which is poison does not spoil the others.

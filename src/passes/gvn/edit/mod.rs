@@ -176,6 +176,9 @@ fn wording(reason: Reason) -> (&'static str, [&'static str; 2], &'static str, &'
             "moved",
             "to the one path that lacked it",
         ),
+        Reason::Gathered => {
+            ("Gathered", ["loads gathered"; 2], "loaded", "at once, and not piece by piece")
+        }
         Reason::Hoisted => {
             ("Hoisted", ["values hoisted", "loads hoisted"], "moved", "out of a loop")
         }

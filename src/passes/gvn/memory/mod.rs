@@ -280,7 +280,7 @@ impl<'f> Analysis<'_, 'f> {
     }
 
     /// The latest accesses before `point` whose address has the same base, last first.
-    fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
+    pub fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
         let accesses =
             self.memory.accesses.get(&self.terms.split(address).0).map_or(&[][..], |list| list);
         accesses[..accesses.partition_point(|&access| access < point.node)]

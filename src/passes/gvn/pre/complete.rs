@@ -6,7 +6,7 @@ use super::anticipated::Anticipation;
 use super::licence::Licence;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
-use crate::llvm::{BlockId, Kind};
+use crate::llvm::BlockId;
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
@@ -116,7 +116,7 @@ impl Planner<'_, '_, '_> {
         self.complete_above(form, join, end, anticipation)
     }
 
-    fn insert(
+    pub(super) fn insert(
         &mut self,
         form: NodeId,
         edge: EdgeId,
@@ -159,7 +159,7 @@ impl Planner<'_, '_, '_> {
         if matches!(info.op, Op::Load(_)) && !self.copies.of_loads {
             return Err(Obstacle::Disabled);
         }
-        if info.inst().may_stop() || is_speculative && !self.can_speculate(form, end) {
+        if info.inst().may_stop() || is_speculative && !self.can_speculate(form, edge) {
             return Err(Obstacle::MayTrap);
         }
         let mut operands = SmallVec::<[_; 4]>::new();
@@ -188,18 +188,5 @@ impl Planner<'_, '_, '_> {
             return None;
         }
         self.obtain(operand, end)
-    }
-
-    fn can_speculate(&self, form: NodeId, end: Point) -> bool {
-        let analysis = &*self.analysis;
-        let inst = analysis.body.nodes[form].inst();
-        let Kind::Load(load) = inst.kind() else { return inst.is_speculatable() };
-        let (base, offset) = analysis.terms.split(analysis.term(analysis.body.inputs_of(form)[0]));
-        let terminator = analysis.body.nodes[analysis.body.blocks[end.block].terminator].inst();
-        let base = analysis.terms.everywhere(base).map(|base| analysis.body.nodes[base].value);
-        inst.is_speculatable()
-            && base.zip(u64::try_from(offset).ok()).is_some_and(|(base, offset)| {
-                analysis.f.flow.can_speculate(load, base, offset, terminator)
-            })
     }
 }

@@ -7,13 +7,16 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Planner;
-use crate::llvm::BlockId;
-use crate::passes::gvn::body::{NodeId, Op};
+use crate::llvm::{BinaryOp, BlockId, Kind};
+use crate::passes::gvn::body::{NodeId, Op, Operator};
 
 /// An expression of fewer instructions is not worth a phi that has a price.
-const LEAST_SAVED: usize = 3;
+pub const LEAST_SAVED: usize = 3;
+/// An expression of a counter is carried only if it has so many instructions that the loop passes
+/// could not follow anyway.
+const LEAST_IRREGULAR: usize = 2;
 /// The budget: how many nodes of an expression are looked at.
-const MAX_NODES: usize = 12;
+const MAX_NODES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Licence {
@@ -21,9 +24,9 @@ pub enum Licence {
     Plain,
     /// Copies on several edges, if those are the less frequent.
     SeveralCopies,
-    /// A phi that carries it from the last iteration, which loaded all that it is made of.
+    /// Phis that carry it from an earlier iteration.
     Carried,
-    /// That, or copies on the paths of the last iteration that change what it is made of.
+    /// One such phi, and copies on the paths of the last iteration that change what it is made of.
     RarelyChanged,
 }
 
@@ -35,47 +38,77 @@ impl Licence {
             Self::SeveralCopies | Self::RarelyChanged => 4,
         }
     }
+
+    /// Whether it lets arithmetic go round a loop in a phi.
+    pub fn carries(self) -> bool {
+        self >= Self::Carried
+    }
+
+    /// What `-my-stats` calls the replacements that it allows.
+    pub fn statistic(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::SeveralCopies => Some("expressions completed"),
+            Self::Carried => Some("expressions carried"),
+            Self::RarelyChanged => Some("expressions kept until changed"),
+        }
+    }
 }
 
 impl Planner<'_, '_, '_> {
     pub(super) fn licence_for(&self, node: NodeId, join: BlockId) -> Licence {
-        let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let is_licensed = |&input: &NodeId| {
-            let phi = self.current(analysis.leader(input));
-            self.licensed.contains(phi) && body.nodes[phi].block == join
-        };
-        let is_large =
-            || body.inputs_of(node).iter().any(is_licensed) || self.saved_with(node) >= LEAST_SAVED;
-        if analysis.f.flow.loops().innermost(join).is_none() {
-            Licence::Plain
-        } else if body.has_retreating_edge(join) {
-            self.licence_at_header(node, join).filter(|_| is_large()).unwrap_or(Licence::Plain)
-        } else if is_large() {
-            Licence::SeveralCopies
+        let is_large = || self.inherits_licence(node, join) || self.saved_with(node) >= LEAST_SAVED;
+        let licence = if self.analysis.f.flow.loops().innermost(join).is_none() {
+            None
+        } else if self.analysis.body.has_retreating_edge(join) {
+            self.licence_at_header(node, join)
         } else {
-            Licence::Plain
-        }
+            Some(Licence::SeveralCopies)
+        };
+        licence.filter(|_| is_large()).unwrap_or(Licence::Plain)
     }
 
-    /// Arithmetic on a counter stays where the loop passes can see it.
+    pub(super) fn inherits_licence(&self, node: NodeId, join: BlockId) -> bool {
+        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let mut inputs = body.inputs_of(node).iter().map(|&at| self.current(analysis.leader(at)));
+        inputs.any(|phi| self.licensed.contains(phi) && body.nodes[phi].block == join)
+    }
+
+    /// The most that the expression's changing ingredients call for.
     fn licence_at_header(&self, root: NodeId, header: BlockId) -> Option<Licence> {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
         let (mut parts, mut licence): (SmallVec<[_; MAX_NODES]>, _) = (smallvec![root], None);
+        let mut has_counter = false;
         for next in 0..MAX_NODES {
-            let Some(&part) = parts.get(next) else { return licence };
-            let node = self.current(analysis.leader(part));
+            let Some(&node) = parts.get(next) else {
+                let irregular = || parts.iter().map(|&part| self.irregularity(part, header)).sum();
+                return licence.filter(|_| !has_counter || LEAST_IRREGULAR <= irregular());
+            };
             match body.nodes[node].op {
                 Op::Phi if body.nodes[node].block == header => {
-                    licence = licence.max(Some(self.licence_by_phi(node)?))
+                    let own = self.licence_by_phi(node);
+                    has_counter |= own.is_none();
+                    licence = licence.max(own.or(Some(Licence::Carried)));
                 }
                 _ if body.is_above(node, header) => {}
-                Op::Pure(_) => parts.extend_from_slice(body.inputs_of(node)),
+                Op::Load(_) if node != root => {
+                    licence = licence.max(Some(self.licence_by_load(node, header)?));
+                }
+                Op::Pure(_) => {
+                    for input in body.inputs_of(node) {
+                        let part = self.current(analysis.leader(*input));
+                        if !body.is_constant(part) && !parts.contains(&part) {
+                            parts.push(part);
+                        }
+                    }
+                }
                 _ => return None,
             }
         }
         None
     }
 
+    /// None for a counter, or whatever else is computed from itself on every trip.
     fn licence_by_phi(&self, phi: NodeId) -> Option<Licence> {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
         let (slot, _) = analysis
@@ -89,6 +122,32 @@ impl Planner<'_, '_, '_> {
             }
             Op::Load(_) => Some(Licence::Carried),
             _ => analysis.is_planned(phi).then_some(Licence::Carried),
+        }
+    }
+
+    /// A load that has stayed in the loop may yet go as a part of an expression.
+    fn licence_by_load(&self, load: NodeId, header: BlockId) -> Option<Licence> {
+        let analysis = &*self.analysis;
+        let (visit, top) = (&analysis.memory.visits[load], analysis.body.blocks[header].top);
+        if self.lagging.contains(load) {
+            Some(Licence::Carried)
+        } else {
+            let is_overwritten = visit.state == top && analysis.terms.born(visit.address) < top;
+            is_overwritten.then_some(Licence::RarelyChanged)
+        }
+    }
+
+    /// The weight of a part in the loop, unless ScalarEvolution can see through it.
+    fn irregularity(&self, part: NodeId, header: BlockId) -> usize {
+        use BinaryOp::{Add, Mul, ShiftLeft, Sub};
+        let info = &self.analysis.body.nodes[part];
+        match info.op {
+            Op::Pure(
+                Operator::Binary(Add | Sub | Mul | ShiftLeft, _) | Operator::Address { .. },
+            ) => 0,
+            Op::Pure(_) if matches!(info.value.kind(), Kind::Cast(..)) => 0,
+            Op::Pure(_) if !self.analysis.body.is_above(part, header) => self.weight(part),
+            _ => 0,
         }
     }
 }

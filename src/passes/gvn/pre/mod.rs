@@ -3,19 +3,22 @@
 //! For each value, `joins` finds the nearest join above it where that could matter. `translate`
 //! says what the value is called on each edge into the join, and `search` looks for that: at hand,
 //! or behind further joins. If just one edge lacks it, `complete` puts a copy there, provided that
-//! the value is `anticipated`: sure to be computed once the edge is taken. A whole expression may
-//! have a `licence` for more. `profit` has the last word.
+//! the value is `anticipated`: sure to be computed once the edge is taken. Where that is not sure, it
+//! takes `speculation`. A whole expression may have a `licence` for more, such as to `lag` several
+//! iterations behind its source. `profit` has the last word.
 
 mod anticipated;
 mod census;
 mod complete;
 mod joins;
+mod lag;
 mod licence;
 mod obstacle;
 mod pressure;
 mod profit;
 mod search;
 mod selects;
+mod speculation;
 mod trace;
 mod translate;
 mod web;
@@ -31,7 +34,7 @@ use super::body::{EdgeId, NodeId, Op};
 use super::memory::{Content, Place};
 use super::plan::{Plan, Recipe, Replacement, Step};
 use super::terms::Term;
-use crate::llvm::BlockId;
+use crate::llvm::{BlockId, Value};
 use crate::support::Log;
 use census::Census;
 use licence::Licence;
@@ -66,6 +69,9 @@ pub fn plan<'f>(
         log,
         replaced: SecondaryMap::new(),
         lacking: EntitySet::new(),
+        hopeless: EntitySet::new(),
+        lagging: EntitySet::new(),
+        readable: FxHashSet::default(),
         licensed: EntitySet::new(),
         licence: Licence::Plain,
         has_met_leader: false,
@@ -83,12 +89,7 @@ pub fn plan<'f>(
             planner.fuel = planner.fuel.max(FUEL_EACH);
             match planner.or_undo(|planner| planner.attempt(node)) {
                 Ok(replacement) => planner.commit(replacement),
-                Err(obstacle) => {
-                    if obstacle.is_lack() && !planner.may_grow(node, obstacle) {
-                        planner.lacking.insert(node);
-                    }
-                    planner.report(node, obstacle);
-                }
+                Err(obstacle) => planner.give_up(node, obstacle),
             }
         }
     }
@@ -108,6 +109,12 @@ struct Planner<'p, 'a, 'f> {
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
     /// The nodes that too many paths lack. So do their users, below the same join.
     lacking: EntitySet<NodeId>,
+    /// Those of them that a licence to carry has not helped. It will not help their users.
+    hopeless: EntitySet<NodeId>,
+    /// The loads whose addresses the loop has accessed several iterations before.
+    lagging: EntitySet<NodeId>,
+    /// A load, with an address from which its copy can safely read on an edge.
+    readable: FxHashSet<(Value<'f>, Term, EdgeId)>,
     /// The phis that stand for an expression with a licence.
     licensed: EntitySet<NodeId>,
     /// What each translated load or call reads.
@@ -152,7 +159,16 @@ impl Planner<'_, '_, '_> {
                 let join = self.join_for(node, point).ok_or(Obstacle::Unsearched)?;
                 self.licence = self.licence_for(node, join);
                 self.screen(node, join)?;
-                self.complete(node, join, point)?
+                self.or_undo(|planner| planner.complete(node, join, point)).or_else(|first| {
+                    let is_missed = matches!(
+                        first,
+                        Obstacle::Absent | Obstacle::Scattered | Obstacle::OnLoopEdge
+                    );
+                    match is_missed.then(|| self.carry(node, join)) {
+                        None | Some(Err(Obstacle::Absent)) => Err(first),
+                        Some(second) => second,
+                    }
+                })?
             }
         };
         let web = self.survey(node, by);
@@ -186,14 +202,27 @@ impl Planner<'_, '_, '_> {
         self.share_phis();
         replacement.steps = std::mem::take(&mut self.steps);
         replacement.by = self.current(replacement.by);
-        if self.licence != Licence::Plain {
-            self.licensed.insert(replacement.by);
+        if let Some(statistic) = self.licence.statistic() {
+            self.log.count(statistic, 1);
+            if !matches!(self.analysis.body.nodes[replacement.node].op, Op::Load(_)) {
+                self.licensed.insert(replacement.by);
+            }
         }
         for step in &replacement.steps {
             self.offer(step);
         }
         self.plan.reveals_constants |= self.analysis.body.is_constant(replacement.by);
         self.plan.replacements.push(replacement);
+    }
+
+    fn give_up(&mut self, node: NodeId, obstacle: Obstacle) {
+        if obstacle.is_lack() && !self.may_grow(node, obstacle) {
+            self.lacking.insert(node);
+            if self.licence.carries() {
+                self.hopeless.insert(node);
+            }
+        }
+        self.report(node, obstacle);
     }
 
     /// Whether a user of the value might get past the obstacle, by being a larger expression.

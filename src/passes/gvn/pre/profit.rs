@@ -16,6 +16,9 @@ const MAX_LIVE: u32 = 20;
 /// spare.
 const MOST_RECOMPUTED: f64 = 0.55;
 
+/// The weight of a division or a call.
+const SLOW: usize = 5;
+
 /// A function of no more instructions than this is taken to have room.
 const SMALL: usize = 128;
 
@@ -32,7 +35,8 @@ impl Planner<'_, '_, '_> {
             _ => body.inputs_of(node),
         };
         let mut operands = operands.iter().map(|&operand| analysis.leader(operand));
-        if operands.any(|operand| self.lacking.contains(operand) && !body.is_above(operand, join)) {
+        let barred = if self.licence.carries() { &self.hopeless } else { &self.lacking };
+        if operands.any(|operand| barred.contains(operand) && !body.is_above(operand, join)) {
             return Err(Obstacle::Absent);
         }
         let is_loop = body.has_retreating_edge(join);
@@ -92,15 +96,8 @@ impl Planner<'_, '_, '_> {
 
     /// Whether a value should be kept in a register from the top of a block on.
     pub(super) fn has_room(&self, node: NodeId, block: BlockId) -> bool {
-        let body = &self.analysis.body;
-        let is_slow = matches!(
-            body.nodes[node].op,
-            Op::Reader(_)
-                | Op::Pure(Operator::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_), _))
-        );
-        let is_small = self.size <= SMALL;
-        is_slow
-            || is_small
+        self.size <= SMALL
+            || self.weight(node) == SLOW
             || self.pressure.get_or_init(|| pressure::estimate(self.analysis))[block] <= MAX_LIVE
     }
 
@@ -112,7 +109,7 @@ impl Planner<'_, '_, '_> {
             Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {
                 Some(Obstacle::BelongsWithUser)
             }
-            Op::Pure(_) if is_carried && self.licence < Licence::Carried => Some(Obstacle::Carried),
+            Op::Pure(_) if is_carried && !self.licence.carries() => Some(Obstacle::Carried),
             _ => None,
         }
     }
@@ -140,26 +137,43 @@ impl Planner<'_, '_, '_> {
         let Recipe::Copy { edge, .. } = step.recipe else { return None };
         let enters_loop =
             !body.edges[edge].retreats && body.has_retreating_edge(body.edges[edge].to);
-        let is_free =
-            body.is_address(form) || enters_loop && matches!(body.nodes[form].op, Op::Pure(_));
+        let is_free = body.is_address(form)
+            || enters_loop
+                && (self.licence.carries() || matches!(body.nodes[form].op, Op::Pure(_)));
         (!is_free).then_some(edge)
     }
 
-    /// How many instructions go with a node: itself, and the operands that nothing else uses.
+    /// The weight of what goes with a node: itself, and the operands that nothing else uses.
     pub(super) fn saved_with(&self, root: NodeId) -> usize {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let goes_too = |&input: &NodeId| {
+        let may_go = |&input: &NodeId| {
             let info = &body.nodes[input];
-            info.uses == 1
-                && info.block == body.nodes[root].block
+            info.block == body.nodes[root].block
                 && matches!(info.op, Op::Pure(_) | Op::Load(_))
                 && self.current(analysis.leader(input)) == input
         };
         let mut saved: SmallVec<[_; 2 * MAX_LOOKED_AT]> = smallvec![root];
+        let mut operands = SmallVec::<[_; 2 * MAX_LOOKED_AT]>::new();
         for next in 0..MAX_LOOKED_AT {
             let Some(&node) = saved.get(next) else { break };
-            saved.extend(body.inputs_of(node).iter().copied().filter(goes_too));
+            for input in body.inputs_of(node).iter().copied().take(MAX_LOOKED_AT).filter(may_go) {
+                operands.push(input);
+                let uses = operands.iter().filter(|&&operand| operand == input).count();
+                saved.extend((uses == body.nodes[input].uses as usize).then_some(input));
+            }
         }
-        saved.iter().filter(|&&node| !body.is_address(node)).count()
+        saved.iter().map(|&node| self.weight(node)).sum()
+    }
+
+    /// In plain instructions.
+    pub(super) fn weight(&self, node: NodeId) -> usize {
+        let info = &self.analysis.body.nodes[node];
+        match info.op {
+            Op::Pure(Operator::Address { .. }) => 0,
+            Op::Pure(Operator::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_), _))
+            | Op::Reader(_) => SLOW,
+            Op::Pure(Operator::Other { .. }) if info.inst().is_slow() => SLOW,
+            _ => 1,
+        }
     }
 }

@@ -13,9 +13,10 @@ use crate::llvm::{BinaryOp, Extent, Kind, Query};
 use crate::passes::gvn::analysis::Number;
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::memory::{Content, Place};
+use crate::passes::gvn::terms::Term;
 
 /// The budget: how many nodes of one expression are translated.
-const MAX_NODES: u32 = 12;
+const MAX_NODES: u32 = 16;
 
 /// An edge into a join, with its place among the join's edges.
 pub type Entry = (usize, EdgeId);
@@ -31,6 +32,16 @@ impl<'f> Planner<'_, '_, 'f> {
             body.nodes[there].value
         );
         Ok(there)
+    }
+
+    pub(super) fn translate_address(
+        &mut self,
+        load: NodeId,
+        entry: Entry,
+    ) -> Result<Term, Obstacle> {
+        let pointer = self.analysis.body.inputs_of(load)[0];
+        let there = self.translate_operand(pointer, entry, &mut { MAX_NODES })?;
+        Ok(self.analysis.term(there))
     }
 
     /// Operands are proxies, not leaders: alias analysis may be shown them.
@@ -70,7 +81,6 @@ impl<'f> Planner<'_, '_, 'f> {
         let end = self.analysis.body.end_of(edge.from);
         let is_movable = match info.op {
             Op::Pure(_) => true,
-
             Op::Load(_) | Op::Reader(_) => {
                 self.analysis.memory.visits[node].state <= self.analysis.body.blocks[edge.to].top
             }
@@ -256,13 +266,8 @@ impl<'f> Planner<'_, '_, 'f> {
                 _ => return None,
             };
         }
-        let ((own, own_offset), (other, other_offset)) = (
-            analysis.terms.split(analysis.term(pointer)),
-            analysis.terms.split(analysis.term(base)),
-        );
-        let distance =
-            own_offset.checked_sub(other_offset).and_then(|distance| u32::try_from(distance).ok());
-        let extent = match (distance.filter(|_| own == other), size) {
+        let distance = analysis.terms.distance(analysis.term(base), analysis.term(pointer));
+        let extent = match (distance.and_then(|distance| u32::try_from(distance).ok()), size) {
             (Some(0), Some(size)) => Extent::Exactly(size.into()),
             (Some(distance), Some(size)) => Extent::AtMost(u64::from(distance) + u64::from(size)),
             _ => Extent::Anywhere,

@@ -1,0 +1,19 @@
+//! What is fast on the target.
+
+use super::{Address, Inst, Library, ffi};
+
+impl Inst<'_> {
+    /// Whether it takes as long as several plain instructions: a division, a root or a real call.
+    pub fn is_slow(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_slow(self.raw()) }
+    }
+}
+
+impl<'f> Library<'f> {
+    /// Whether one quick instruction loads an integer of so many bytes from an address so aligned.
+    pub fn has_fast_load(self, bytes: u8, from: Address<'f>) -> bool {
+        // SAFETY: the run is still going on, and the address is a live pointer.
+        unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }
+    }
+}
