@@ -1,0 +1,93 @@
+"""Runs other programs, and turns their failures into messages for the user."""
+
+import functools
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+
+#: Flags for the plugin would change the figures without appearing in the results.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PASSES_FLAGS"}
+QUOTED_LINES = 10
+
+Command = list[str | Path]
+
+
+class BenchError(Exception):
+    """The benchmark cannot go on. The message says why."""
+
+
+class CommandFailed(BenchError):
+    """A command ran, and crashed or reported an error."""
+
+
+def progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def locate(tool: str | Path) -> str:
+    path = shutil.which(tool)
+    if path is None:
+        raise BenchError(f"{tool} is missing: install it, and put it on PATH")
+    return path
+
+
+def run(
+    command: Command,
+    purpose: str,
+    *,
+    stdin: Path | None = None,
+    environment: dict[str, str] = ENVIRONMENT,
+    timeout: float | None = None,
+) -> subprocess.CompletedProcess[str]:
+    """Runs a command that must succeed. `purpose` completes the sentence "cannot ..."."""
+    tool, *arguments = command
+    try:
+        with open(stdin or os.devnull, "rb") as source:
+            done = subprocess.run(
+                [locate(tool), *arguments],
+                stdin=source,
+                env=environment,
+                timeout=timeout,
+                capture_output=True,
+                text=True,
+                errors="backslashreplace",
+            )
+    except subprocess.TimeoutExpired:
+        raise BenchError(f"cannot {purpose}: it did not end in {timeout} s") from None
+    if done.returncode != 0:
+        cause = f"cannot {purpose}: it {describe_end(done.returncode)}"
+        raise CommandFailed("\n".join([cause, *done.stderr.splitlines()[:QUOTED_LINES]]))
+    return done
+
+
+def describe_end(status: int) -> str:
+    if status < 0:
+        return f"was killed by a signal ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
+
+
+def wall_seconds(
+    command: Command,
+    purpose: str,
+    *,
+    stdin: Path | None = None,
+    environment: dict[str, str] = ENVIRONMENT,
+) -> float:
+    """Times a command. It has no timeout, under which Python would poll for the end."""
+    start = time.perf_counter()
+    run(command, purpose, stdin=stdin, environment=environment)
+    return time.perf_counter() - start
+
+
+@functools.cache
+def version(tool: str) -> str:
+    """The first line of a tool's `--version` that holds a number."""
+    lines = run([tool, "--version"], f"ask {tool} for its version").stdout.splitlines()
+    return next((line.strip() for line in lines if any(map(str.isdigit, line))), "unknown")
