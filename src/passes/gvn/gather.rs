@@ -41,8 +41,8 @@ struct Piece {
 pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, plan: &mut Plan<'f>) {
     let touched = LazyCell::new(|| {
         let mut touched = plan.frozen_loads.clone();
-touched.extend(plan.replacements.iter().map(|replacement| replacement.node));
-touched
+        touched.extend(plan.replacements.iter().map(|replacement| replacement.node));
+        touched
     });
     let (mut gathered, mut replacements) = (EntitySet::new(), Vec::new());
     // Users come first, so that the widest integer is found.

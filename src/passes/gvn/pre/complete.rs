@@ -150,6 +150,9 @@ impl Planner<'_, '_, '_> {
     ) -> Result<NodeId, Obstacle> {
         let (info, term) = (self.analysis.body.nodes[form], self.analysis.term(form));
         let end = self.analysis.body.end_of(self.analysis.body.edges[edge].from);
+        if let Some(shared) = self.own_copy(form, edge) {
+            return Ok(shared);
+        }
         if let Some(&earlier) = self.edge_copies.get(&(edge, term))
             && self.analysis.are_twins(self.analysis.unfold(earlier), form)
         {
@@ -177,6 +180,14 @@ impl Planner<'_, '_, '_> {
             self.edge_copies.insert((edge, term), node);
         }
         Ok(node)
+    }
+
+    /// The copy that this attempt has just made of a form with several users.
+    fn own_copy(&self, form: NodeId, edge: EdgeId) -> Option<NodeId> {
+        let is_here =
+            |step: &&Step| matches!(step.recipe, Recipe::Copy { edge: its, .. } if its == edge);
+        let mut copies = self.steps.iter().rev().take_while(is_here).map(|step| step.node);
+        copies.find(|&copy| self.analysis.unfold(copy) == form)
     }
 
     /// An address costs little, so one that is built in another way keeps its flags.

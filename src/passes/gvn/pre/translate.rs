@@ -16,14 +16,27 @@ use crate::passes::gvn::memory::{Content, Place};
 use crate::passes::gvn::terms::Term;
 
 /// The budget: how many nodes of one expression are translated.
-const MAX_NODES: u32 = 16;
+const MAX_NODES: usize = 16;
 
 /// An edge into a join, with its place among the join's edges.
 pub type Entry = (usize, EdgeId);
 
+/// That of one expression, whose parts may be shared.
+struct Translation {
+    entry: Entry,
+    begun: usize,
+    done: SmallVec<[(NodeId, NodeId); MAX_NODES]>,
+}
+
+impl Translation {
+    fn along(entry: Entry) -> Self {
+        Self { entry, begun: 0, done: SmallVec::new() }
+    }
+}
+
 impl<'f> Planner<'_, '_, 'f> {
     pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
-        let there = self.translate_parts(node, entry, &mut { MAX_NODES })?;
+        let there = self.translate_parts(node, &mut Translation::along(entry))?;
         let (body, born) =
             (&self.analysis.body, self.analysis.terms.born(self.analysis.term(there)));
         assert!(
@@ -40,7 +53,7 @@ impl<'f> Planner<'_, '_, 'f> {
         entry: Entry,
     ) -> Result<Term, Obstacle> {
         let pointer = self.analysis.body.inputs_of(load)[0];
-        let there = self.translate_operand(pointer, entry, &mut { MAX_NODES })?;
+        let there = self.translate_operand(pointer, &mut Translation::along(entry))?;
         Ok(self.analysis.term(there))
     }
 
@@ -48,10 +61,10 @@ impl<'f> Planner<'_, '_, 'f> {
     fn translate_operand(
         &mut self,
         node: NodeId,
-        entry: Entry,
-        budget: &mut u32,
+        translation: &mut Translation,
     ) -> Result<NodeId, Obstacle> {
-        let (body, join) = (&self.analysis.body, self.analysis.body.edges[entry.1].to);
+        let (body, (slot, edge)) = (&self.analysis.body, translation.entry);
+        let join = body.edges[edge].to;
         let Number { leader, proxy, .. } = self.analysis.numbers[node];
         let current = self.current(leader);
         let is_phi_here = |&node: &NodeId| {
@@ -59,24 +72,30 @@ impl<'f> Planner<'_, '_, 'f> {
         };
         if let Some(phi) = [proxy, current].into_iter().find(is_phi_here) {
             self.has_met_leader |= phi != proxy;
-            Ok(self.analysis.numbers[body.inputs_of(phi)[entry.0]].proxy)
+            Ok(self.analysis.numbers[body.inputs_of(phi)[slot]].proxy)
         } else if body.is_above(proxy, join) {
             Ok(proxy)
         } else if body.is_above(current, join) && !body.is_address(proxy) {
             self.has_met_leader = true;
             Ok(current)
         } else {
-            self.translate_parts(self.analysis.unfold(proxy), entry, budget)
+            let part = self.analysis.unfold(proxy);
+            if let Some(&(_, there)) = translation.done.iter().find(|&&(done, _)| done == part) {
+                return Ok(there);
+            }
+            let there = self.translate_parts(part, translation)?;
+            translation.done.push((part, there));
+            Ok(there)
         }
     }
 
     fn translate_parts(
         &mut self,
         node: NodeId,
-        entry: Entry,
-        budget: &mut u32,
+        translation: &mut Translation,
     ) -> Result<NodeId, Obstacle> {
-        *budget = budget.checked_sub(1).ok_or(Obstacle::Untranslatable)?;
+        translation.begun += 1;
+        let entry = translation.entry;
         let (info, edge) = (self.analysis.body.nodes[node], &self.analysis.body.edges[entry.1]);
         let end = self.analysis.body.end_of(edge.from);
         let is_movable = match info.op {
@@ -86,16 +105,12 @@ impl<'f> Planner<'_, '_, 'f> {
             }
             _ => false,
         };
-        if !is_movable {
+        if !is_movable || translation.begun > MAX_NODES {
             return Err(Obstacle::Untranslatable);
         }
         let mut operands = SmallVec::<[_; 4]>::new();
         for operand in info.operands() {
-            operands.push(self.translate_operand(
-                self.analysis.body.inputs[operand],
-                entry,
-                budget,
-            )?);
+            operands.push(self.translate_operand(self.analysis.body.inputs[operand], translation)?);
         }
         if matches!(info.op, Op::Pure(_))
             && self.analysis.is_form(node)
