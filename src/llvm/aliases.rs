@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::ffi::{self, AliasesRef, RawExtent, RawQuery};
 use super::marshal::read_list;
 use super::scope::Brand;
-use super::{Access, Block, Code, Inst, Kind, Value};
+use super::{Access, Block, Call, Code, Inst, Kind, Value};
 
 /// A batch of questions. It caches its answers, so it borrows the code against edits.
 pub struct Aliases<'c, 'f>(AliasesRef, PhantomData<&'c Code<'f>>);
@@ -53,6 +53,8 @@ pub struct Traits<'f> {
     pub is_invariant: bool,
     /// Whether it promises the same value as every other such access through its pointer.
     pub is_in_invariant_group: bool,
+    /// Whether it speaks of `noalias` scopes.
+    pub has_scopes: bool,
 }
 
 impl<'f> Access<'f> {
@@ -67,7 +69,24 @@ impl<'f> Access<'f> {
             is_unordered: raw.is_unordered,
             is_invariant: raw.is_invariant,
             is_in_invariant_group: raw.is_in_invariant_group,
+            has_scopes: raw.has_scopes,
         }
+    }
+}
+
+impl Call<'_> {
+    /// Whether it is a real call that may write all memory that has escaped.
+    pub fn writes_anywhere(self) -> bool {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_writes_anywhere(self.raw()) }
+    }
+}
+
+impl Value<'_> {
+    /// Whether it is an argument, and neither `noalias` nor `byval`.
+    pub fn is_aliased_argument(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { ffi::passes_is_aliased_argument(self.raw()) }
     }
 }
 

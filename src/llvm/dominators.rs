@@ -26,12 +26,14 @@ impl Dominators {
     /// `parents` has each block's immediate dominator, in the function's order. The numbering
     /// depends on the graph alone, not on how LLVM came by its tree.
     pub(super) fn new(graph: &Graph<'_>, parents: impl Iterator<Item = Option<BlockId>>) -> Self {
-        let mut nodes = SecondaryMap::<_, Node>::with_capacity(graph.ids().len());
+        let mut nodes = SecondaryMap::<_, Node>::new();
+        nodes.resize(graph.ids().len());
         for (block, parent) in graph.ids().zip(parents) {
             nodes[block].parent = parent.into();
         }
         // A block comes before its dominators in post-order.
-        let mut sizes = SecondaryMap::<_, u32>::with_capacity(graph.ids().len());
+        let mut sizes = SecondaryMap::<_, u32>::new();
+        sizes.resize(graph.ids().len());
         for &block in graph.post_order() {
             sizes[block] += 1;
             if let Some(parent) = nodes[block].parent.expand() {

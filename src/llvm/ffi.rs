@@ -160,6 +160,7 @@ pub struct RawTraits {
     pub is_unordered: bool,
     pub is_invariant: bool,
     pub is_in_invariant_group: bool,
+    pub has_scopes: bool,
 }
 
 /// How far an access may reach from its pointer.
@@ -425,6 +426,8 @@ unsafe extern "C" {
         tag: *const c_void,
         other: *const c_void,
     ) -> bool;
+    pub fn passes_writes_anywhere(call: LLVMValueRef) -> bool;
+    pub fn passes_is_aliased_argument(value: LLVMValueRef) -> bool;
     pub fn passes_has_scopes(inst: LLVMValueRef) -> bool;
     pub fn passes_has_same_tags(access: LLVMValueRef, other: LLVMValueRef) -> bool;
     /// `state` is a writer, a block with a memory phi, or null for the function's entry.

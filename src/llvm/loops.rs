@@ -14,6 +14,7 @@ pub struct Loops {
 impl Loops {
     pub(super) fn new(blocks: impl Iterator<Item = (BlockId, [Option<BlockId>; 2])>) -> Self {
         let mut headers = SecondaryMap::new();
+        headers.resize(blocks.size_hint().0);
         for (block, pair) in blocks {
             headers[block] = pair.map(PackedOption::from);
         }

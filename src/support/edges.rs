@@ -1,6 +1,6 @@
 //! The edges out of a block, each with the condition under which it is taken.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::llvm::{BlockId, Graph, Inst, Kind, Value};
 
@@ -36,6 +36,18 @@ pub fn edges_of<'f>(
             |&to| Edge { to, taken: if is_indirect { Taken::IfAddressed } else { Taken::Always } };
         return successors.iter().map(edge).collect();
     };
+    if let (&[first, second], false) = (successors, branch.is_switch())
+        && first != second
+    {
+        let edge = |to| Edge {
+            to,
+            taken: Taken::IfAmong(
+                condition,
+                smallvec![condition.ty().constant((to == first).into())],
+            ),
+        };
+        return SmallVec::from_buf([first.min(second), first.max(second)].map(edge));
+    }
     let mut cases: SmallVec<[_; 2]> =
         successors.iter().copied().zip(branch.case_values()).collect();
     cases.sort_by_key(|&(to, _)| to);

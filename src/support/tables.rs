@@ -6,7 +6,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 #[inline]
 pub fn grown<K: EntityRef, V: Clone>(table: &mut SecondaryMap<K, V>, key: K) -> &mut V {
     if table.get(key).is_none() {
-        table.resize(2 * key.index() + 32);
+        table.resize(key.index() + key.index() / 4 + 64);
     }
     &mut table[key]
 }

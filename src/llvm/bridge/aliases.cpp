@@ -113,6 +113,16 @@ bool passes_types_differ(AliasesRef A, const void *Tag, const void *Other) {
              AliasResult::NoAlias;
 }
 
+bool passes_writes_anywhere(LLVMValueRef C) {
+  auto *Call = unwrap<CallBase>(C);
+  return !Call->getIntrinsicID() &&
+         isModSet(Call->getMemoryEffects().getModRef(IRMemLocation::Other));
+}
+
+bool passes_is_aliased_argument(LLVMValueRef V) {
+  return isa<Argument>(unwrap(V)) && !isIdentifiedObject(unwrap(V));
+}
+
 bool passes_has_scopes(LLVMValueRef Inst) {
   AAMDNodes Tags = unwrap<Instruction>(Inst)->getAAMetadata();
   return Tags.Scope || Tags.NoAlias;

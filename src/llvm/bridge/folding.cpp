@@ -17,6 +17,8 @@ uint32_t passes_int_bits(LLVMTypeRef Ty) {
 }
 
 LLVMValueRef passes_int_constant(LLVMTypeRef Ty, int64_t Number) {
+  if (unwrap(Ty)->isIntegerTy(1))
+    return wrap(ConstantInt::getBool(unwrap(Ty)->getContext(), Number & 1));
   APInt Wide(64, Number, /*isSigned=*/true);
   return wrap(
       ConstantInt::get(unwrap(Ty), Wide.sextOrTrunc(passes_int_bits(Ty))));

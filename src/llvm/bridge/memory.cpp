@@ -139,6 +139,8 @@ RawTraits passes_access_traits(LLVMValueRef Access) {
   for (auto [Kind, Node] : Metadata) {
     Traits.tag = Kind == LLVMContext::MD_tbaa ? Node : Traits.tag;
     Traits.is_invariant |= Kind == LLVMContext::MD_invariant_load;
+    Traits.has_scopes |=
+        Kind == LLVMContext::MD_alias_scope || Kind == LLVMContext::MD_noalias;
     Traits.is_in_invariant_group |= Kind == LLVMContext::MD_invariant_group;
   }
   return Traits;

@@ -55,14 +55,14 @@ impl<'a, 'f> Analysis<'a, 'f> {
             f,
             tree,
             terms: Terms::with_capacity(size),
-            numbers: SecondaryMap::new(),
+            numbers: SecondaryMap::with_capacity(2 * size),
             providers: Scoped::new(tree, size * 2 / 3),
             facts: Facts::new(tree),
             memory,
             truths,
             live_edges: EntitySet::with_capacity(body.edges.len()),
             leaves: SecondaryMap::new(),
-            stands_for: SecondaryMap::new(),
+            stands_for: SecondaryMap::with_capacity(2 * size),
             body,
         };
         analysis.numbers.resize(size);
@@ -161,12 +161,9 @@ impl<'a, 'f> Analysis<'a, 'f> {
         block == BlockId::ENTRY || self.live_incoming(block).next().is_some()
     }
 
-    pub fn live_instructions(&self) -> Vec<NodeId> {
-        let mut nodes = Vec::with_capacity(self.body.nodes.len());
-        for &block in self.body.order.iter().filter(|&&block| self.is_live(block)) {
-            nodes.extend(self.body.instructions(block));
-        }
-        nodes
+    pub fn live_instructions(&self) -> impl Iterator<Item = NodeId> {
+        let blocks = self.body.order.iter().filter(|&&block| self.is_live(block));
+        blocks.flat_map(|&block| self.body.instructions(block))
     }
 
     /// The constant that a block's branch or switch chooses by.
@@ -230,11 +227,8 @@ impl<'a, 'f> Analysis<'a, 'f> {
 /// Prints each class that has several members.
 impl fmt::Display for Analysis<'_, '_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut members: Vec<_> = self
-            .live_instructions()
-            .into_iter()
-            .flat_map(|node| [self.leader(node), node])
-            .collect();
+        let mut members: Vec<_> =
+            self.live_instructions().flat_map(|node| [self.leader(node), node]).collect();
         members.sort_by_key(|&node| (self.term(node), self.body.nodes[node].since, node));
         members.dedup();
         let classes = members.chunk_by(|&one, &other| self.term(one) == self.term(other));

@@ -6,11 +6,11 @@ use super::memory::Content;
 use super::plan::{Plan, Reason, Recipe, Replacement, Step};
 use crate::llvm::{Intrinsic, Kind};
 
-pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>) -> Plan<'f> {
+pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId]) -> Plan<'f> {
     let dead_blocks =
         analysis.body.order.iter().copied().filter(|&block| !analysis.is_live(block)).collect();
     let mut plan = Plan { live_edges: analysis.live_edges.clone(), dead_blocks, ..Plan::default() };
-    for node in analysis.live_instructions() {
+    for &node in live {
         let (op, number) = (analysis.body.nodes[node].op, analysis.numbers[node]);
         if number.leader != node {
             match op {

@@ -38,7 +38,7 @@ struct Piece {
 }
 
 /// It comes after all other plans, and leaves alone whatever those touch.
-pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, plan: &mut Plan<'f>) {
+pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId], plan: &mut Plan<'f>) {
     let touched = LazyCell::new(|| {
         let mut touched = plan.frozen_loads.clone();
         touched.extend(plan.replacements.iter().map(|replacement| replacement.node));
@@ -46,7 +46,7 @@ pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, plan: &mut Plan<'f>) {
     });
     let (mut gathered, mut replacements) = (EntitySet::new(), Vec::new());
     // Users come first, so that the widest integer is found.
-    for root in analysis.live_instructions().into_iter().rev() {
+    for &root in live.iter().rev() {
         if let Op::Pure(Operator::Binary(op, Some(bits))) = analysis.body.nodes[root].op
             && is_join(op)
             && !gathered.contains(root)

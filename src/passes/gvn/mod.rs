@@ -96,9 +96,11 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
     numbering::run(&mut analysis, log);
     log.trace(|| analysis.to_string());
 
-    let mut plan = full::plan(&mut analysis);
-    pre::plan(&mut analysis, &mut plan, copies, log);
-    gather::plan(&mut analysis, &mut plan);
+    let mut live = Vec::with_capacity(analysis.body.nodes.len());
+    analysis.live_instructions().for_each(|node| live.push(node));
+    let mut plan = full::plan(&mut analysis, &live);
+    pre::plan(&mut analysis, &live, &mut plan, copies, log);
+    gather::plan(&mut analysis, &live, &mut plan);
 
     let body = analysis.into_body();
     edit::apply(f, &body, &plan, log) && plan.reveals_constants

@@ -36,7 +36,7 @@ impl<'a, T: Copy> Scoped<'a, T> {
         Self {
             tree,
             lists: Vec::with_capacity(capacity),
-            list_of: SecondaryMap::new(),
+            list_of: SecondaryMap::with_capacity(3 * capacity),
             added: Vec::with_capacity(capacity),
         }
     }

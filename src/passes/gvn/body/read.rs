@@ -16,7 +16,7 @@ impl<'f> Body<'f> {
         let mut body = Self {
             blocks: SecondaryMap::with_capacity(f.flow.graph().ids().len()),
             edges: PrimaryMap::with_capacity(2 * order.len()),
-            nodes: PrimaryMap::with_capacity(16 * order.len()),
+            nodes: PrimaryMap::with_capacity(16 * order.len() + 64),
             order: order.clone(),
             written: Vec::new(),
             inputs: Vec::new(),
@@ -113,14 +113,16 @@ impl<'f> Body<'f> {
         }
         for id in self.instructions(block) {
             let (inst, first) = (self.nodes[id].inst(), self.written.len());
-            if let (Op::Phi, Kind::Phi(phi)) = (self.nodes[id].op, inst.kind()) {
+            if matches!(self.nodes[id].op, Op::Phi)
+                && let Kind::Phi(phi) = inst.kind()
+            {
                 self.written.resize(first + self.blocks[block].incoming.len(), id);
                 for (from, value) in reachable_entries(f, phi) {
-                    self.written[first + slots[from]] = self.use_of(value);
+                    self.written[first + slots[from]] = self.use_of(value, id);
                 }
             } else {
                 for value in inst.operands() {
-                    let operand = self.use_of(value);
+                    let operand = self.use_of(value, id);
                     self.written.push(operand);
                 }
             }
@@ -130,8 +132,12 @@ impl<'f> Body<'f> {
         }
     }
 
-    fn use_of(&mut self, value: Value<'f>) -> NodeId {
-        let node = self.node_of(value);
+    /// Many an operand is the instruction just before its user.
+    fn use_of(&mut self, value: Value<'f>, user: NodeId) -> NodeId {
+        let previous = NodeId::new(user.index() - 1);
+        let is_it =
+            self.nodes[previous].value == value && !matches!(self.nodes[previous].op, Op::Top);
+        let node = if is_it { previous } else { self.node_of(value) };
         self.nodes[node].uses += 1;
         node
     }

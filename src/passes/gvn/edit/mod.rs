@@ -25,7 +25,7 @@ pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &L
         body,
         plan,
         log,
-        forward: SecondaryMap::new(),
+        forward: SecondaryMap::with_capacity(body.nodes.len()),
         built: SecondaryMap::new(),
         doomed: Vec::new(),
         new_phis: Vec::new(),

@@ -6,6 +6,7 @@
 //! or from an earlier access.
 
 mod content;
+mod shortcuts;
 mod stores;
 mod walk;
 
@@ -96,9 +97,11 @@ impl<'a, 'f> Memory<'a, 'f> {
         if let Some(aliases) = &aliases {
             body.read_memory(f, aliases);
         }
+        let mut visits = SecondaryMap::with_capacity(2 * body.nodes.len());
+        visits.resize(body.nodes.len());
         Self {
             aliases,
-            visits: SecondaryMap::new(),
+            visits,
             accesses: FxHashMap::with_capacity_and_hasher(readers / 2, Default::default()),
             recorded: Vec::with_capacity(readers),
             effective: EntitySet::new(),

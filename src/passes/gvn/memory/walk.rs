@@ -8,8 +8,8 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Memory, Place};
-use crate::llvm::{BlockId, Traits};
+use super::Place;
+use crate::llvm::BlockId;
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{Node, NodeId, Op, Point};
 use crate::passes::gvn::terms::{Term, wrap};
@@ -177,50 +177,10 @@ impl<'f> Analysis<'_, 'f> {
             return false;
         }
         walk.fuel -= QUESTION;
-        self.memory.aliases.as_ref().is_none_or(|aliases| {
-            aliases.may_write(self.body.nodes[writer].inst(), walk.place.query)
-        })
-    }
-
-    /// Most questions are settled by the tags, and the same few pairs of those recur.
-    fn types_differ(&mut self, place: Place<'f>, writer: NodeId) -> bool {
-        let Memory { aliases: Some(aliases), unrelated, .. } = &mut self.memory else {
-            return false;
-        };
-        let Op::Store(Traits { tag: Some(written), .. }) = self.body.nodes[writer].op else {
-            return false;
-        };
-        let read = place.traits.and_then(|traits| traits.tag).filter(|_| place.query.trusts_types);
-        read.is_some_and(|read| {
-            *unrelated.entry((written, read)).or_insert_with(|| aliases.types_differ(written, read))
-        })
-    }
-
-    /// Whether a store writes what was just loaded from the place, and is so aligned that it hits
-    /// the whole place or none of it.
-    fn writes_back(&self, place: Place<'f>, store: NodeId) -> bool {
-        let nodes = &self.body.nodes;
-        let (Op::Store(Traits { size: Some(size), .. }), Some(traits)) =
-            (nodes[store].op, place.traits)
-        else {
-            return false;
-        };
-        let load = self.body.inputs_of(store)[0];
-        let is_aligned = |node: NodeId| {
-            nodes[node]
-                .inst()
-                .as_access()
-                .is_some_and(|access| access.address().align.bytes() >= size.into())
-        };
-        matches!(nodes[load].op, Op::Load(_))
-            && self.memory.visits[load].address == place.address
-            && nodes[load].memory == nodes[store].memory
-            && nodes[load].value.ty() == place.ty
-            && !place.ty.is_aggregate()
-            && !traits.is_atomic
-            && place.query.trusts_types
-            && is_aligned(load)
-            && is_aligned(store)
+        self.is_past_telling(walk.place, writer)
+            || self.memory.aliases.as_ref().is_none_or(|aliases| {
+                aliases.may_write(self.body.nodes[writer].inst(), walk.place.query)
+            })
     }
 
     /// How a store, a `memset` or a copy lies to the place, if their terms tell.

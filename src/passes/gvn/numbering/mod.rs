@@ -102,7 +102,8 @@ impl Numbering<'_, '_, '_> {
         let result = |analysis: &Analysis<'_, '_>, node| {
             (analysis.numbers[node], analysis.memory.visits[node].content)
         };
-        let (nodes, revision) = (self.analysis.live_instructions(), self.analysis.memory.revision);
+        let nodes: Vec<_> = self.analysis.live_instructions().collect();
+        let revision = self.analysis.memory.revision;
         let settled: Vec<_> = nodes.iter().map(|&node| result(self.analysis, node)).collect();
         self.rewind(NodeId::ENTRY);
         assert!(

@@ -17,10 +17,10 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn of(analysis: &Analysis<'_, '_>) -> Self {
-        let (nodes, mut census) = (analysis.live_instructions(), Self::default());
-        census.grains.reserve(nodes.len() / 3);
-        for node in nodes {
+    pub fn of(analysis: &Analysis<'_, '_>, live: &[NodeId]) -> Self {
+        let mut census = Self::default();
+        census.grains.reserve(live.len() / 3);
+        for &node in live {
             let size = match analysis.body.nodes[node].op {
                 Op::Load(_) if analysis.leader(node) != node => continue,
                 Op::Load(access) | Op::OrderedLoad(access) | Op::Store(access) => access.size,

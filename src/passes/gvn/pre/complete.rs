@@ -63,7 +63,10 @@ impl Planner<'_, '_, '_> {
     ) -> Result<SmallVec<[Lack; 2]>, Obstacle> {
         let (join, mut lacking, mut is_found) =
             (self.analysis.body.nodes[phi].block, SmallVec::new(), false);
-        for entry in self.entries(join) {
+        // The ways round a loop are the likeliest to end the attempt.
+        let mut entries = self.entries(join);
+        entries.sort_by_key(|&(_, edge)| !self.analysis.body.edges[edge].retreats);
+        for entry in entries {
             let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
             let found = self.or_undo(|planner| planner.search(there, end));
             self.log.trace(|| self.describe(form, entry, there, found.is_ok()));
@@ -73,6 +76,7 @@ impl Planner<'_, '_, '_> {
                     is_found = true;
                 }
                 Err(Obstacle::Budget) => return Err(Obstacle::Budget),
+                Err(_) if self.is_beyond_help(entry.1) => return Err(Obstacle::Absent),
                 Err(_) if lacking.len() < self.licence.most_lacking() => {
                     match self.anticipation(join, point) {
                         Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
@@ -90,6 +94,14 @@ impl Planner<'_, '_, '_> {
         let may_rise =
             self.licence == Licence::RarelyChanged && self.analysis.body.has_retreating_edge(join);
         if is_found || may_rise { Ok(lacking) } else { Err(Obstacle::Absent) }
+    }
+
+    /// Whether a copy could neither go on the edge nor rise from it.
+    fn is_beyond_help(&self, edge: EdgeId) -> bool {
+        let (body, edge) = (&self.analysis.body, &self.analysis.body.edges[edge]);
+        edge.retreats
+            && body.outgoing(edge.from).len() > 1
+            && self.licence != Licence::RarelyChanged
     }
 
     /// Some of the paths to the lacking edge may have the value too. The copy then goes higher up.

@@ -29,7 +29,7 @@ impl Planner<'_, '_, '_> {
         }
         let first = self
             .census
-            .get_or_init(|| Census::of(analysis))
+            .get_or_init(|| Census::of(analysis, self.live))
             .first(analysis.terms.split(address))?;
         let nest = loops.nest(point.block);
         let tops =

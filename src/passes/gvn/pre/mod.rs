@@ -54,14 +54,14 @@ pub struct Copies {
 
 pub fn plan<'f>(
     analysis: &mut Analysis<'_, 'f>,
+    live: &[NodeId],
     plan: &mut Plan<'f>,
     copies: Copies,
     log: &Log<'_>,
 ) {
-    let nodes = analysis.live_instructions();
     let mut planner = Planner {
-        fuel: FUEL_SHARED * nodes.len(),
-        size: nodes.len(),
+        fuel: FUEL_SHARED * live.len(),
+        live,
         census: OnceCell::new(),
         analysis,
         plan,
@@ -84,7 +84,7 @@ pub fn plan<'f>(
         steps: Vec::new(),
         open: Vec::new(),
     };
-    for node in nodes {
+    for &node in live {
         if planner.is_candidate(node) {
             planner.fuel = planner.fuel.max(FUEL_EACH);
             match planner.or_undo(|planner| planner.attempt(node)) {
@@ -101,8 +101,8 @@ struct Planner<'p, 'a, 'f> {
     copies: Copies,
     log: &'p Log<'p>,
     fuel: usize,
-    /// How many live instructions there are.
-    size: usize,
+    /// The instructions that can run, in order.
+    live: &'p [NodeId],
     census: OnceCell<Census>,
     pressure: OnceCell<SecondaryMap<BlockId, u32>>,
     /// What takes the place of each node that has been planned for.

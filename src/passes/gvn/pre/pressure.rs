@@ -9,9 +9,9 @@ use crate::llvm::{BlockId, Kind};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{NodeId, Op, Operator};
 
-pub fn estimate(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, u32> {
+pub fn estimate(analysis: &Analysis<'_, '_>, nodes: &[NodeId]) -> SecondaryMap<BlockId, u32> {
     let body = &analysis.body;
-    let last_uses = last_uses(analysis);
+    let last_uses = last_uses(analysis, nodes);
     // For each node, how many more values are live from there on.
     let mut changes = vec![0_i32; body.nodes.len() + 1];
     for (node, &last) in last_uses.iter().filter(|&(_, &last)| last != NodeId::ENTRY) {
@@ -21,7 +21,8 @@ pub fn estimate(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, u32> {
             changes[last.index()] -= 1;
         }
     }
-    let (mut pressure, mut live, mut counted) = (SecondaryMap::new(), 0, 0);
+    let (mut pressure, mut live, mut counted) =
+        (SecondaryMap::with_capacity(body.order.len()), 0, 0);
     for &block in &body.order {
         let through = body.blocks[block].top.index() + 1;
         live += changes[counted..through].iter().sum::<i32>();
@@ -30,7 +31,7 @@ pub fn estimate(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, u32> {
     pressure
 }
 
-fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
+fn last_uses(analysis: &Analysis<'_, '_>, nodes: &[NodeId]) -> SecondaryMap<NodeId, NodeId> {
     let (body, loops) = (&analysis.body, analysis.f.flow.loops());
     let mut loop_ends = SecondaryMap::new();
     for &block in &body.order {
@@ -46,9 +47,7 @@ fn last_uses(analysis: &Analysis<'_, '_>) -> SecondaryMap<NodeId, NodeId> {
         let outlived = loops.nest(block).take_while(|&header| body.is_above(value, header)).last();
         last_uses[value] = last_uses[value].max(outlived.map_or(user, |header| loop_ends[header]));
     };
-    for user in
-        analysis.live_instructions().into_iter().filter(|&user| analysis.leader(user) == user)
-    {
+    for &user in nodes.iter().filter(|&&user| analysis.leader(user) == user) {
         let (info, inputs) = (&body.nodes[user], body.inputs_of(user));
         if matches!(info.op, Op::Phi) {
             for (slot, edge) in analysis.live_incoming(info.block) {

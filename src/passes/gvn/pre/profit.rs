@@ -96,9 +96,10 @@ impl Planner<'_, '_, '_> {
 
     /// Whether a value should be kept in a register from the top of a block on.
     pub(super) fn has_room(&self, node: NodeId, block: BlockId) -> bool {
-        self.size <= SMALL
+        self.live.len() <= SMALL
             || self.weight(node) == SLOW
-            || self.pressure.get_or_init(|| pressure::estimate(self.analysis))[block] <= MAX_LIVE
+            || self.pressure.get_or_init(|| pressure::estimate(self.analysis, self.live))[block]
+                <= MAX_LIVE
     }
 
     /// An address folds into its access and a comparison into its branch, unless a phi is between.
