@@ -139,15 +139,19 @@ struct Planner<'p, 'a, 'f> {
 impl Planner<'_, '_, '_> {
     fn is_candidate(&self, node: NodeId) -> bool {
         let analysis = &*self.analysis;
-        let is_kind = match analysis.body.nodes[node].op {
-            Op::Pure(_) | Op::Reader(_) => true,
+        let info = &analysis.body.nodes[node];
+        let is_kind = match info.op {
+            // No other block can have what is made of this one's own values.
+            Op::Pure(_) | Op::Reader(_) => {
+                analysis.terms.born(analysis.term(node)) <= analysis.body.blocks[info.block].top
+            }
             Op::Load(_) => {
                 matches!(analysis.memory.visits[node].content, Content::Unknown)
                     && !self.plan.frozen_loads.contains(node)
             }
             _ => false,
         };
-        is_kind && analysis.leader(node) == node && analysis.body.nodes[node].uses > 0
+        is_kind && analysis.leader(node) == node && info.uses > 0
     }
 
     fn attempt(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
