@@ -26,7 +26,7 @@ class Metric(StrEnum):
 
     @property
     def is_exact(self) -> bool:
-        """Whether it repeats, and so is taken once and not in every round."""
+        """Whether every run gives the same figure, so one sample is enough."""
         return self in (Metric.INSTRUCTIONS, Metric.CODE_BYTES)
 
 

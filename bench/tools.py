@@ -80,7 +80,7 @@ def wall_seconds(
     stdin: Path | None = None,
     environment: dict[str, str] = ENVIRONMENT,
 ) -> float:
-    """Times a command. It has no timeout, under which Python would poll for the end."""
+    """Times a command. No timeout: with one, Python polls for the exit and blurs the time."""
     start = time.perf_counter()
     run(command, purpose, stdin=stdin, environment=environment)
     return time.perf_counter() - start

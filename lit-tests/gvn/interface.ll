@@ -15,7 +15,7 @@
 ; RUN:   -disable-output %s 2>&1 | FileCheck %s --check-prefix=REMARK
 ; REMARK-DAG: moved a load to the one path that lacked it
 ; REMARK-DAG: a repeated load stays: its memory may be written by a call to @touch
-; REMARK-DAG: an expression stays: a copy might trap before a call that does not return
+; REMARK-DAG: an expression stays: a copy might trap where the original would not have run
 
 ; The edge is split, yet these analyses are kept.
 ; RUN: %opt -passes='require<memoryssa>,my-newgvn-pre' -debug-pass-manager \

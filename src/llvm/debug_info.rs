@@ -35,6 +35,17 @@ impl<'f> Code<'f> {
         self.erase(inst);
     }
 
+    /// Says that the variables in these allocas have no known value anywhere.
+    pub fn forget_contents(&mut self, allocas: impl Iterator<Item = Alloca<'f>>) {
+        let described = allocas.filter(|alloca| alloca.is_described());
+        let allocas: Vec<_> = described.map(|alloca| alloca.raw()).collect();
+        if !allocas.is_empty() {
+            self.record(Change::Instructions);
+            // SAFETY: they are live allocas of this function.
+            unsafe { ffi::passes_forget_contents(allocas.as_ptr(), allocas.len()) };
+        }
+    }
+
     /// Says that `part`, after its `padding`, now holds these bytes of `whole`.
     pub fn describe_part(
         &mut self,

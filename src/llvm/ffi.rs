@@ -324,7 +324,7 @@ unsafe extern "C" {
     pub fn passes_is_null_invalid(function: LLVMValueRef, pointer_type: LLVMTypeRef) -> bool;
     pub fn passes_access_traits(access: LLVMValueRef) -> RawTraits;
 
-    pub fn passes_can_speculate(
+    pub fn passes_is_readable(
         run: RunRef,
         load: LLVMValueRef,
         base: LLVMValueRef,
@@ -659,6 +659,7 @@ unsafe extern "C" {
         count: usize,
     );
     pub fn passes_forget_records(alloca_or_write: LLVMValueRef);
+    pub fn passes_forget_contents(allocas: *const LLVMValueRef, count: usize);
     pub fn passes_is_described(alloca: LLVMValueRef) -> bool;
 }
 

@@ -91,15 +91,15 @@ impl<'f> Flow<'f> {
         simplify_in(self.run.0, inst, operands)
     }
 
-    /// As [`Load::can_speculate`], given the conditions that dominate `point`.
-    pub fn can_speculate(
+    /// As [`Load::is_readable`], given the conditions that dominate `point`.
+    pub fn is_readable(
         &self,
         load: Load<'f>,
         base: Value<'f>,
         offset: u64,
         point: Inst<'f>,
     ) -> bool {
-        load.can_speculate_in(self.run.0, base, offset, point)
+        load.is_readable_in(self.run.0, base, offset, point)
     }
 
     /// Whether `first` has run on every path to `second`. If `second` is unreachable there is no

@@ -172,13 +172,13 @@ impl<'f> Load<'f> {
         unsafe { ffi::passes_promises_non_null(self.raw()) }
     }
 
-    /// Whether a load like this one, from `base + offset`, could not trap just before `point`.
-    pub fn can_speculate(self, base: Value<'f>, offset: u64, point: Inst<'f>) -> bool {
-        self.can_speculate_in(ptr::null_mut(), base, offset, point)
+    /// Whether `base` is declared to have the bytes at `offset` that a load like this one needs.
+    pub fn is_readable(self, base: Value<'f>, offset: u64, point: Inst<'f>) -> bool {
+        self.is_readable_in(ptr::null_mut(), base, offset, point)
     }
 
     /// With a `run` that is not null, it also draws on the conditions that dominate `point`.
-    pub(super) fn can_speculate_in(
+    pub(super) fn is_readable_in(
         self,
         run: RunRef,
         base: Value<'f>,
@@ -187,7 +187,7 @@ impl<'f> Load<'f> {
     ) -> bool {
         assert!(base.ty().is_pointer(), "{base} is no pointer");
         // SAFETY: all are live, and of the kinds that the bridge asks for.
-        unsafe { ffi::passes_can_speculate(run, self.raw(), base.raw(), offset, point.raw()) }
+        unsafe { ffi::passes_is_readable(run, self.raw(), base.raw(), offset, point.raw()) }
     }
 }
 

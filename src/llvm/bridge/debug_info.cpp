@@ -8,6 +8,7 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace passes {
@@ -237,6 +238,28 @@ void passes_describe_promotion(LLVMValueRef A, const LLVMValueRef *Definitions,
   }
   for (DbgVariableRecord *Reader : Readers)
     Reader->eraseFromParent();
+}
+
+void passes_forget_contents(const LLVMValueRef *Allocas, size_t Count) {
+  SmallDenseMap<DebugVariableAggregate, SmallVector<Fragment, 1>> Lost;
+  for (LLVMValueRef Alloca : ArrayRef(Allocas, Count))
+    for (DbgVariableRecord *Home : homesOf(unwrap<AllocaInst>(Alloca)))
+      Lost[DebugVariableAggregate(Home)].push_back(
+          Home->getFragmentOrEntireVariable());
+  if (Lost.empty())
+    return;
+  // An assignment's record outlives its write, so only a search finds them all.
+  for (Instruction &I :
+       instructions(unwrap<Instruction>(*Allocas)->getFunction()))
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      for (Fragment Bits : Lost.lookup(DebugVariableAggregate(&Record)))
+        if (!Bits.SizeInBits ||
+            DIExpression::fragmentsOverlap(
+                Bits, Record.getFragmentOrEntireVariable())) {
+          Record.setKillLocation();
+          if (Record.isDbgAssign())
+            Record.setKillAddress();
+        }
 }
 
 void passes_forget_records(LLVMValueRef Inst) {

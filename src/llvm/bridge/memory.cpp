@@ -146,8 +146,8 @@ RawTraits passes_access_traits(LLVMValueRef Access) {
   return Traits;
 }
 
-bool passes_can_speculate(RunRef R, LLVMValueRef L, LLVMValueRef Base,
-                          uint64_t Offset, LLVMValueRef Before) {
+bool passes_is_readable(RunRef R, LLVMValueRef L, LLVMValueRef Base,
+                        uint64_t Offset, LLVMValueRef Before) {
   auto *Load = unwrap<LoadInst>(L);
   const DataLayout &Layout = layoutOf(Load);
   TypeSize Size = Layout.getTypeStoreSize(Load->getType());
@@ -156,10 +156,10 @@ bool passes_can_speculate(RunRef R, LLVMValueRef L, LLVMValueRef Base,
     return false;
   uint64_t End = SaturatingAdd(Offset, Size.getFixedValue());
   return isUIntN(std::min(Bits, 64u) - 1, End) &&
-         isSafeToLoadUnconditionally(unwrap(Base), Load->getAlign(),
-                                     APInt(Bits, End), Layout,
-                                     unwrap<Instruction>(Before), nullptr,
-                                     R ? &unwrapRun(R).dominators() : nullptr);
+         isDereferenceableAndAlignedPointer(
+             unwrap(Base), Load->getAlign(), APInt(Bits, End), Layout,
+             unwrap<Instruction>(Before), nullptr,
+             R ? &unwrapRun(R).dominators() : nullptr);
 }
 
 } // namespace passes

@@ -1,18 +1,62 @@
 //! Finds the buffers whose every use is in sight, so that a write to one matters only if a read
 //! does.
 
-use rustc_hash::FxHashSet;
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{CastKind, Function, Inst, Intrinsic, Kind, MemCopy, Use};
 
 /// The budget: past so many uses of its pointers, all of a buffer's writes stay.
 const MAX_USES: usize = 512;
 
+#[derive(Default)]
+pub struct Buffers<'f> {
+    /// Each buffer, with its writes until something live reads it.
+    unread: Vec<(Inst<'f>, Vec<Inst<'f>>)>,
+    /// The buffer that an instruction reads, as an index into `unread`.
+    reads: FxHashMap<Inst<'f>, usize>,
+}
+
+impl<'f> Buffers<'f> {
+    /// Takes in an alloca, or a call that could go if it were unused, if it makes such a buffer.
+    pub fn consider(&mut self, f: &Function<'f>, object: Inst<'f>) {
+        let is_local = match object.kind() {
+            Kind::Call(call) => {
+                call.ty().is_pointer()
+                    && call.effects().writes
+                    && f.library.is_removable_allocation(call)
+            }
+            kind => matches!(kind, Kind::Alloca(_)),
+        };
+        if is_local && let Some(Buffer { reads, writes }) = Buffer::at(f, object) {
+            self.reads.extend(reads.into_iter().map(|read| (read, self.unread.len())));
+            self.unread.push((object, writes));
+        }
+    }
+
+    pub fn unread_writes(&self) -> impl Iterator<Item = Inst<'f>> {
+        self.unread.iter().flat_map(|(_, writes)| writes).copied()
+    }
+
+    pub fn unread_objects(&self) -> impl Iterator<Item = Inst<'f>> {
+        self.unread.iter().filter(|(_, writes)| !writes.is_empty()).map(|&(object, _)| object)
+    }
+
+    /// The writes that become live with an instruction. Each is handed out once.
+    pub fn take_writes_for(&mut self, inst: Inst<'f>) -> Vec<Inst<'f>> {
+        self.reads
+            .get(&inst)
+            .map(|&buffer| mem::take(&mut self.unread[buffer].1))
+            .unwrap_or_default()
+    }
+}
+
 /// An alloca or an allocation whose address goes nowhere but to these.
 #[derive(Default)]
-pub struct Buffer<'f> {
-    pub reads: Vec<Inst<'f>>,
-    pub writes: Vec<Inst<'f>>,
+struct Buffer<'f> {
+    reads: Vec<Inst<'f>>,
+    writes: Vec<Inst<'f>>,
 }
 
 enum Role {
@@ -27,7 +71,7 @@ enum Role {
 }
 
 impl<'f> Buffer<'f> {
-    pub fn at(f: &Function<'f>, object: Inst<'f>) -> Option<Self> {
+    fn at(f: &Function<'f>, object: Inst<'f>) -> Option<Self> {
         let (mut buffer, mut pending) = (Self::default(), vec![object]);
         let (mut pointers, mut choices) = (FxHashSet::from_iter([object]), Vec::new());
         let mut budget = MAX_USES;
@@ -73,7 +117,7 @@ fn role<'f>(f: &Function<'f>, at: Use<'f>) -> Option<Role> {
                 Some(Role::Write)
             }
             Intrinsic::MemCopy => Some(Role::Read),
-            // The library's description is costly to set up, so the look of `free` comes first.
+            // Asking the library is costly, so the call must first be shaped like `free`.
             Intrinsic::None
                 if call.is_external()
                     && call.operands().count() <= 3

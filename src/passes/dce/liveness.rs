@@ -3,12 +3,10 @@
 //! A block is live if it matters whether it runs: it holds a live instruction, or a live phi
 //! tells its edge from others.
 
-use std::mem;
-
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::buffers::Buffer;
+use super::buffers::Buffers;
 use crate::llvm::{BlockId, Code, Function, Graph, Inst, Kind, Value};
 use crate::support::removable::is_removable;
 
@@ -23,10 +21,7 @@ pub struct Liveness<'a, 'f> {
     live_blocks: SecondaryMap<BlockId, bool>,
     /// Live instructions whose operands have yet to hear of it.
     worklist: Vec<Entry<'f>>,
-    /// For each buffer that nothing live has read so far, its writes.
-    unread: Vec<Vec<Inst<'f>>>,
-    /// The buffer that an instruction reads, as an index into `unread`.
-    reads: FxHashMap<Inst<'f>, usize>,
+    buffers: Buffers<'f>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +47,7 @@ impl<'a, 'f> Liveness<'a, 'f> {
         let blocks = graph.ids().len();
         let (mut candidates, mut roots) =
             (Vec::with_capacity(8 * blocks), Vec::with_capacity(4 * blocks));
-        let mut buffers = Vec::new();
+        let mut buffers = Buffers::default();
         for block in graph.ids() {
             for inst in graph.block(block).instructions() {
                 let entry = |also_needs| Entry { inst, block, also_needs };
@@ -61,19 +56,14 @@ impl<'a, 'f> Liveness<'a, 'f> {
                     Kind::Branch(_) => candidates.push(entry(Extra::Nothing)),
                     Kind::Phi(_) => candidates.push(entry(Extra::Predecessors)),
                     Kind::Alloca(_) => {
-                        buffers.extend(Buffer::at(f, inst));
+                        buffers.consider(f, inst);
                         candidates.push(entry(Extra::Markers));
                     }
                     Kind::Call(call) if call.as_marker().is_some() => {
                         candidates.push(entry(Extra::Nothing))
                     }
-                    Kind::Call(call) if is_removable(inst, f.library) => {
-                        if call.ty().is_pointer()
-                            && call.effects().writes
-                            && f.library.is_removable_allocation(call)
-                        {
-                            buffers.extend(Buffer::at(f, inst));
-                        }
+                    Kind::Call(_) if is_removable(inst, f.library) => {
+                        buffers.consider(f, inst);
                         candidates.push(entry(Extra::Nothing));
                     }
                     Kind::Call(_) => roots.push(entry(Extra::Nothing)),
@@ -82,13 +72,8 @@ impl<'a, 'f> Liveness<'a, 'f> {
                 }
             }
         }
-        let (mut unread, mut reads) = (Vec::new(), FxHashMap::default());
-        for buffer in buffers {
-            reads.extend(buffer.reads.into_iter().map(|read| (read, unread.len())));
-            unread.push(buffer.writes);
-        }
-        if !unread.is_empty() {
-            let writes: FxHashSet<_> = unread.iter().flatten().collect();
+        let writes: FxHashSet<_> = buffers.unread_writes().collect();
+        if !writes.is_empty() {
             candidates.extend(roots.extract_if(.., |root| writes.contains(&root.inst)));
         }
         let doubtful = candidates
@@ -104,8 +89,7 @@ impl<'a, 'f> Liveness<'a, 'f> {
             doubtful,
             live_blocks,
             worklist: roots,
-            unread,
-            reads,
+            buffers,
         };
         liveness.propagate();
         liveness
@@ -117,6 +101,11 @@ impl<'a, 'f> Liveness<'a, 'f> {
 
     pub fn is_block_live(&self, block: BlockId) -> bool {
         self.live_blocks[block]
+    }
+
+    /// The allocas and allocations that are written, and that nothing live reads.
+    pub fn unread_buffers(&self) -> Vec<Inst<'f>> {
+        self.buffers.unread_objects().collect()
     }
 
     /// What is not live so far, last first, which puts most users before their operands.
@@ -148,10 +137,8 @@ impl<'a, 'f> Liveness<'a, 'f> {
         while let Some(Entry { inst, block, also_needs }) = self.worklist.pop() {
             self.live_blocks[block] = true;
             inst.operands().for_each(|operand| self.mark(operand));
-            if let Some(&buffer) = self.reads.get(&inst) {
-                mem::take(&mut self.unread[buffer])
-                    .into_iter()
-                    .for_each(|write| self.mark(write.into()));
+            for write in self.buffers.take_writes_for(inst) {
+                self.mark(write.into());
             }
             match also_needs {
                 Extra::Nothing => {}

@@ -62,7 +62,10 @@ fn remove_dead_code(f: &mut Function<'_>, log: &Log<'_>) {
         jumps = control::solve(f, &mut liveness);
     }
 
-    let dead = liveness.dead();
+    let (dead, buffers) = (liveness.dead(), liveness.unread_buffers());
+    if !dead.is_empty() {
+        removal::abandon(f, &buffers, log);
+    }
     removal::remove(f, &dead, &jumps, log);
 }
 

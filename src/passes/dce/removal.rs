@@ -3,8 +3,17 @@
 use cranelift_entity::EntitySet;
 
 use super::control::Jump;
-use crate::llvm::{Function, Inst};
+use crate::llvm::{Function, Inst, Kind};
 use crate::support::Log;
+
+/// A write at a variable index has no debug record, so those of the other writes would go stale.
+pub fn abandon<'f>(f: &mut Function<'f>, buffers: &[Inst<'f>], log: &Log<'_>) {
+    log.count("buffers abandoned", buffers.len());
+    f.code.forget_contents(buffers.iter().filter_map(|buffer| match buffer.kind() {
+        Kind::Alloca(alloca) => Some(alloca),
+        _ => None,
+    }));
+}
 
 pub fn remove<'f>(f: &mut Function<'f>, dead: &[Inst<'f>], jumps: &[Jump<'f>], log: &Log<'_>) {
     for &inst in dead.iter().filter(|inst| !inst.is_terminator()) {

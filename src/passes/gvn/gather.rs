@@ -4,7 +4,7 @@
 //!   p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3]      =>      bswap(load i32, p)
 //! ```
 //!
-//! The pieces share no bit, so `or`, `add` and `xor` all join them alike. The result is poison if
+//! The pieces share no bit, so `or`, `add` and `xor` all combine them alike. The result is poison if
 //! any byte is, both before and after.
 
 use std::cell::LazyCell;
@@ -48,7 +48,7 @@ pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId], plan: &mut Pla
     // Users come first, so that the widest integer is found.
     for &root in live.iter().rev() {
         if let Op::Pure(Operator::Binary(op, Some(bits))) = analysis.body.nodes[root].op
-            && is_join(op)
+            && combines(op)
             && !gathered.contains(root)
             && let Some(parts) = parts_of(analysis, root, bits)
             && let Some(gathering) = as_one_load(analysis, &parts)
@@ -63,7 +63,7 @@ pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId], plan: &mut Pla
     plan.replacements.append(&mut replacements);
 }
 
-fn is_join(op: BinaryOp) -> bool {
+fn combines(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::Or | BinaryOp::Add | BinaryOp::Xor)
 }
 
@@ -78,7 +78,7 @@ fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<Small
             return None;
         }
         match (info.op, &body.written[info.operands()]) {
-            (Op::Pure(Operator::Binary(op, _)), &[left, right]) if is_join(op) => {
+            (Op::Pure(Operator::Binary(op, _)), &[left, right]) if combines(op) => {
                 parts.extend([right, left].map(|node| Part { node, shift, room }));
             }
             (Op::Pure(Operator::Binary(BinaryOp::ShiftLeft, _)), &[node, amount]) => {
@@ -93,7 +93,9 @@ fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<Small
             }
             (Op::Load(traits), _) if !traits.is_atomic => {
                 let bits = info.value.ty().int_bits()?;
-                (bits.is_multiple_of(8) && bits <= room).then_some(())?;
+                if !bits.is_multiple_of(8) || bits > room {
+                    return None;
+                }
             }
             _ => return None,
         }

@@ -44,8 +44,8 @@
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
 //!
 //! Requires the dominator tree, the loops, MemorySSA and alias analysis. It removes no edge: a
-//! branch that it decides is left on a constant. So it keeps them all, except MemorySSA in the rare
-//! function where a load is redone as frozen bytes.
+//! branch that it decides is left on a constant. So it keeps them all, except MemorySSA where
+//! loads are gathered, or redone as frozen bytes.
 
 mod analysis;
 mod body;

@@ -72,6 +72,11 @@ pub enum Recipe {
         edge: EdgeId,
         is_speculative: bool,
     },
+    /// Its input plus so many bytes, with no flags.
+    Offset {
+        edge: EdgeId,
+        bytes: i64,
+    },
     Cut {
         content: Content,
         point: Point,
@@ -82,6 +87,16 @@ pub enum Recipe {
         point: Point,
     },
     Gather(Gathering),
+}
+
+impl Recipe {
+    /// The edge on which it is built, if on any.
+    pub fn edge(self) -> Option<EdgeId> {
+        match self {
+            Self::Copy { edge, .. } | Self::Offset { edge, .. } => Some(edge),
+            _ => None,
+        }
+    }
 }
 
 /// One load in the place of several neighbours, which are in one block.

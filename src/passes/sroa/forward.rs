@@ -33,7 +33,7 @@ pub fn loads<'f>(
         let written = Span::merge(writes.map(|slice| slice.span));
         variables.extend(written.iter().filter_map(|&span| variable(f, &uses, span)));
         variables.extend(uses.slices.iter().filter_map(|slice| unwritten(&uses, slice, &written)));
-        if let Some(reader) = uses.reader {
+        if let Some(reader) = uses.reader() {
             agenda.hold_for_copies(&uses, Reason::Readers.at(reader), log);
         }
     }

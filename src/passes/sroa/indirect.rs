@@ -5,14 +5,16 @@ use rustc_hash::FxHashMap;
 use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
 use super::uses::advance;
-use crate::llvm::{
-    Access, CastKind, Flags, Function, Inst, Intrinsic, Kind, Layout, Offset, Use, Value,
-};
+use crate::llvm::{Access, CastKind, Function, Inst, Intrinsic, Kind, Layout, Offset, Use, Value};
 
 /// The budget: how many pointers are followed behind one use. Past it, the alloca stays.
 const MAX_POINTERS: usize = 128;
 
+/// An offset that stands for no bound, and can still be added to.
 const BEYOND_ANY_ALLOCA: i64 = 1 << 60;
+
+/// Two offsets below this do not wrap in an index of 16 bits.
+pub const SMALL_OFFSET: i64 = 1 << 14;
 
 pub struct Indirect<'f> {
     /// Where the alloca's address enters a select, a phi or a variable `getelementptr`.
@@ -54,31 +56,21 @@ impl<'f> Indirect<'f> {
                 reach.is_known = false;
                 readers.push(at.user);
             } else {
-                let offset = match step_of(at.user)? {
-                    Some(step) if low == high => {
-                        Some([advance(f.layout, at.user.into(), low, step); 2])
-                    }
-                    Some(step) => {
-                        // All such steps together must be too short to wrap around.
-                        let all = step.saturating_mul(4 * MAX_POINTERS as i64);
-                        let is_short = all.unsigned_abs() < 1 << 60
-                            && advance(f.layout, at.user.into(), all, 0) == all;
-                        is_short.then(|| [low, high].map(|end| end.saturating_add(step)))
-                    }
-                    None => {
-                        is_indexed = true;
-                        after_index(f.layout, at.user, low).filter(|_| low == high)
-                    }
+                let step = step_of(at.user)?;
+                is_indexed |= step.is_none();
+                let after = match step {
+                    Some(step) => after_step(f.layout, at.user, [low, high], step),
+                    None => after_index(f.layout, at.user, low).filter(|_| low == high),
                 };
-                reach.is_known &= offset.is_some_and(|[low, high]| low <= high);
-                let offset = offset.unwrap_or([low, high]);
-                offset.into_iter().for_each(|end| reach.include(end));
+                reach.is_known &= after.is_some_and(|[low, high]| low <= high);
+                let ends = after.unwrap_or([low, high]);
+                ends.into_iter().for_each(|end| reach.include(end));
                 // A pointer that is met at two offsets may be stepping round a loop.
-                let earlier = offsets.insert(at.user, offset);
-                reach.is_known &= earlier.is_none_or(|earlier| earlier == offset);
+                let earlier = offsets.insert(at.user, ends);
+                reach.is_known &= earlier.is_none_or(|earlier| earlier == ends);
                 if earlier.is_none() {
                     pointers.push(at.user);
-                    pending.extend(f.code.uses(at.user).map(|at| (at, offset)));
+                    pending.extend(f.code.uses(at.user).map(|at| (at, ends)));
                 }
             }
             if pointers.len() > MAX_POINTERS {
@@ -136,6 +128,23 @@ fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
     }
 }
 
+/// The least and the greatest offset after a constant step.
+fn after_step<'f>(
+    layout: Layout<'f>,
+    user: Inst<'f>,
+    [low, high]: [i64; 2],
+    step: i64,
+) -> Option<[i64; 2]> {
+    if low == high {
+        return Some([advance(layout, user.into(), low, step); 2]);
+    }
+    // All such steps together must be too short to wrap around.
+    let all = step.saturating_mul(4 * MAX_POINTERS as i64);
+    let is_short = all.unsigned_abs() < BEYOND_ANY_ALLOCA as u64
+        && advance(layout, user.into(), all, 0) == all;
+    is_short.then(|| [low, high].map(|end| end.saturating_add(step)))
+}
+
 /// The least and the greatest offset after a `getelementptr` with one variable index. No index may
 /// be negative, for `inbounds` binds each partial sum too.
 fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, offset: i64) -> Option<[i64; 2]> {
@@ -147,13 +156,13 @@ fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, offset: i64) -> Option<[i
         (advance(layout, user.into(), sum, 0) == sum).then_some(sum)
     };
     let is_small = |other: Value<'f>| {
-        other == index || other.as_int().is_some_and(|other| (0..1 << 14).contains(&other))
+        other == index || other.as_int().is_some_and(|other| (0..SMALL_OFFSET).contains(&other))
     };
     let by_bounds = || {
         let bounds = index.signed_bounds(layout).filter(|bounds| *bounds.start() >= 0)?;
         Some([exactly(*bounds.start())?, exactly(*bounds.end())?])
     };
-    let only_rises = gep.flags().include(Flags::no_wrap_if(|_| true));
+    let only_rises = gep.flags().no_signed_wrap && gep.flags().no_unsigned_wrap;
     let bounds = by_bounds().filter(|_| constant >= 0 && gep.operands().skip(1).all(is_small));
     bounds.or(only_rises.then_some([offset, BEYOND_ANY_ALLOCA]))
 }

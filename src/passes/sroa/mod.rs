@@ -106,7 +106,7 @@ fn find_uses<'f>(
     outcomes.reverse();
     // These come after all the new branches, each of which would outdate the loops that they weigh by.
     for (&alloca, outcome) in allocas.iter().zip(&outcomes) {
-        if outcome.as_ref().is_ok_and(Uses::are_indexed)
+        if outcome.as_ref().is_ok_and(|uses| uses.unbounded().next().is_some())
             && let Ok(uses) = Uses::of(f, alloca)
         {
             indexed::unfold(f, &uses, log);
@@ -118,7 +118,7 @@ fn find_uses<'f>(
     }
     let mut found = Vec::new();
     for (alloca, outcome) in allocas.into_iter().zip(outcomes) {
-        match outcome.and_then(Uses::with_known_writers) {
+        match outcome.and_then(|uses| uses.with_known_writers(log)) {
             Ok(uses) => found.push(uses),
             Err(obstacle) => agenda.hold(alloca, obstacle, log),
         }

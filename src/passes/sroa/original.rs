@@ -28,7 +28,7 @@ struct LocalCopy<'f> {
     loads: Vec<Load<'f>>,
 }
 
-/// It outdates the uses of each alloca that it frees, and of the original if that is one too.
+/// Erases each such `memcpy`, which outdates the [`Uses`] of both its ends.
 pub fn read_through<'f>(f: &mut Function<'f>, shared: &[Uses<'f>], log: &Log<'_>) {
     let mut copies: Vec<_> =
         shared.iter().filter(|uses| !uses.are_outdated()).filter_map(LocalCopy::of).collect();
@@ -62,14 +62,17 @@ impl<'f> LocalCopy<'f> {
             match (slice.role, slice.role.user().as_access()) {
                 (Role::Copy(transfer, Side::Destination), None) if copy.is_none() => {
                     let TransferKind::Bulk(bulk) = transfer.kind else { return None };
-                    copy = Some(Some(bulk).filter(|_| {
-                        transfer.size == uses.size && slice.span.size() == uses.size
-                    })?);
+                    if transfer.size != uses.size || slice.span.size() != uses.size {
+                        return None;
+                    }
+                    copy = Some(bulk);
                 }
                 (_, access) => accesses.push(access?),
             }
         }
-        if uses.indirect.iter().any(|indirect| !indirect.readers.is_empty()) || uses.is_looked_at {
+        if uses.indirect.iter().any(|indirect| !indirect.readers.is_empty())
+            || uses.onlooker.is_some()
+        {
             return None;
         }
         accesses.extend(uses.indirect.iter().flat_map(|indirect| &indirect.accesses));

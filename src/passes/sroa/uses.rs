@@ -8,7 +8,7 @@ use crate::llvm::{
     Access, Align, Alloca, Call, CastKind, Function, Inst, Intrinsic, Kind, Layout, Marker, MemSet,
     Use, Value,
 };
-use crate::support::bytes;
+use crate::support::{Log, bytes};
 
 /// Offsets are added as `i64` and turned into bits, so larger allocas are left alone.
 const MAX_SIZE: u64 = 1 << 40;
@@ -32,7 +32,7 @@ pub enum Role<'f> {
     Pinned {
         at: Use<'f>,
         offset: u64,
-        /// For a select or a phi, an index into [`Uses::indirect`].
+        /// For a select, a phi or a variable index, an index into [`Uses::indirect`].
         behind: Option<usize>,
     },
 }
@@ -59,10 +59,8 @@ pub struct Uses<'f> {
     pub slices: Vec<Slice<'f>>,
     /// Accesses behind a select, a phi or a variable index. Those of known reach are also slices.
     pub indirect: Vec<Indirect<'f>>,
-    /// A user that may read any byte, or that looks at the address.
-    pub reader: Option<Inst<'f>>,
-    /// Whether some user, not behind a choice or an index, is such a reader.
-    pub is_looked_at: bool,
+    /// A user that is no load, and may read any byte or look at the address.
+    pub onlooker: Option<Inst<'f>>,
     pub markers: Vec<Marker<'f>>,
     /// Mentions in the bundles of `assume`s, which can be dropped.
     pub hints: Vec<Use<'f>>,
@@ -84,8 +82,7 @@ impl<'f> Uses<'f> {
                 size,
                 slices: Vec::new(),
                 indirect: Vec::new(),
-                reader: None,
-                is_looked_at: false,
+                onlooker: None,
                 markers: Vec::new(),
                 hints: Vec::new(),
                 dead: Vec::new(),
@@ -102,24 +99,22 @@ impl<'f> Uses<'f> {
         }
     }
 
-    /// Refuses an alloca that is written at unknown offsets. One that is only read so has a reader.
-    pub fn with_known_writers(mut self) -> Result<Self, Obstacle<'f>> {
-        self.is_looked_at = self.reader.is_some();
-        self.confine_indices();
-        for unbounded in self.indirect.iter().filter(|indirect| indirect.reach.is_none()) {
-            if unbounded.writes() {
-                return Err(Reason::VariableIndex.at(unbounded.entry.user));
-            }
-            self.reader.get_or_insert(unbounded.entry.user);
+    /// Refuses an alloca that is written at unknown offsets.
+    pub fn with_known_writers(mut self, log: &Log<'_>) -> Result<Self, Obstacle<'f>> {
+        self.confine_indices(log);
+        let writer = self.unbounded().find(|indirect| indirect.writes());
+        match writer.map(|indirect| indirect.entry.user) {
+            Some(user) => Err(Reason::VariableIndex.at(user)),
+            None => Ok(self),
         }
-        Ok(self)
     }
 
     /// Pins the bytes that variable indices can reach, if that leaves another use free.
-    fn confine_indices(&mut self) {
-        let unbounded = || self.indirect.iter().filter(|indirect| indirect.reach.is_none());
-        let spans: Option<Vec<_>> = unbounded().map(|indirect| indirect.indexed_reach).collect();
-        let Some(mut spans) = spans.filter(|spans| !spans.is_empty() && self.is_exclusive()) else {
+    fn confine_indices(&mut self, log: &Log<'_>) {
+        let spans: Option<Vec<_>> =
+            self.unbounded().map(|indirect| indirect.indexed_reach).collect();
+        let Some(mut spans) = spans.filter(|spans| !spans.is_empty() && self.onlooker.is_none())
+        else {
             return;
         };
         spans.sort_unstable();
@@ -140,17 +135,24 @@ impl<'f> Uses<'f> {
                     behind: Some(index),
                 };
                 self.slices.push(Slice { span, role });
+                log.count("indices confined", 1);
             }
         }
     }
 
-    pub fn are_indexed(&self) -> bool {
-        self.indirect.iter().any(|indirect| indirect.reach.is_none())
+    /// The choices and indices behind which any byte may be accessed.
+    pub fn unbounded(&self) -> impl Iterator<Item = &Indirect<'f>> {
+        self.indirect.iter().filter(|indirect| indirect.reach.is_none())
+    }
+
+    /// A user that keeps all the bytes together in memory.
+    pub fn reader(&self) -> Option<Inst<'f>> {
+        self.onlooker.or_else(|| Some(self.unbounded().next()?.entry.user))
     }
 
     /// Whether any user has been erased since they were found.
     pub fn are_outdated(&self) -> bool {
-        let direct = self.slices.iter().map(|slice| slice.role.user()).chain(self.reader);
+        let direct = self.slices.iter().map(|slice| slice.role.user()).chain(self.onlooker);
         let accesses = self
             .indirect
             .iter()
@@ -184,7 +186,7 @@ impl<'f> Uses<'f> {
 
     /// Whether the slices are all that ever looks at the alloca, so that it may be cut.
     pub fn is_exclusive(&self) -> bool {
-        self.reader.is_none()
+        self.reader().is_none()
     }
 }
 
@@ -212,7 +214,7 @@ impl<'f> Walk<'_, 'f> {
                 _ => self.indirect(at, offset)?,
             },
             Kind::Phi(_) | Kind::Select(_) => self.indirect(at, offset)?,
-            Kind::Compare(_) => self.found.reader = Some(at.user),
+            Kind::Compare(_) => self.found.onlooker = Some(at.user),
             Kind::Call(call) => self.call(call, at, offset)?,
             _ => return Err(Reason::Escapes.at(at.user)),
         }
@@ -266,7 +268,7 @@ impl<'f> Walk<'_, 'f> {
                 };
                 return self.add(offset, size.unwrap_or(u64::MAX), role);
             }
-            _ if only_reads(at) => self.found.reader = Some(at.user),
+            _ if only_reads(at) => self.found.onlooker = Some(at.user),
             _ => return Err(Reason::Escapes.at(call)),
         }
         Ok(())

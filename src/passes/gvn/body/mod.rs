@@ -174,6 +174,14 @@ impl<'f> Body<'f> {
         matches!(self.nodes[node].op, Op::Constant(_))
     }
 
+    pub fn is_load(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].op, Op::Load(_))
+    }
+
+    pub fn is_phi_of(&self, node: NodeId, block: BlockId) -> bool {
+        matches!(self.nodes[node].op, Op::Phi) && self.nodes[node].block == block
+    }
+
     pub fn is_address(&self, node: NodeId) -> bool {
         matches!(self.nodes[node].op, Op::Pure(Operator::Address { .. }))
     }

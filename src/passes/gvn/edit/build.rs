@@ -13,10 +13,8 @@ impl<'f> Editor<'_, 'f> {
     /// Phis come first and are filled last, since they may lie on cycles.
     pub(super) fn build(&mut self, steps: &[Step]) {
         // No edge can be split while a phi lacks its entry.
-        for step in steps {
-            if let Recipe::Copy { edge, .. } = step.recipe {
-                self.block_on(edge);
-            }
+        for edge in steps.iter().filter_map(|step| step.recipe.edge()) {
+            self.block_on(edge);
         }
         let mut phis = Vec::new();
         for &Step { node, recipe } in steps {
@@ -30,6 +28,10 @@ impl<'f> Editor<'_, 'f> {
             self.built[node] = Some(match recipe {
                 Recipe::Phi | Recipe::Same(_) => continue,
                 Recipe::Copy { edge, is_speculative } => self.copy(node, edge, is_speculative),
+                Recipe::Offset { edge, bytes } => {
+                    let (pointer, end) = (self.inputs(node)[0], self.block_on(edge).terminator());
+                    self.f.code.before(end).offset(pointer, bytes)
+                }
                 Recipe::Cut { content, point } => {
                     self.cut(content, self.body.nodes[node].value.ty(), point)
                 }
@@ -37,6 +39,7 @@ impl<'f> Editor<'_, 'f> {
                 Recipe::Select { model, point } => {
                     let (inputs, point) = (self.inputs(node), self.inst_at(point));
                     let model = self.body.nodes[model].inst();
+                    self.log.count("selects inserted", 1);
                     self.f.code.before(point).select_like(model, inputs[0], [inputs[1], inputs[2]])
                 }
             });
@@ -103,7 +106,7 @@ impl<'f> Editor<'_, 'f> {
         self.f.code.name_after(copy, model, ".pre");
         if is_speculative {
             self.f.code.make_speculative(copy);
-            // These promises would outlast what vouched for them, or make an address poison.
+            // These promises would outlast what vouched for them.
             if matches!(copy.kind(), Kind::Load(_) | Kind::Call(_) | Kind::Gep(_)) {
                 self.f.code.drop_promises(copy);
             }

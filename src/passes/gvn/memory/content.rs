@@ -159,7 +159,7 @@ impl<'f> Analysis<'_, 'f> {
                 && (!matches!(node.op, Op::OrderedLoad(_))
                     || node.inst().promises_the_same(load.into()))
             {
-                let is_load = |node: NodeId| matches!(self.body.nodes[node].op, Op::Load(_));
+                let is_load = |node: NodeId| self.body.is_load(node);
                 let is_merged = is_load(access) && is_load(self.leader(access));
                 return Some(if is_merged {
                     Content::Repeats(access)

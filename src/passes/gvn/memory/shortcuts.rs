@@ -53,8 +53,8 @@ impl<'f> Analysis<'_, 'f> {
     }
 
     /// Whether alias analysis would have nothing to go by: the place may lie in any object, and the
-    /// writer may reach any.
-    pub(super) fn is_past_telling(&self, place: Place<'f>, writer: NodeId) -> bool {
+    /// writer may reach any. Its answer would be that the place may be written.
+    pub(super) fn aliases_cannot_tell(&self, place: Place<'f>, writer: NodeId) -> bool {
         let is_bare = place.traits.is_some_and(|traits| !traits.has_scopes);
         let pointer = self.numbers[place.pointer].proxy;
         let Some(origin) = is_bare.then(|| self.unknown_origin(pointer)).flatten() else {

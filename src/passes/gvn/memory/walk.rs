@@ -177,7 +177,7 @@ impl<'f> Analysis<'_, 'f> {
             return false;
         }
         walk.fuel -= QUESTION;
-        self.is_past_telling(walk.place, writer)
+        self.aliases_cannot_tell(walk.place, writer)
             || self.memory.aliases.as_ref().is_none_or(|aliases| {
                 aliases.may_write(self.body.nodes[writer].inst(), walk.place.query)
             })

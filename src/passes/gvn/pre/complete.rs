@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::anticipated::Anticipation;
 use super::licence::Licence;
+use super::speculation::Voucher;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
 use crate::llvm::BlockId;
@@ -21,15 +22,9 @@ struct Lack {
 }
 
 impl Planner<'_, '_, '_> {
-    /// A phi at `join` that has the value of `node`, which is at `point`.
-    pub(super) fn complete(
-        &mut self,
-        node: NodeId,
-        join: BlockId,
-        point: Point,
-    ) -> Result<NodeId, Obstacle> {
-        self.open.clear();
-        self.complete_above(node, join, point, Anticipation::Certain)
+    /// A phi at `join` that has the value of `node`.
+    pub(super) fn complete(&mut self, node: NodeId, join: BlockId) -> Result<NodeId, Obstacle> {
+        self.complete_above(node, join, self.analysis.body.before(node), Anticipation::Certain)
     }
 
     /// `below` is how sure the way is from `point` to where the value is needed.
@@ -44,11 +39,11 @@ impl Planner<'_, '_, '_> {
             return Ok(known);
         }
         let phi = self.add_merge(form, join)?;
-        self.open.push(join);
+        self.attempt.joins.push(join);
         for Lack { entry, form, anticipation } in self.search_entries(phi, form, point)? {
             let anticipation = anticipation.min(below);
             let risen = self.or_undo(|planner| planner.rise(form, entry, anticipation));
-            let value = risen.or_else(|_| self.insert(form, entry.1, anticipation))?;
+            let value = risen.or_else(|_| self.insert(form, entry.edge, anticipation))?;
             self.set_entry(phi, entry, value);
         }
         Ok(phi)
@@ -65,7 +60,7 @@ impl Planner<'_, '_, '_> {
             (self.analysis.body.nodes[phi].block, SmallVec::new(), false);
         // The ways round a loop are the likeliest to end the attempt.
         let mut entries = self.entries(join);
-        entries.sort_by_key(|&(_, edge)| !self.analysis.body.edges[edge].retreats);
+        entries.sort_by_key(|entry| !self.analysis.body.edges[entry.edge].retreats);
         for entry in entries {
             let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
             let found = self.or_undo(|planner| planner.search(there, end));
@@ -76,8 +71,8 @@ impl Planner<'_, '_, '_> {
                     is_found = true;
                 }
                 Err(Obstacle::Budget) => return Err(Obstacle::Budget),
-                Err(_) if self.is_beyond_help(entry.1) => return Err(Obstacle::Absent),
-                Err(_) if lacking.len() < self.licence.most_lacking() => {
+                Err(_) if self.is_beyond_help(entry.edge) => return Err(Obstacle::Absent),
+                Err(_) if lacking.len() < self.attempt.licence.most_lacking() => {
                     match self.anticipation(join, point) {
                         Anticipation::None if is_found => return Err(Obstacle::NotAnticipated),
                         Anticipation::None => return Err(Obstacle::Unsearched),
@@ -91,8 +86,8 @@ impl Planner<'_, '_, '_> {
             }
         }
         // Some paths round the loop may have it, though the loop's own edge as a whole does not.
-        let may_rise =
-            self.licence == Licence::RarelyChanged && self.analysis.body.has_retreating_edge(join);
+        let may_rise = self.attempt.licence == Licence::RarelyChanged
+            && self.analysis.body.has_retreating_edge(join);
         if is_found || may_rise { Ok(lacking) } else { Err(Obstacle::Absent) }
     }
 
@@ -101,7 +96,7 @@ impl Planner<'_, '_, '_> {
         let (body, edge) = (&self.analysis.body, &self.analysis.body.edges[edge]);
         edge.retreats
             && body.outgoing(edge.from).len() > 1
-            && self.licence != Licence::RarelyChanged
+            && self.attempt.licence != Licence::RarelyChanged
     }
 
     /// Some of the paths to the lacking edge may have the value too. The copy then goes higher up.
@@ -113,16 +108,17 @@ impl Planner<'_, '_, '_> {
     ) -> Result<NodeId, Obstacle> {
         let (body, end) = (&self.analysis.body, self.end_of(entry));
         // Above a latch, the copy runs in vain once: when the loop ends.
-        let is_latch = self.licence == Licence::RarelyChanged && body.edges[entry.1].retreats;
+        let is_latch =
+            self.attempt.licence == Licence::RarelyChanged && body.edges[entry.edge].retreats;
         let anticipation = match body.outgoing(end.block).len() {
-            _ if self.open.len() > MAX_RISE => return Err(Obstacle::Absent),
+            _ if self.attempt.joins.len() > MAX_RISE => return Err(Obstacle::Absent),
             1 => anticipation,
             _ if is_latch => anticipation.min(Anticipation::UnlessStopped),
             _ => return Err(Obstacle::Absent),
         };
         let join = self.join_for(form, end).ok_or(Obstacle::Absent)?;
         // To come back to a loop's header would be to compute the value an iteration early.
-        if self.open.contains(&join) {
+        if self.attempt.joins.contains(&join) {
             return Err(Obstacle::Absent);
         }
         self.complete_above(form, join, end, anticipation)
@@ -136,7 +132,7 @@ impl Planner<'_, '_, '_> {
     ) -> Result<NodeId, Obstacle> {
         let (body, graph) = (&self.analysis.body, self.analysis.f.flow.graph());
         let info = &body.edges[edge];
-        let is_load = matches!(body.nodes[form].op, Op::Load(_));
+        let is_load = body.is_load(form);
         let is_only_way_round = || {
             self.analysis
                 .live_incoming(info.to)
@@ -174,19 +170,20 @@ impl Planner<'_, '_, '_> {
         if matches!(info.op, Op::Load(_)) && !self.copies.of_loads {
             return Err(Obstacle::Disabled);
         }
-        if info.inst().may_stop() || is_speculative && !self.can_speculate(form, edge) {
+        if info.inst().may_stop() || is_speculative && !info.inst().is_speculatable() {
             return Err(Obstacle::MayTrap);
         }
         let mut operands = SmallVec::<[_; 4]>::new();
-        for operand in info.operands() {
-            let operand = self.analysis.body.inputs[operand];
-            operands.push(match self.obtain_operand(operand, end) {
-                Some(found) => found,
-                None => self.copy(operand, edge, is_speculative)?,
-            });
+        if is_speculative && matches!(info.op, Op::Load(_)) {
+            operands.push(self.safe_address(form, edge)?);
+        } else {
+            for operand in info.operands() {
+                let operand = self.analysis.body.inputs[operand];
+                operands.push(self.obtain_or_copy(operand, edge, is_speculative)?);
+            }
         }
         let node = self.analysis.add_stand_in(form, Op::Opaque, &operands, end);
-        self.steps.push(Step { node, recipe: Recipe::Copy { edge, is_speculative } });
+        self.attempt.steps.push(Step { node, recipe: Recipe::Copy { edge, is_speculative } });
         // A speculative load's term rests on tags that hold only if the original runs.
         if !is_speculative {
             self.edge_copies.insert((edge, term), node);
@@ -196,20 +193,35 @@ impl Planner<'_, '_, '_> {
 
     /// The copy that this attempt has just made of a form with several users.
     fn own_copy(&self, form: NodeId, edge: EdgeId) -> Option<NodeId> {
-        let is_here =
-            |step: &&Step| matches!(step.recipe, Recipe::Copy { edge: its, .. } if its == edge);
-        let mut copies = self.steps.iter().rev().take_while(is_here).map(|step| step.node);
+        let is_here = |step: &&Step| step.recipe.edge() == Some(edge);
+        let mut copies = self.attempt.steps.iter().rev().take_while(is_here).map(|step| step.node);
         copies.find(|&copy| self.analysis.unfold(copy) == form)
     }
 
-    /// An address costs little, so one that is built in another way keeps its flags.
-    fn obtain_operand(&mut self, operand: NodeId, end: Point) -> Option<NodeId> {
-        let analysis = &*self.analysis;
+    fn safe_address(&mut self, load: NodeId, edge: EdgeId) -> Result<NodeId, Obstacle> {
+        let Voucher { pointer, offset } = self.voucher_for(load, edge).ok_or(Obstacle::MayTrap)?;
+        let pointer = self.obtain_or_copy(pointer, edge, false)?;
+        let body = &self.analysis.body;
+        let (address, end) = (body.inputs_of(load)[0], body.end_of(body.edges[edge].from));
+        let node = self.analysis.add_stand_in(address, Op::Opaque, &[pointer], end);
+        self.attempt.steps.push(Step { node, recipe: Recipe::Offset { edge, bytes: offset } });
+        Ok(node)
+    }
+
+    fn obtain_or_copy(
+        &mut self,
+        operand: NodeId,
+        edge: EdgeId,
+        is_speculative: bool,
+    ) -> Result<NodeId, Obstacle> {
+        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let end = body.end_of(body.edges[edge].from);
+        // An address costs little, so one that is built in another way keeps its flags.
         let is_unlike = |found| !analysis.are_twins(analysis.unfold(found), operand);
-        let is_address = analysis.is_form(operand) && analysis.body.is_address(operand);
-        if is_address && analysis.available(analysis.term(operand), end).is_some_and(is_unlike) {
-            return None;
-        }
-        self.obtain(operand, end)
+        let wants_its_own = analysis.is_form(operand)
+            && body.is_address(operand)
+            && analysis.available(analysis.term(operand), end).is_some_and(is_unlike);
+        let found = if wants_its_own { None } else { self.obtain(operand, end) };
+        found.map_or_else(|| self.copy(operand, edge, is_speculative), Ok)
     }
 }

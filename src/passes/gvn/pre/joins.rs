@@ -13,7 +13,7 @@ use crate::passes::gvn::terms::Term;
 impl Planner<'_, '_, '_> {
     pub(super) fn join_for(&mut self, node: NodeId, point: Point) -> Option<BlockId> {
         let join = self.next_join(self.analysis.term(node), point)?;
-        if matches!(self.analysis.body.nodes[node].op, Op::Load(_)) {
+        if self.analysis.body.is_load(node) {
             self.floor_for(self.analysis.memory.visits[node].address, point)?;
         }
         Some(join)

@@ -13,6 +13,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::anticipated::Anticipation;
 use super::licence::{LEAST_SAVED, Licence};
+use super::speculation::Voucher;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
 use crate::llvm::BlockId;
@@ -20,6 +21,10 @@ use crate::passes::gvn::body::{NodeId, Op, Point};
 
 /// The budget: from how many iterations back a value may come. Each costs a register and a move.
 const MAX_LAG: usize = 3;
+
+/// In bytes. What lies between two accesses so near is on the page of one of them, and their
+/// distance does not wrap in an index of 16 bits.
+const MAX_STRIDE: u64 = 1024;
 
 /// A loop with one way in and one way round.
 #[derive(Clone, Copy)]
@@ -47,17 +52,11 @@ struct Forerunner {
 impl Planner<'_, '_, '_> {
     /// For a node that the last iteration lacks, the first phi of a row at `header`.
     pub(super) fn carry(&mut self, node: NodeId, header: BlockId) -> Result<NodeId, Obstacle> {
-        let is_load = matches!(self.analysis.body.nodes[node].op, Op::Load(_));
-        let may_lag = is_load || self.licence == Licence::Carried;
+        let is_load = self.analysis.body.is_load(node);
+        let may_lag = is_load || self.attempt.licence == Licence::Carried;
         let cycle = may_lag.then(|| self.loop_at(header)).flatten().ok_or(Obstacle::Absent)?;
         if is_load {
-            let forerunner = self.forerunner_of(node, cycle).ok_or(Obstacle::Absent)?;
-            self.note_readable(node, &forerunner, cycle)?;
-            // A load is cheaper than the moves, unless it would have to wait for a store.
-            if !matches!(self.analysis.body.nodes[forerunner.access].op, Op::Store(_)) {
-                return Err(Obstacle::Carried);
-            }
-            self.licence = Licence::Carried;
+            self.admit_load(node, cycle)?;
         }
         let Row { forms, source } = self.row_of(node, cycle)?;
         let pays = || self.saved_with(node) >= LEAST_SAVED + forms.len() - 1;
@@ -68,14 +67,27 @@ impl Planner<'_, '_, '_> {
         if own == Anticipation::None {
             return Err(Obstacle::NotAnticipated);
         }
+        self.attempt.lags = forms.len() > 1;
         forms.into_iter().rev().try_fold(source, |next, form| {
             let anticipation = if form == node { own } else { Anticipation::UnlessStopped };
             self.link(form, next, cycle, anticipation)
         })
     }
 
+    /// What this notes outlasts a failure: a load that stays may yet go as a part of an expression.
+    fn admit_load(&mut self, load: NodeId, cycle: Loop) -> Result<(), Obstacle> {
+        let forerunner = self.forerunner_of(load, cycle).ok_or(Obstacle::Absent)?;
+        self.note_readable(load, &forerunner, cycle)?;
+        // A load is cheaper than the moves, unless it would have to wait for a store.
+        if !matches!(self.analysis.body.nodes[forerunner.access].op, Op::Store(_)) {
+            return Err(Obstacle::Carried);
+        }
+        self.attempt.licence = Licence::Carried;
+        Ok(())
+    }
+
     fn loop_at(&self, header: BlockId) -> Option<Loop> {
-        let retreats = |(_, edge): Entry| self.analysis.body.edges[edge].retreats;
+        let retreats = |Entry { edge, .. }: Entry| self.analysis.body.edges[edge].retreats;
         let is_header = self.analysis.f.flow.loops().is_header(header);
         let [entry, latch] = is_header.then(|| self.entries(header))?[..] else { return None };
         (!retreats(entry) && retreats(latch)).then_some(Loop { header, entry, latch })
@@ -113,19 +125,21 @@ impl Planner<'_, '_, '_> {
         let phi = self.add_merge(form, header)?;
         let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
         let found = self.or_undo(|planner| planner.search(there, end));
-        let first = found.or_else(|_| self.insert(there, entry.1, anticipation))?;
+        let first = found.or_else(|_| self.insert(there, entry.edge, anticipation))?;
         self.set_entry(phi, entry, first);
         self.set_entry(phi, latch, next);
         Ok(phi)
     }
 
-    /// Both it and the load are sure to run in the first iteration.
+    /// The load and its forerunner must both be sure to run in the first iteration.
     fn forerunner_of(&mut self, load: NodeId, cycle: Loop) -> Option<Forerunner> {
         let (address, end) = (self.analysis.memory.visits[load].address, self.end_of(cycle.latch));
+        // Most loads are alone on their base, and need no translation.
         self.analysis.neighbours(address, end).nth(1)?;
         let earlier = self.translate_address(load, cycle.latch).ok()?;
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let stride = analysis.terms.distance(address, earlier).filter(|&stride| stride != 0)?;
+        let stride = analysis.terms.distance(address, analysis.term(earlier));
+        let stride = stride.filter(|stride| (1..=MAX_STRIDE).contains(&stride.unsigned_abs()))?;
         let size = |node: NodeId| match body.nodes[node].op {
             Op::Load(traits) | Op::Store(traits) => traits.size,
             _ => None,
@@ -154,13 +168,16 @@ impl Planner<'_, '_, '_> {
         let (Op::Load(traits), Some(access)) = (info.op, info.inst().as_access()) else {
             unreachable!("only a load has a forerunner")
         };
-        if !stride.unsigned_abs().is_multiple_of(access.address().align.bytes()) {
+        if !stride.unsigned_abs().is_multiple_of(access.address().align.bytes())
+            || traits.index_bits < 16
+        {
             return Err(Obstacle::MayTrap);
         }
-        let first = self.translate_address(load, entry)?;
-        for steps in 1..=lag {
-            let address = self.analysis.terms.sum(first, steps * stride, traits.index_bits);
-            self.readable.insert((info.value, address, entry.1));
+        let pointer = self.translate_address(load, entry)?;
+        let first = self.analysis.term(pointer);
+        for offset in (1..=lag).map(|steps| steps * stride) {
+            let address = self.analysis.terms.sum(first, offset, traits.index_bits);
+            self.vouchers.insert((info.value, address, entry.edge), Voucher { pointer, offset });
         }
         self.lagging.insert(load);
         Ok(())

@@ -18,9 +18,11 @@ const LEAST_IRREGULAR: usize = 2;
 /// The budget: how many nodes of an expression are looked at.
 const MAX_NODES: usize = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Of two that the parts of an expression call for, the later one wins.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Licence {
     /// A copy on one edge, and no arithmetic carried round a loop.
+    #[default]
     Plain,
     /// Copies on several edges, if those are the less frequent.
     SeveralCopies,
@@ -55,6 +57,17 @@ impl Licence {
     }
 }
 
+/// How a phi of a loop's header gets its next value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Recurrence {
+    /// It is computed from itself on every trip.
+    Counter,
+    /// It is what the last trip loaded, or what PRE carries.
+    Handed,
+    /// Some paths round the loop leave it as it is.
+    Occasional,
+}
+
 impl Planner<'_, '_, '_> {
     pub(super) fn licence_for(&self, node: NodeId, join: BlockId) -> Licence {
         let is_large = || self.inherits_licence(node, join) || self.saved_with(node) >= LEAST_SAVED;
@@ -69,34 +82,34 @@ impl Planner<'_, '_, '_> {
     }
 
     pub(super) fn inherits_licence(&self, node: NodeId, join: BlockId) -> bool {
-        let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let mut inputs = body.inputs_of(node).iter().map(|&at| self.current(analysis.leader(at)));
+        let body = &self.analysis.body;
+        let mut inputs = body.inputs_of(node).iter().map(|&at| self.survivor(at));
         inputs.any(|phi| self.licensed.contains(phi) && body.nodes[phi].block == join)
     }
 
     /// The most that the expression's changing ingredients call for.
     fn licence_at_header(&self, root: NodeId, header: BlockId) -> Option<Licence> {
-        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let body = &self.analysis.body;
         let (mut parts, mut licence): (SmallVec<[_; MAX_NODES]>, _) = (smallvec![root], None);
-        let mut has_counter = false;
-        for next in 0..MAX_NODES {
-            let Some(&node) = parts.get(next) else {
-                let irregular = || parts.iter().map(|&part| self.irregularity(part, header)).sum();
-                return licence.filter(|_| !has_counter || LEAST_IRREGULAR <= irregular());
-            };
+        let (mut next, mut has_counter) = (0, false);
+        while let Some(&node) = parts.get(next) {
+            next += 1;
             match body.nodes[node].op {
+                _ if next == MAX_NODES => return None,
                 Op::Phi if body.nodes[node].block == header => {
-                    let own = self.licence_by_phi(node);
-                    has_counter |= own.is_none();
-                    licence = licence.max(own.or(Some(Licence::Carried)));
+                    let recurrence = self.recurrence(node);
+                    has_counter |= recurrence == Recurrence::Counter;
+                    licence = licence.max(Some(match recurrence {
+                        Recurrence::Counter | Recurrence::Handed => Licence::Carried,
+                        Recurrence::Occasional => Licence::RarelyChanged,
+                    }));
                 }
                 _ if body.is_above(node, header) => {}
                 Op::Load(_) if node != root => {
                     licence = licence.max(Some(self.licence_by_load(node, header)?));
                 }
                 Op::Pure(_) => {
-                    for input in body.inputs_of(node) {
-                        let part = self.current(analysis.leader(*input));
+                    for part in body.inputs_of(node).iter().map(|&input| self.survivor(input)) {
                         if !body.is_constant(part) && !parts.contains(&part) {
                             parts.push(part);
                         }
@@ -105,23 +118,25 @@ impl Planner<'_, '_, '_> {
                 _ => return None,
             }
         }
-        None
+        let irregular = || parts.iter().map(|&part| self.irregularity(part, header)).sum();
+        licence.filter(|_| !has_counter || LEAST_IRREGULAR <= irregular())
     }
 
-    /// None for a counter, or whatever else is computed from itself on every trip.
-    fn licence_by_phi(&self, phi: NodeId) -> Option<Licence> {
+    fn recurrence(&self, phi: NodeId) -> Recurrence {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let (slot, _) = analysis
-            .live_incoming(body.nodes[phi].block)
-            .find(|&(_, edge)| body.edges[edge].retreats)?;
+        let mut entries = analysis.live_incoming(body.nodes[phi].block);
+        let Some((slot, _)) = entries.find(|&(_, edge)| body.edges[edge].retreats) else {
+            return Recurrence::Counter;
+        };
         let next = self.current(body.inputs_of(phi)[slot]);
-        let keeps = |&input: &NodeId| self.current(analysis.leader(input)) == phi;
+        let keeps = |&input: &NodeId| self.survivor(input) == phi;
         match body.nodes[next].op {
             Op::Phi if body.inputs_of(next).iter().take(MAX_NODES).any(keeps) => {
-                Some(Licence::RarelyChanged)
+                Recurrence::Occasional
             }
-            Op::Load(_) => Some(Licence::Carried),
-            _ => analysis.is_planned(phi).then_some(Licence::Carried),
+            Op::Load(_) => Recurrence::Handed,
+            _ if analysis.is_planned(phi) => Recurrence::Handed,
+            _ => Recurrence::Counter,
         }
     }
 

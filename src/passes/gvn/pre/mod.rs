@@ -6,6 +6,9 @@
 //! the value is `anticipated`: sure to be computed once the edge is taken. Where that is not sure, it
 //! takes `speculation`. A whole expression may have a `licence` for more, such as to `lag` several
 //! iterations behind its source. `profit` has the last word.
+//!
+//! On the way, `simplify` gives translated arithmetic its term and `reading` a translated load's.
+//! A load whose address hangs on a select is looked for on both arms (`selects`).
 
 mod anticipated;
 mod census;
@@ -16,8 +19,10 @@ mod licence;
 mod obstacle;
 mod pressure;
 mod profit;
+mod reading;
 mod search;
 mod selects;
+mod simplify;
 mod speculation;
 mod trace;
 mod translate;
@@ -39,6 +44,7 @@ use crate::support::Log;
 use census::Census;
 use licence::Licence;
 use obstacle::Obstacle;
+use speculation::Voucher;
 
 /// The budget, in edges searched: what each value may spend, and what all may spend besides for
 /// each instruction of the function.
@@ -71,23 +77,20 @@ pub fn plan<'f>(
         lacking: EntitySet::new(),
         hopeless: EntitySet::new(),
         lagging: EntitySet::new(),
-        readable: FxHashSet::default(),
+        vouchers: FxHashMap::default(),
         licensed: EntitySet::new(),
-        licence: Licence::Plain,
-        has_met_leader: false,
         places: FxHashMap::default(),
         selects: FxHashMap::default(),
         merges: FxHashMap::default(),
         failures: FxHashSet::default(),
         edge_copies: FxHashMap::default(),
         pressure: OnceCell::new(),
-        steps: Vec::new(),
-        open: Vec::new(),
+        attempt: Attempt::default(),
     };
     for &node in live {
         if planner.is_candidate(node) {
             planner.fuel = planner.fuel.max(FUEL_EACH);
-            match planner.or_undo(|planner| planner.attempt(node)) {
+            match planner.or_undo(|planner| planner.try_to_replace(node)) {
                 Ok(replacement) => planner.commit(replacement),
                 Err(obstacle) => planner.give_up(node, obstacle),
             }
@@ -113,8 +116,8 @@ struct Planner<'p, 'a, 'f> {
     hopeless: EntitySet<NodeId>,
     /// The loads whose addresses the loop has accessed several iterations before.
     lagging: EntitySet<NodeId>,
-    /// A load, with an address from which its copy can safely read on an edge.
-    readable: FxHashSet<(Value<'f>, Term, EdgeId)>,
+    /// For such a load, the addresses from which its copies can safely read on an edge.
+    vouchers: FxHashMap<(Value<'f>, Term, EdgeId), Voucher>,
     /// The phis that stand for an expression with a licence.
     licensed: EntitySet<NodeId>,
     /// What each translated load or call reads.
@@ -126,14 +129,20 @@ struct Planner<'p, 'a, 'f> {
     /// The joins at which a term has been looked for in vain.
     failures: FxHashSet<(BlockId, Term)>,
     edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
-    /// That of the present attempt.
+    attempt: Attempt,
+}
+
+/// The state of planning for one value.
+#[derive(Default)]
+struct Attempt {
     licence: Licence,
-    /// Whether it has put a leader, which may promise more, in a proxy's place in some form.
+    /// Whether some form has a leader, which may promise more, in a proxy's place.
     has_met_leader: bool,
-    /// Its steps.
+    /// Whether the value comes from more than one iteration back.
+    lags: bool,
     steps: Vec<Step>,
-    /// The joins that it is completing, lowest first.
-    open: Vec<BlockId>,
+    /// The joins that it has begun to complete, lowest first.
+    joins: Vec<BlockId>,
 }
 
 impl Planner<'_, '_, '_> {
@@ -154,25 +163,16 @@ impl Planner<'_, '_, '_> {
         is_kind && analysis.leader(node) == node && info.uses > 0
     }
 
-    fn attempt(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
+    fn try_to_replace(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
         let point = self.analysis.body.before(node);
-        (self.licence, self.has_met_leader) = (Licence::Plain, false);
+        self.attempt = Attempt::default();
         let by = match self.at_hand(node, point) {
             Some(found) => found,
             None => {
                 let join = self.join_for(node, point).ok_or(Obstacle::Unsearched)?;
-                self.licence = self.licence_for(node, join);
+                self.attempt.licence = self.licence_for(node, join);
                 self.screen(node, join)?;
-                self.or_undo(|planner| planner.complete(node, join, point)).or_else(|first| {
-                    let is_missed = matches!(
-                        first,
-                        Obstacle::Absent | Obstacle::Scattered | Obstacle::OnLoopEdge
-                    );
-                    match is_missed.then(|| self.carry(node, join)) {
-                        None | Some(Err(Obstacle::Absent)) => Err(first),
-                        Some(second) => second,
-                    }
-                })?
+                self.complete_or_carry(node, join)?
             }
         };
         let web = self.survey(node, by);
@@ -180,15 +180,25 @@ impl Planner<'_, '_, '_> {
         Ok(Replacement { node, by, steps: Vec::new(), reason: web.reason() })
     }
 
+    fn complete_or_carry(&mut self, node: NodeId, join: BlockId) -> Result<NodeId, Obstacle> {
+        use Obstacle::{Absent, OnLoopEdge, Scattered};
+        match self.or_undo(|planner| planner.complete(node, join)) {
+            Err(first @ (Absent | Scattered | OnLoopEdge)) => self
+                .carry(node, join)
+                .map_err(|second| if second == Absent { first } else { second }),
+            outcome => outcome,
+        }
+    }
+
     /// Runs a part of an attempt, and takes back what it has planned if it fails.
     fn or_undo<T>(
         &mut self,
         part: impl FnOnce(&mut Self) -> Result<T, Obstacle>,
     ) -> Result<T, Obstacle> {
-        let (steps, promises) = (self.steps.len(), self.plan.promises.mark());
+        let (steps, promises) = (self.attempt.steps.len(), self.plan.promises.mark());
         part(self).inspect_err(|_| {
             self.plan.promises.rewind(promises);
-            for Step { node, recipe } in self.steps.drain(steps..) {
+            for Step { node, recipe } in self.attempt.steps.drain(steps..) {
                 let term = self.analysis.term(node);
                 match recipe {
                     Recipe::Phi => {
@@ -204,14 +214,15 @@ impl Planner<'_, '_, '_> {
     fn commit(&mut self, mut replacement: Replacement) {
         self.replaced[replacement.node] = replacement.by.into();
         self.share_phis();
-        replacement.steps = std::mem::take(&mut self.steps);
+        replacement.steps = std::mem::take(&mut self.attempt.steps);
         replacement.by = self.current(replacement.by);
-        if let Some(statistic) = self.licence.statistic() {
+        if let Some(statistic) = self.attempt.licence.statistic() {
             self.log.count(statistic, 1);
-            if !matches!(self.analysis.body.nodes[replacement.node].op, Op::Load(_)) {
+            if !self.analysis.body.is_load(replacement.node) {
                 self.licensed.insert(replacement.by);
             }
         }
+        self.log.count("values carried further", self.attempt.lags.into());
         for step in &replacement.steps {
             self.offer(step);
         }
@@ -222,7 +233,7 @@ impl Planner<'_, '_, '_> {
     fn give_up(&mut self, node: NodeId, obstacle: Obstacle) {
         if obstacle.is_lack() && !self.may_grow(node, obstacle) {
             self.lacking.insert(node);
-            if self.licence.carries() {
+            if self.attempt.licence.carries() {
                 self.hopeless.insert(node);
             }
         }
@@ -234,7 +245,7 @@ impl Planner<'_, '_, '_> {
         let is_in_loop = || {
             self.analysis.f.flow.loops().innermost(self.analysis.body.nodes[node].block).is_some()
         };
-        obstacle == Obstacle::Scattered && self.licence == Licence::Plain && is_in_loop()
+        obstacle == Obstacle::Scattered && self.attempt.licence == Licence::Plain && is_in_loop()
     }
 
     /// Lets later searches find a copy that lies at the end of a block.
@@ -253,6 +264,11 @@ impl Planner<'_, '_, '_> {
             }
             self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
         }
+    }
+
+    /// What will have a node's value once all that is planned so far is done.
+    fn survivor(&self, node: NodeId) -> NodeId {
+        self.current(self.analysis.leader(node))
     }
 
     /// What stands in a node's place by now.

@@ -1,7 +1,7 @@
 //! Why a value stays, and the remark that says so.
 
 use super::Planner;
-use crate::passes::gvn::body::{NodeId, Op};
+use crate::passes::gvn::body::NodeId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
@@ -11,7 +11,7 @@ pub enum Obstacle {
     Absent,
     /// An operand has no value before the join, or memory is written after it.
     Untranslatable,
-    /// Too many paths lack it, and another may have it.
+    /// Some path may have it, but those that lack it are too many or too frequent.
     Scattered,
     NotAnticipated,
     MayTrap,
@@ -26,7 +26,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// Whether the value's users are sure to meet it too.
+    /// Whether paths lack the value, so that they will usually lack its users too.
     pub fn is_lack(self) -> bool {
         matches!(self, Self::Absent | Self::Scattered | Self::Untranslatable)
     }
@@ -35,11 +35,11 @@ impl Obstacle {
     fn explanation(self) -> Option<(&'static str, &'static str)> {
         Some(match self {
             Self::Unsearched | Self::Absent | Self::Untranslatable => return None,
-            Self::Scattered => ("SeveralCopies", "more than one path would need a copy"),
+            Self::Scattered => ("SeveralCopies", "its copies would be too many, or run too often"),
             Self::NotAnticipated => {
                 ("LongerPath", "a copy might run on a path that does not need it")
             }
-            Self::MayTrap => ("MayTrap", "a copy might trap before a call that does not return"),
+            Self::MayTrap => ("MayTrap", "a copy might trap where the original would not have run"),
             Self::Unsplittable => {
                 ("UnsplittableEdge", "the edge that needs a copy cannot be split")
             }
@@ -62,7 +62,7 @@ impl Planner<'_, '_, '_> {
         if !remarks.are_wanted() {
             return;
         }
-        let (inst, is_load) = (body.nodes[node].inst(), matches!(body.nodes[node].op, Op::Load(_)));
+        let (inst, is_load) = (body.nodes[node].inst(), body.is_load(node));
         if let Some((name, why)) = obstacle.explanation() {
             let what = if is_load { "a load" } else { "an expression" };
             remarks.missed(name, inst, || format!("{what} stays: {why}"));

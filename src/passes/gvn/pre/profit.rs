@@ -35,7 +35,7 @@ impl Planner<'_, '_, '_> {
             _ => body.inputs_of(node),
         };
         let mut operands = operands.iter().map(|&operand| analysis.leader(operand));
-        let barred = if self.licence.carries() { &self.hopeless } else { &self.lacking };
+        let barred = if self.attempt.licence.carries() { &self.hopeless } else { &self.lacking };
         if operands.any(|operand| barred.contains(operand) && !body.is_above(operand, join)) {
             return Err(Obstacle::Absent);
         }
@@ -64,7 +64,7 @@ impl Planner<'_, '_, '_> {
         }
         edges.dedup();
         let needs_odds =
-            edges.len() > 1 || !edges.is_empty() && self.licence == Licence::RarelyChanged;
+            edges.len() > 1 || !edges.is_empty() && self.attempt.licence == Licence::RarelyChanged;
         if needs_odds && !self.are_seldom_taken(&edges, node) {
             return Err(Obstacle::Scattered);
         }
@@ -110,7 +110,7 @@ impl Planner<'_, '_, '_> {
             Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {
                 Some(Obstacle::BelongsWithUser)
             }
-            Op::Pure(_) if is_carried && !self.licence.carries() => Some(Obstacle::Carried),
+            Op::Pure(_) if is_carried && !self.attempt.licence.carries() => Some(Obstacle::Carried),
             _ => None,
         }
     }
@@ -119,9 +119,8 @@ impl Planner<'_, '_, '_> {
     fn may_fold(&self, node: NodeId, join: BlockId) -> bool {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
         let is_constant = |&input: &NodeId| body.is_constant(analysis.leader(input));
-        body.inputs_of(node).iter().map(|&input| self.current(analysis.leader(input))).any(|phi| {
-            matches!(body.nodes[phi].op, Op::Phi)
-                && body.nodes[phi].block == join
+        body.inputs_of(node).iter().map(|&input| self.survivor(input)).any(|phi| {
+            body.is_phi_of(phi, join)
                 && body.inputs_of(phi).iter().take(MAX_LOOKED_AT).all(is_constant)
         })
     }
@@ -140,18 +139,18 @@ impl Planner<'_, '_, '_> {
             !body.edges[edge].retreats && body.has_retreating_edge(body.edges[edge].to);
         let is_free = body.is_address(form)
             || enters_loop
-                && (self.licence.carries() || matches!(body.nodes[form].op, Op::Pure(_)));
+                && (self.attempt.licence.carries() || matches!(body.nodes[form].op, Op::Pure(_)));
         (!is_free).then_some(edge)
     }
 
     /// The weight of what goes with a node: itself, and the operands that nothing else uses.
     pub(super) fn saved_with(&self, root: NodeId) -> usize {
-        let (analysis, body) = (&*self.analysis, &self.analysis.body);
+        let body = &self.analysis.body;
         let may_go = |&input: &NodeId| {
             let info = &body.nodes[input];
             info.block == body.nodes[root].block
                 && matches!(info.op, Op::Pure(_) | Op::Load(_))
-                && self.current(analysis.leader(input)) == input
+                && self.survivor(input) == input
         };
         let mut saved: SmallVec<[_; 2 * MAX_LOOKED_AT]> = smallvec![root];
         let mut operands = SmallVec::<[_; 2 * MAX_LOOKED_AT]>::new();
@@ -166,7 +165,7 @@ impl Planner<'_, '_, '_> {
         saved.iter().map(|&node| self.weight(node)).sum()
     }
 
-    /// In plain instructions.
+    /// A node's cost, in simple instructions.
     pub(super) fn weight(&self, node: NodeId) -> usize {
         let info = &self.analysis.body.nodes[node];
         match info.op {

@@ -71,7 +71,8 @@ impl Planner<'_, '_, '_> {
         // Round a loop there would be no end to the translations.
         let is_here = |each: &Pending| self.analysis.body.nodes[each.phi].block == join;
         let is_again = self.analysis.body.has_retreating_edge(join)
-            && (self.open.contains(&join) || stack.iter().rev().take(MAX_ROUND_TRIP).any(is_here));
+            && (self.attempt.joins.contains(&join)
+                || stack.iter().rev().take(MAX_ROUND_TRIP).any(is_here));
         if is_again || self.failures.contains(&(join, self.analysis.term(form))) {
             return Err(Obstacle::Absent);
         }
@@ -94,7 +95,7 @@ impl Planner<'_, '_, '_> {
         if let Some(found) = self.provider(node, point) {
             return Some(found);
         }
-        if !matches!(self.analysis.body.nodes[node].op, Op::Load(_)) {
+        if !self.analysis.body.is_load(node) {
             return None;
         }
         let can_insert = || self.analysis.body.can_insert_at(point);
@@ -116,7 +117,7 @@ impl Planner<'_, '_, '_> {
             }
             _ => full::cut(self.analysis, self.plan, node, point)?,
         };
-        self.steps.push(step);
+        self.attempt.steps.push(step);
         Some(step.node)
     }
 
@@ -133,7 +134,7 @@ impl Planner<'_, '_, '_> {
     }
 
     /// The phi that has been planned for this term at a join. Its search must have asked alias
-    /// analysis just what this one would.
+    /// analysis just what this one would, and believed the same promises.
     pub(super) fn known_merge(
         &mut self,
         form: NodeId,
@@ -148,7 +149,9 @@ impl Planner<'_, '_, '_> {
             return Err(Obstacle::Untranslatable);
         }
         let model = |node| self.analysis.body.nodes[node].value;
-        if self.steps.first().is_some_and(|step| step.node <= phi) && model(phi) == model(form) {
+        if self.attempt.steps.first().is_some_and(|step| step.node <= phi)
+            && model(phi) == model(form)
+        {
             return Ok(Some(phi));
         }
         self.plan.promises.reconcile(self.analysis, phi, form);
@@ -189,19 +192,19 @@ impl Planner<'_, '_, '_> {
         let phi =
             self.analysis.add_stand_in(form, Op::Phi, &unset, body.before(body.blocks[join].top));
         self.merges.insert((join, self.analysis.term(form)), phi);
-        self.steps.push(Step { node: phi, recipe: Recipe::Phi });
+        self.attempt.steps.push(Step { node: phi, recipe: Recipe::Phi });
         Ok(phi)
     }
 
     pub(super) fn entries(&self, join: BlockId) -> SmallVec<[Entry; 4]> {
-        self.analysis.live_incoming(join).collect()
+        self.analysis.live_incoming(join).map(|(slot, edge)| Entry { edge, slot }).collect()
     }
 
-    pub(super) fn end_of(&self, (_, edge): Entry) -> Point {
+    pub(super) fn end_of(&self, Entry { edge, .. }: Entry) -> Point {
         self.analysis.body.end_of(self.analysis.body.edges[edge].from)
     }
 
-    pub(super) fn set_entry(&mut self, phi: NodeId, (slot, _): Entry, value: NodeId) {
+    pub(super) fn set_entry(&mut self, phi: NodeId, Entry { slot, .. }: Entry, value: NodeId) {
         let body = &mut self.analysis.body;
         body.inputs[body.nodes[phi].operands().start + slot] = value;
     }

@@ -16,25 +16,22 @@ use crate::passes::gvn::plan::{Recipe, Step};
 const MAX_DEPTH: usize = 4;
 
 impl Planner<'_, '_, '_> {
-    /// Only the address of a form is searched below its top, for there are few of those.
+    /// The select on which a load's address depends. Below the address only forms are searched,
+    /// since they are few.
     pub(super) fn select_behind(&self, load: NodeId) -> Option<NodeId> {
-        self.select_in(self.analysis.body.inputs_of(load)[0], MAX_DEPTH)
+        self.select_in(self.analysis.body.inputs_of(load)[0], 0)
     }
 
     fn select_in(&self, node: NodeId, depth: usize) -> Option<NodeId> {
         let (analysis, leader) = (&*self.analysis, self.analysis.leader(node));
+        let (is_address, leads) = (depth == 0, leader == node && !analysis.is_form(node));
         match analysis.body.nodes[leader].op {
-            Op::Pure(Operator::Select)
-                if depth == MAX_DEPTH || leader == node && !analysis.is_form(node) =>
-            {
-                Some(leader)
-            }
+            Op::Pure(Operator::Select) if is_address || leads => Some(leader),
             _ if self.selects.contains_key(&leader) => Some(leader),
-            Op::Pure(_) if depth > 0 && self.hands_poison_on(node) => analysis
-                .body
-                .inputs_of(node)
-                .iter()
-                .find_map(|&input| self.select_in(input, depth - 1)),
+            Op::Pure(_) if depth < MAX_DEPTH && self.hands_poison_on(node) => {
+                let mut inputs = analysis.body.inputs_of(node).iter();
+                inputs.find_map(|&input| self.select_in(input, depth + 1))
+            }
             _ => None,
         }
     }
@@ -63,7 +60,7 @@ impl Planner<'_, '_, '_> {
         for input in &mut inputs[1..] {
             let (pointer, arm) =
                 (self.analysis.body.inputs_of(load)[0], self.analysis.numbers[*input].proxy);
-            let pointer = self.with_arm(pointer, [select, arm], point, MAX_DEPTH);
+            let pointer = self.with_arm(pointer, [select, arm], point, 0);
             let form = self.analysis.add_form(load, &[pointer]);
             let place = self.relocate(place, form, point);
             let (state, content) = self.analysis.read(place, memory, point);
@@ -97,27 +94,29 @@ impl Planner<'_, '_, '_> {
         point: Point,
         depth: usize,
     ) -> NodeId {
+        let is_address = depth == 0;
+        if node == select || (is_address && self.analysis.leader(node) == select) {
+            return arm;
+        }
         let operator = match self.analysis.body.nodes[node].op {
-            _ if node == select || depth == MAX_DEPTH && self.analysis.leader(node) == select => {
-                return arm;
-            }
-            Op::Pure(operator) if depth > 0 && self.hands_poison_on(node) => operator,
+            Op::Pure(operator) if depth < MAX_DEPTH && self.hands_poison_on(node) => operator,
             _ => return node,
         };
         let own = SmallVec::<[_; 4]>::from_slice(self.analysis.body.inputs_of(node));
         let operands: SmallVec<[_; 4]> = own
             .iter()
-            .map(|&input| self.with_arm(input, [select, arm], point, depth - 1))
+            .map(|&input| self.with_arm(input, [select, arm], point, depth + 1))
             .collect();
         if operands == own {
             return node;
         }
-        self.undone_truncation(node, operands[0]).filter(|_| operands[0] == arm).unwrap_or_else(
-            || {
-                let form = self.analysis.add_form(node, &operands);
-                self.settle_pure(form, operator, point)
-            },
-        )
+        if operands[0] == arm
+            && let Some(wide) = self.undone_truncation(node, arm)
+        {
+            return wide;
+        }
+        let form = self.analysis.add_form(node, &operands);
+        self.settle_pure(form, operator, point)
     }
 
     /// A wide counter, if `extension` widens what `arm` has promised to narrow without loss. The
@@ -129,7 +128,7 @@ impl Planner<'_, '_, '_> {
         else {
             return None;
         };
-        let is_undone = !self.has_met_leader
+        let is_undone = !self.attempt.has_met_leader
             && !analysis.is_planned(arm)
             && narrow.flags().no_wrap_signs().any(|promised| promised == sign)
             && narrow.source().ty() == nodes[extension].value.ty();

@@ -8,7 +8,7 @@ impl Planner<'_, '_, '_> {
     pub(super) fn describe(
         &self,
         form: NodeId,
-        (_, edge): Entry,
+        Entry { edge, .. }: Entry,
         there: NodeId,
         is_found: bool,
     ) -> String {

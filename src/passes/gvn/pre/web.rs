@@ -35,8 +35,8 @@ impl Planner<'_, '_, '_> {
     pub(super) fn survey(&self, root: NodeId, by: NodeId) -> Web {
         let (analysis, body) = (&*self.analysis, &self.analysis.body);
         let is_copy = |step: &Step| matches!(step.recipe, Recipe::Copy { .. });
-        let copies = self.steps.iter().copied().filter(is_copy).collect();
-        let first = self.steps.first().map(|step| step.node);
+        let copies = self.attempt.steps.iter().copied().filter(is_copy).collect();
+        let first = self.attempt.steps.first().map(|step| step.node);
         let is_inner = |node| {
             node == root
                 || first.is_some_and(|first| node >= first)
@@ -44,6 +44,7 @@ impl Planner<'_, '_, '_> {
         };
         let (mut sources, mut is_carried) = (Vec::from_iter((!is_inner(by)).then_some(by)), false);
         for phi in self
+            .attempt
             .steps
             .iter()
             .filter(|step| matches!(step.recipe, Recipe::Phi))
@@ -64,8 +65,10 @@ impl Planner<'_, '_, '_> {
 
     /// Does without each planned phi that has one value, or that its block has already.
     pub(super) fn share_phis(&mut self) {
-        for place in (0..self.steps.len()).rev() {
-            let Step { node: phi, recipe: Recipe::Phi } = self.steps[place] else { continue };
+        for place in (0..self.attempt.steps.len()).rev() {
+            let Step { node: phi, recipe: Recipe::Phi } = self.attempt.steps[place] else {
+                continue;
+            };
             if let Some(same) = self.same_as_phi(phi) {
                 let (old, new) = (&self.analysis.body.nodes[same], &self.analysis.body.nodes[phi]);
                 // Only a phi of floats can have flags.
@@ -75,7 +78,7 @@ impl Planner<'_, '_, '_> {
                     self.plan.promises.drop_all(old.inst());
                 }
                 self.replaced[phi] = same.into();
-                self.steps[place].recipe = Recipe::Same(same);
+                self.attempt.steps[place].recipe = Recipe::Same(same);
             }
         }
     }
@@ -86,7 +89,7 @@ impl Planner<'_, '_, '_> {
         let entries = |phi| {
             analysis
                 .live_incoming(join)
-                .map(move |(slot, _)| self.current(analysis.leader(body.inputs_of(phi)[slot])))
+                .map(move |(slot, _)| self.survivor(body.inputs_of(phi)[slot]))
         };
         let first = entries(phi).find(|&value| value != phi)?;
         if !analysis.is_planned(first)

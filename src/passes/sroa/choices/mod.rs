@@ -12,6 +12,7 @@
 
 mod emit;
 mod plan;
+mod speculation;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +65,7 @@ pub fn unfold<'f>(
     branching: Branching,
     log: &Log<'_>,
 ) -> bool {
-    if uses.indirect.is_empty() || !uses.is_exclusive() {
+    if uses.indirect.is_empty() || uses.onlooker.is_some() {
         return false;
     }
     let pointers: FxHashSet<_> = uses.indirect_pointers().collect();
@@ -75,7 +76,7 @@ pub fn unfold<'f>(
         let has_plan = |&access| {
             planned
                 .entry(access)
-                .or_insert_with(|| plan::alternatives(access, &pointers, branching))
+                .or_insert_with(|| plan::alternatives(f.layout, access, &pointers, branching))
                 .is_some()
         };
         if indirect.readers.is_empty() && indirect.accesses.iter().all(has_plan) {

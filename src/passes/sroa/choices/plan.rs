@@ -5,7 +5,8 @@ use std::iter;
 use rustc_hash::FxHashSet;
 
 use super::Branching;
-use crate::llvm::{Access, CastKind, Inst, Kind, Offset, Phi, Sign, Value};
+use super::speculation::can_speculate;
+use crate::llvm::{Access, CastKind, Inst, Kind, Layout, Offset, Phi, Sign, Value};
 
 /// The budget: the most pointers and indices that one access is followed through. It also bounds
 /// the recursion over them. Past it, the access stays.
@@ -68,6 +69,7 @@ impl Alternatives<'_> {
 
 /// Looks through `pointers`, by which the alloca is reached. Other choices are left as they are.
 pub fn alternatives<'f>(
+    layout: Layout<'f>,
     access: Access<'f>,
     pointers: &FxHashSet<Inst<'f>>,
     branching: Branching,
@@ -75,7 +77,7 @@ pub fn alternatives<'f>(
     if access.is_volatile() {
         return None;
     }
-    let mut planner = Planner { access, pointers, budget: MAX_STEPS };
+    let mut planner = Planner { layout, access, pointers, budget: MAX_STEPS };
     let found = planner.resolve((access.pointer(), Offset::default()), Site::of(access))?;
     (!found.need_a_branch() || branching == Branching::Allowed && access.can_split_block())
         .then_some(found)
@@ -85,6 +87,7 @@ pub fn alternatives<'f>(
 type Sum<'f> = (Value<'f>, Offset<'f>);
 
 struct Planner<'a, 'f> {
+    layout: Layout<'f>,
     access: Access<'f>,
     pointers: &'a FxHashSet<Inst<'f>>,
     budget: usize,
@@ -101,7 +104,7 @@ impl<'f> Planner<'_, 'f> {
             None => {
                 let is_safe = match (self.access.as_load(), u64::try_from(offset.constant)) {
                     (Some(load), Ok(offset)) => {
-                        load.is_simple() && load.can_speculate(base, offset, site.before)
+                        can_speculate(load, base, offset, site.before, self.layout)
                     }
                     _ => false,
                 };

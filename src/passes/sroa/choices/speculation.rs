@@ -1,0 +1,41 @@
+//! Whether a load can run for an alternative that may not be chosen.
+
+use std::iter;
+
+use crate::llvm::{Access, Inst, Layout, Load, Value};
+
+/// The budget: how many instructions may lie between an access and a load that it vouches for.
+const MAX_DISTANCE: usize = 64;
+
+/// Whether a load like this one, from `base + offset`, could not trap just before `point`.
+pub fn can_speculate<'f>(
+    load: Load<'f>,
+    base: Value<'f>,
+    offset: u64,
+    point: Inst<'f>,
+    layout: Layout<'f>,
+) -> bool {
+    let (align, size) = (load.address().align, load.bytes_touched(layout));
+    let covers = |access: Access<'f>| {
+        access.pointer() == base
+            && access.address().align.at(offset) >= align
+            && size.is_some_and(|size| {
+                Some(size.saturating_add(offset)) <= access.bytes_touched(layout)
+            })
+    };
+    load.is_simple()
+        && (load.is_speculatable() && load.is_readable(base, offset, point)
+            || recent_accesses(point).any(covers))
+}
+
+/// Those after which nothing has freed memory, or let another thread do so.
+fn recent_accesses(point: Inst<'_>) -> impl Iterator<Item = Access<'_>> {
+    let is_harmless = |inst: &Inst<'_>| match inst.as_access() {
+        Some(access) => access.is_simple(),
+        None => !inst.effects().writes || inst.as_marker().is_some(),
+    };
+    iter::successors(point.previous(), |inst| inst.previous())
+        .take(MAX_DISTANCE)
+        .take_while(is_harmless)
+        .filter_map(Inst::as_access)
+}
