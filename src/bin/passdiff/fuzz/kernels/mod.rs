@@ -1,6 +1,6 @@
 //! Our own generator of C programs, aimed where Csmith is weak.
 //!
-//! A program is a few kernels, each a function from one of six families, and a `main` that calls
+//! A program is a few kernels, each a function from one of seven families, and a `main` that calls
 //! each with several sets of arguments and prints the results. Programs are free of undefined
 //! behaviour by construction. Data is unsigned, every object is initialised, and every index is
 //! masked or known to be in range; each family's header adds what else it relies on.
@@ -9,6 +9,7 @@ mod aliasing;
 mod copies;
 mod locals;
 mod loops;
+mod neighbours;
 mod recurrences;
 mod redundancy;
 
@@ -39,6 +40,7 @@ pub const EVERY_FAMILY: &[Family] = &[
     copies::draw,
     locals::draw,
     recurrences::draw,
+    neighbours::draw,
 ];
 pub const LOOPS: &[Family] = &[loops::draw];
 
