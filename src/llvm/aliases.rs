@@ -1,29 +1,15 @@
-//! MemorySSA and alias analysis: which instructions write memory, and whether they matter to a read.
+//! Alias analysis: whether a write matters to a read.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
-use llvm_sys::core::LLVMBasicBlockAsValue;
-use llvm_sys::prelude::LLVMValueRef;
-use smallvec::SmallVec;
-
 use super::ffi::{self, AliasesRef, RawExtent, RawQuery};
-use super::marshal::read_list;
 use super::scope::Brand;
-use super::{Access, Block, Call, Code, Inst, Kind, Value};
+use super::{Access, Call, Code, Inst, Kind, Value};
 
 /// A batch of questions. It caches its answers, so it borrows the code against edits.
 pub struct Aliases<'c, 'f>(AliasesRef, PhantomData<&'c Code<'f>>);
-
-/// A state of the whole memory, as MemorySSA names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MemoryState<'f> {
-    OnEntry,
-    /// At the top of a block where different states meet.
-    Merged(Block<'f>),
-    After(Inst<'f>),
-}
 
 /// How far an access may reach from its pointer, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +90,13 @@ pub struct Query<'f> {
 }
 
 impl<'f> Code<'f> {
-    /// From here on the edits keep MemorySSA, unless they build accesses or remove edges.
+    /// If an earlier pass has left MemorySSA, the edits keep it from here on, unless they build
+    /// accesses or remove edges.
+    pub fn keep_memory_ssa(&mut self) {
+        // SAFETY: the run is still going on.
+        unsafe { ffi::passes_keep_memory(self.run.0) }
+    }
+
     pub fn aliases(&self) -> Aliases<'_, 'f> {
         // SAFETY: the run is still going on.
         Aliases(unsafe { ffi::passes_open_aliases(self.run.0) }, PhantomData)
@@ -112,19 +104,6 @@ impl<'f> Code<'f> {
 }
 
 impl<'f> Aliases<'_, 'f> {
-    /// The states that arise in a block, first to last.
-    pub fn states(&self, block: Block<'f>) -> impl Iterator<Item = MemoryState<'f>> {
-        // SAFETY: the batch is open and the block is live; each item is null or its instruction.
-        unsafe {
-            let writers: SmallVec<[_; 16]> = read_list(|buffer, capacity| {
-                ffi::passes_memory_writers(self.0, block.raw(), buffer, capacity)
-            });
-            let state =
-                move |raw| Inst::maybe(raw).map_or(MemoryState::Merged(block), MemoryState::After);
-            writers.into_iter().map(state)
-        }
-    }
-
     /// Whether the tags alone keep two accesses apart.
     pub fn types_differ(&self, tag: TypeTag<'f>, other: TypeTag<'f>) -> bool {
         // SAFETY: the batch is open, and no edit frees the metadata of a tag.
@@ -156,16 +135,5 @@ impl Drop for Aliases<'_, '_> {
     fn drop(&mut self) {
         // SAFETY: it is open, and this is its only owner.
         unsafe { ffi::passes_close_aliases(self.0) }
-    }
-}
-
-impl MemoryState<'_> {
-    pub(super) fn raw(self) -> LLVMValueRef {
-        match self {
-            Self::OnEntry => ptr::null_mut(),
-            // SAFETY: the block is live.
-            Self::Merged(block) => unsafe { LLVMBasicBlockAsValue(block.raw()) },
-            Self::After(writer) => writer.raw(),
-        }
     }
 }

@@ -414,12 +414,6 @@ unsafe extern "C" {
     pub fn passes_open_aliases(run: RunRef) -> AliasesRef;
     pub fn passes_close_aliases(aliases: AliasesRef);
     /// A memory phi comes first, as null.
-    pub fn passes_memory_writers(
-        aliases: AliasesRef,
-        block: LLVMBasicBlockRef,
-        buffer: *mut LLVMValueRef,
-        capacity: usize,
-    ) -> usize;
     pub fn passes_may_write(aliases: AliasesRef, writer: LLVMValueRef, query: RawQuery) -> bool;
     pub fn passes_types_differ(
         aliases: AliasesRef,
@@ -430,8 +424,9 @@ unsafe extern "C" {
     pub fn passes_is_aliased_argument(value: LLVMValueRef) -> bool;
     pub fn passes_has_scopes(inst: LLVMValueRef) -> bool;
     pub fn passes_has_same_tags(access: LLVMValueRef, other: LLVMValueRef) -> bool;
-    /// `state` is a writer, a block with a memory phi, or null for the function's entry.
-    pub fn passes_add_memory_use(run: RunRef, reader: LLVMValueRef, state: LLVMValueRef);
+    pub fn passes_keep_memory(run: RunRef);
+    /// `reader` stands just before a terminator.
+    pub fn passes_add_memory_use(run: RunRef, reader: LLVMValueRef);
     pub fn passes_outdate_memory(run: RunRef);
 }
 

@@ -50,7 +50,7 @@ mod tests;
 mod types;
 mod value;
 
-pub use aliases::{Aliases, Extent, MemoryState, Query, Traits, TypeTag};
+pub use aliases::{Aliases, Extent, Query, Traits, TypeTag};
 pub use arithmetic::{BinaryOp, Predicate, Sign};
 pub use block::Block;
 pub use branch::Branch;

@@ -6,7 +6,7 @@
 use llvm_sys::core::LLVMGetInstructionOpcode;
 
 use super::folding::checked_operands;
-use super::{Block, Change, Code, Inst, Kind, MemoryState, Purity, Type, Value, ffi};
+use super::{Block, Change, Code, Inst, Kind, Purity, Type, Value, ffi};
 
 /// All that decides an instruction's value, besides its operands, memory and promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,14 +93,12 @@ impl<'f> Code<'f> {
         unsafe { Inst::new(ffi::passes_build_copy(model.raw(), operands.as_ptr(), point.raw())) }
     }
 
-    /// A copy of `model` with other operands, at the end of a block, where memory must be in
-    /// `state`: MemorySSA is told so, unchecked.
+    /// A copy of `model` with other operands, at the end of a block.
     pub fn add_copy(
         &mut self,
         model: Inst<'f>,
         operands: &[Value<'f>],
         block: Block<'f>,
-        state: MemoryState<'f>,
     ) -> Inst<'f> {
         let is_value =
             matches!(model.kind(), Kind::Load(_)) || model.operation().1 != Purity::Impure;
@@ -112,7 +110,7 @@ impl<'f> Code<'f> {
         // is an instruction of this function.
         unsafe {
             let copy = Inst::new(ffi::passes_build_copy(model.raw(), operands.as_ptr(), end.raw()));
-            ffi::passes_add_memory_use(self.run.0, copy.raw(), state.raw());
+            ffi::passes_add_memory_use(self.run.0, copy.raw());
             copy
         }
     }

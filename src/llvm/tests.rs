@@ -232,12 +232,10 @@ done:
 fn a_split_and_a_copy_keep_the_loops_and_memory_ssa() {
     let text = edit(CRITICAL, |f| {
         let (entry, header, seen) = (f.block("entry"), f.block("loop"), f.inst("seen"));
-        let states: Vec<_> = f.code.aliases().states(header).collect();
-        assert_eq!(states, [MemoryState::Merged(header), MemoryState::After(seen.next().unwrap())]);
+        f.code.keep_memory_ssa();
         let latch = f.split_edge(header, header);
         let preheader = f.split_edge(entry, header);
-        let store = entry.instructions().next().unwrap();
-        f.code.add_copy(seen, &[seen.operand(0)], preheader, MemoryState::After(store));
+        f.code.add_copy(seen, &[seen.operand(0)], preheader);
         let loop_of = |block| f.flow.loops().innermost(f.flow.graph().id(block));
         assert_eq!((loop_of(latch), loop_of(preheader)), (Some(f.flow.graph().id(header)), None));
     });
@@ -245,26 +243,12 @@ fn a_split_and_a_copy_keep_the_loops_and_memory_ssa() {
 }
 
 #[test]
-fn verification_finds_a_copy_in_the_wrong_state_of_memory() {
-    let pass = |subject: &mut Subject| {
-        subject.edit(|f| {
-            drop(f.code.aliases());
-            let (seen, later) = (f.inst("seen"), MemoryState::Merged(f.block("done")));
-            f.code.add_copy(seen, &[seen.operand(0)], f.block("entry"), later);
-        })
-    };
-    let verdict = run(CRITICAL, |subject| subject.verified(pass)).0;
-    assert_eq!(verdict.unwrap_err(), "MemorySSA is stale");
-}
-
-#[test]
-fn removing_an_edge_makes_the_loops_and_memory_ssa_anew() {
+fn removing_an_edge_makes_the_loops_anew() {
     edit(CRITICAL, |f| {
         let (header, done) = (f.block("loop"), f.block("done"));
         assert!(f.flow.loops().exist());
-        assert_eq!(f.code.aliases().states(header).count(), 2);
+        f.code.keep_memory_ssa();
         f.make_jump(header.terminator(), done);
-        assert_eq!(f.code.aliases().states(header).count(), 1);
         assert!(!f.flow.loops().exist());
     });
 }

@@ -1,4 +1,4 @@
-// MemorySSA and alias analysis.
+// Alias analysis, and the upkeep of MemorySSA for later passes.
 
 #include "run.h"
 
@@ -13,8 +13,7 @@ namespace {
 
 struct Aliases {
   explicit Aliases(Run &Current)
-      : Memory(Current.memory()),
-        All(Current.Analyses.getResult<AAManager>(Current.F)),
+      : All(Current.aliases()),
         Escapes(Current.dominators(), Current.keptLoops()),
         SameIteration(All, &Escapes), AnyIteration(All, &Escapes),
         Types(Current.Analyses.getCachedResult<TypeBasedAA>(Current.F)),
@@ -22,7 +21,6 @@ struct Aliases {
     AnyIteration.enableCrossIterationMode();
   }
 
-  MemorySSA &Memory;
   AAResults &All;
   EarliestEscapeAnalysis Escapes;
   BatchAAResults SameIteration, AnyIteration;
@@ -37,17 +35,6 @@ struct Aliases {
 AliasesRef passes_open_aliases(RunRef R) { return new Aliases(unwrapRun(R)); }
 
 void passes_close_aliases(AliasesRef A) { delete static_cast<Aliases *>(A); }
-
-size_t passes_memory_writers(AliasesRef A, LLVMBasicBlockRef Block,
-                             LLVMValueRef *Buffer, size_t Capacity) {
-  auto *Writers = static_cast<Aliases *>(A)->Memory.getBlockDefs(unwrap(Block));
-  if (!Writers)
-    return 0;
-  return fillBuffer(*Writers, Buffer, Capacity, [](const MemoryAccess &Each) {
-    auto *Write = dyn_cast<MemoryDef>(&Each);
-    return Write ? wrap(Write->getMemoryInst()) : nullptr;
-  });
-}
 
 static MemoryLocation locationOf(const RawQuery &Query) {
   AAMDNodes Tags = unwrap<Instruction>(Query.reader)->getAAMetadata();
@@ -133,22 +120,30 @@ bool passes_has_same_tags(LLVMValueRef Access, LLVMValueRef Other) {
          unwrap<Instruction>(Other)->getAAMetadata();
 }
 
-void passes_add_memory_use(RunRef R, LLVMValueRef Inst, LLVMValueRef S) {
+void passes_keep_memory(RunRef R) { unwrapRun(R).keepMemory(); }
+
+/// The last write or merge on every path to a block's end.
+static MemoryAccess *stateAtEnd(BasicBlock *Block, MemorySSA &Memory,
+                                DominatorTree &Tree) {
+  for (DomTreeNode *Node = Tree.getNode(Block); Node; Node = Node->getIDom())
+    if (auto *States = Memory.getBlockDefs(Node->getBlock()))
+      return const_cast<MemoryAccess *>(&States->back());
+  return Memory.getLiveOnEntryDef();
+}
+
+void passes_add_memory_use(RunRef R, LLVMValueRef Inst) {
   Run &Current = unwrapRun(R);
   MemorySSAUpdater *Updater = Current.keptMemory();
-  if (!Updater)
-    return Current.outdateMemory();
-  MemorySSA &Memory = *Updater->getMemorySSA();
-  MemoryAccess *State = Memory.getLiveOnEntryDef();
-  if (auto *Block = dyn_cast_or_null<BasicBlock>(unwrap(S)))
-    State = Memory.getMemoryAccess(Block);
-  else if (S)
-    State = dyn_cast_or_null<MemoryDef>(
-        Memory.getMemoryAccess(unwrap<Instruction>(S)));
   auto *Reader = unwrap<Instruction>(Inst);
-  if (!State || Reader->mayWriteToMemory())
+  BasicBlock *Block = Reader->getParent();
+  if (!Updater || Reader->mayWriteToMemory() ||
+      Block->getTerminator()->mayReadOrWriteMemory())
     return Current.outdateMemory();
-  Updater->createMemoryAccessInBB(Reader, State, Reader->getParent(),
+  if (!Reader->mayReadFromMemory())
+    return;
+  MemoryAccess *State =
+      stateAtEnd(Block, *Updater->getMemorySSA(), Current.dominators());
+  Updater->createMemoryAccessInBB(Reader, State, Block,
                                   MemorySSA::BeforeTerminator,
                                   /*CreationMustSucceed=*/false);
 }

@@ -2,6 +2,7 @@
 
 #include "run.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -10,8 +11,7 @@
 namespace passes {
 
 Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName)
-    : F(F), Analyses(Analyses), PassName(PassName),
-      FoundMemory(Analyses.getCachedResult<MemorySSAAnalysis>(F)) {
+    : F(F), Analyses(Analyses), PassName(PassName) {
   // The emitter may compute block frequencies, so it is made before any edit.
   findRemarkEmitter();
 }
@@ -102,13 +102,18 @@ LoopInfo *Run::keptLoops() {
   return LoopsAreStale ? nullptr : Analyses.getCachedResult<LoopAnalysis>(F);
 }
 
-MemorySSA &Run::memory() {
+AAResults &Run::aliases() {
   // To renew the loops later could free alias results that are in use.
   if (LoopsAreStale)
     loops();
-  if (!Memory)
-    Memory.emplace(&fresh<MemorySSAAnalysis>(MemoryIsStale).getMSSA());
-  return *Memory->getMemorySSA();
+  flushUpdates();
+  return Analyses.getResult<AAManager>(F);
+}
+
+void Run::keepMemory() {
+  auto *Found = Analyses.getCachedResult<MemorySSAAnalysis>(F);
+  if (Found && !MemoryIsStale && !LoopsAreStale && !Memory)
+    Memory.emplace(&Found->getMSSA());
 }
 
 PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
@@ -127,8 +132,7 @@ PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
   }
   if (Current.keptLoops())
     Preserved.preserve<LoopAnalysis>();
-  // It is a third the size of the IR, so one made for this run alone is let go.
-  if (Current.keptMemory() && Current.FoundMemory)
+  if (Current.keptMemory())
     Preserved.preserve<MemorySSAAnalysis>();
   return Preserved;
 }

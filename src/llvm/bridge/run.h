@@ -27,12 +27,15 @@ struct Run {
   /// These three give an analysis that is up to date, and make it if need be.
   DominatorTree &dominators();
   LoopInfo &loops();
-  MemorySSA &memory();
+  AAResults &aliases();
 
   /// No edit keeps these two, so each is made anew after one.
   BlockFrequencyInfo &frequencies();
   void openEvolution(bool IsStale);
   void dropEvolution();
+
+  /// Has the edits keep MemorySSA, if an earlier pass has left it.
+  void keepMemory();
 
   /// Null if there is nothing to keep up to date.
   LoopInfo *keptLoops();
@@ -48,8 +51,6 @@ struct Run {
   Function &F;
   FunctionAnalysisManager &Analyses;
   const char *PassName;
-  /// Whether an earlier pass had left MemorySSA with the pass manager.
-  bool FoundMemory;
   /// Null unless someone listens.
   OptimizationRemarkEmitter *Remarks = nullptr;
 
@@ -79,7 +80,7 @@ private:
   void findRemarkEmitter();
 
   std::optional<DomTreeUpdater> Updater;
-  /// Present once the pass has asked for MemorySSA, for as long as it is kept.
+  /// Present from `keepMemory` on, for as long as the edits keep MemorySSA.
   std::optional<MemorySSAUpdater> Memory;
   bool LoopsAreStale = false;
   bool MemoryIsStale = false;

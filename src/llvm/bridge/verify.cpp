@@ -96,7 +96,7 @@ static std::string findFault(Run &Current, Change Claim) {
   if (LoopInfo *Loops = Current.keptLoops(); Loops && !areLoopsRight(F, *Loops))
     return "the loops are stale";
   if (Current.keptMemory() && !all_of(F, [&](BasicBlock &Block) {
-        return isMemoryRight(Block, Current.memory());
+        return isMemoryRight(Block, *Current.keptMemory()->getMemorySSA());
       }))
     return "MemorySSA is stale";
   if (Current.KnewEveryAssumption && !knowsEveryAssumption(Current))
@@ -110,6 +110,7 @@ void passes_begin_verification(RunRef R) {
   // An analysis that did not exist during the pass could not go stale.
   Current.Analyses.getResult<DominatorTreeAnalysis>(F);
   Current.Analyses.getResult<PostDominatorTreeAnalysis>(F);
+  Current.Analyses.getResult<MemorySSAAnalysis>(F);
   Current.loops();
   // Some of LLVM's own passes copy an `assume` without telling the cache.
   Current.KnewEveryAssumption = knowsEveryAssumption(Current);

@@ -48,7 +48,7 @@ impl<'a, 'f> Analysis<'a, 'f> {
     /// Reads the function. No edge is live yet, and only constants and arguments have numbers.
     pub fn new(f: &'a Function<'f>) -> Self {
         let (tree, mut body) = (f.flow.dominators(), Body::read(f));
-        let memory = Memory::new(f, &mut body);
+        let memory = Memory::new(&body);
         let truths = [0, 1].map(|truth| body.node_of(f.layout.bool().constant(truth)));
         let size = body.nodes.len();
         let mut analysis = Self {

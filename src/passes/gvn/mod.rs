@@ -43,9 +43,9 @@
 //! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
 //!
-//! Requires the dominator tree, the loops, MemorySSA and alias analysis. It removes no edge: a
-//! branch that it decides is left on a constant. So it keeps them all, except MemorySSA where
-//! loads are gathered, or redone as frozen bytes.
+//! Requires the dominator tree, the loops and alias analysis. It removes no edge: a branch that it
+//! decides is left on a constant. So it keeps them all, and an earlier pass's MemorySSA too, except
+//! where loads are gathered, or redone as frozen bytes.
 
 mod analysis;
 mod body;

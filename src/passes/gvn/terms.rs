@@ -7,9 +7,12 @@
 //! Constant addends are gathered at the outside. So `&a[i + 1].y` and `(char *)&a[i] + 12` may be
 //! one term, and two addresses with one base are a known distance apart.
 
+use std::hash::BuildHasher;
+
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::body::{NodeId, Operator};
 use crate::llvm::{BinaryOp, Outcomes, Type};
@@ -62,12 +65,13 @@ struct Entry<'f> {
 #[derive(Default)]
 pub struct Terms<'f> {
     entries: PrimaryMap<Term, Entry<'f>>,
-    interned: FxHashMap<Formula<'f>, Term>,
+    /// All but the leaves, by their formulas. Without a copy of those, the table fits the cache.
+    interned: HashTable<Term>,
 }
 
 impl<'f> Terms<'f> {
     pub fn with_capacity(nodes: usize) -> Self {
-        let interned = FxHashMap::with_capacity_and_hasher(nodes, Default::default());
+        let interned = HashTable::with_capacity(nodes);
         Self { entries: PrimaryMap::with_capacity(2 * nodes), interned }
     }
 
@@ -84,24 +88,30 @@ impl<'f> Terms<'f> {
 
     #[inline]
     pub fn intern(&mut self, formula: Formula<'f>) -> Term {
-        *self.interned.entry(formula).or_insert_with(|| {
-            let (entries, own) = (&self.entries, self.entries.next_key());
-            let born = |term: Term| entries[term].born;
-            let (born, root) = match formula {
-                Formula::Leaf => unreachable!("leaves are not interned"),
-                Formula::Sum { base, .. } => (born(base), entries[base].root),
-                Formula::Index { base, index, .. } => {
-                    (born(base).max(born(index)), entries[base].root)
-                }
-                Formula::Pair(left, right) | Formula::Binary(_, left, right) => {
-                    (born(left).max(born(right)), own)
-                }
-                Formula::Unary(_, operand) | Formula::Freeze(operand) => (born(operand), own),
-                Formula::Load { address: term, memory, .. }
-                | Formula::Reading { call: term, memory } => (born(term).max(memory), own),
-            };
-            self.entries.push(Entry { formula, born, root, everywhere: None.into() })
-        })
+        let hash = FxBuildHasher.hash_one(formula);
+        if let Some(&known) = self.interned.find(hash, |&term| self.formula(term) == formula) {
+            return known;
+        }
+        let term = self.entries.push(self.entry_for(formula));
+        let rehash = |&term: &Term| FxBuildHasher.hash_one(self.entries[term].formula);
+        self.interned.insert_unique(hash, term, rehash);
+        term
+    }
+
+    fn entry_for(&self, formula: Formula<'f>) -> Entry<'f> {
+        let (born, own) = (|term| self.born(term), self.entries.next_key());
+        let (born, root) = match formula {
+            Formula::Leaf => unreachable!("leaves are not interned"),
+            Formula::Sum { base, .. } => (born(base), self.root(base)),
+            Formula::Index { base, index, .. } => (born(base).max(born(index)), self.root(base)),
+            Formula::Pair(left, right) | Formula::Binary(_, left, right) => {
+                (born(left).max(born(right)), own)
+            }
+            Formula::Unary(_, operand) | Formula::Freeze(operand) => (born(operand), own),
+            Formula::Load { address: term, memory, .. }
+            | Formula::Reading { call: term, memory } => (born(term).max(memory), own),
+        };
+        Entry { formula, born, root, everywhere: None.into() }
     }
 
     pub fn formula(&self, term: Term) -> Formula<'f> {

@@ -2,6 +2,7 @@
 
 mod order;
 mod read;
+mod states;
 
 use std::ops::Range;
 
@@ -86,6 +87,8 @@ pub struct Node<'f> {
     /// The state of memory just before it: the last node that wrote or merged.
     pub memory: NodeId,
     pub uses: u32,
+    /// Whether a new state of memory begins with it.
+    writes: bool,
     /// Whether something earlier in its block may keep the program from getting here.
     pub follows_stop: bool,
     first_operand: u32,
@@ -254,6 +257,7 @@ impl<'f> Node<'f> {
             since: NodeId::ENTRY,
             memory: NodeId::ENTRY,
             uses: 0,
+            writes: false,
             follows_stop: false,
             first_operand: 0,
             operand_count: 0,

@@ -4,10 +4,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::{Body, Edge, Node, NodeId, Op, Operator, order};
-use crate::llvm::{
-    Aliases, BlockId, Function, Gep, Inst, Intrinsic, Kind, MemoryState, Phi, Purity, Shape, Type,
-    Value,
-};
+use crate::llvm::{BlockId, Function, Gep, Inst, Intrinsic, Kind, Phi, Purity, Shape, Type, Value};
 use crate::support::edges::edges_of;
 
 impl<'f> Body<'f> {
@@ -42,28 +39,8 @@ impl<'f> Body<'f> {
         }
         body.inputs.reserve(2 * body.written.len());
         body.inputs.extend(&body.written);
+        body.name_states(&f.flow);
         body
-    }
-
-    /// Gives each node the state of memory before it.
-    pub fn read_memory(&mut self, f: &Function<'f>, aliases: &Aliases<'_, 'f>) {
-        for &block in &self.order {
-            let above = f.flow.dominators().parent(block);
-            let mut memory = above.map_or(NodeId::ENTRY, |above| self.blocks[above].memory_at_end);
-            let mut states = aliases.states(f.flow.graph().block(block)).peekable();
-            if states.next_if(|state| matches!(state, MemoryState::Merged(_))).is_some() {
-                memory = self.blocks[block].top;
-            }
-            for id in self.instructions(block) {
-                let node = &mut self.nodes[id];
-                node.memory = memory;
-                let is_own = |&state: &_| matches!(state, MemoryState::After(writer) if *writer == node.value);
-                if states.next_if(is_own).is_some() {
-                    memory = id;
-                }
-            }
-            self.blocks[block].memory_at_end = memory;
-        }
     }
 
     fn read_block(&mut self, f: &Function<'f>, block: BlockId) {
@@ -78,12 +55,15 @@ impl<'f> Body<'f> {
         for inst in llvm_block.instructions() {
             let op = self.classify(f, inst, block);
             let since = if matches!(op, Op::Phi) { top } else { self.nodes.next_key() };
-            self.nodes.push(Node { block, since, follows_stop, ..Node::outside(op, *inst) });
-            let is_risky = matches!(
-                op,
-                Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other { .. })
-            );
-            follows_stop = follows_stop || is_risky && inst.may_stop();
+            let Conduct { writes, may_stop } = Conduct::of(inst, op);
+            self.nodes.push(Node {
+                block,
+                since,
+                writes,
+                follows_stop,
+                ..Node::outside(op, *inst)
+            });
+            follows_stop |= may_stop;
         }
         let info = &mut self.blocks[block];
         (info.top, info.terminator) = (top, NodeId::new(self.nodes.len() - 1));
@@ -195,6 +175,35 @@ impl<'f> Body<'f> {
         let strides = self.strides.len() as u32;
         self.strides.extend(own_strides);
         Some(Operator::Address { fields, strides, bits: f.layout.index_bits(gep.ty()) as u8 })
+    }
+}
+
+/// What an instruction does besides giving its value.
+#[derive(Default)]
+struct Conduct {
+    writes: bool,
+    may_stop: bool,
+}
+
+impl Conduct {
+    fn of(inst: Inst<'_>, op: Op<'_>) -> Self {
+        match op {
+            Op::Store(_) | Op::Fill | Op::Transfer | Op::LifetimeStart => {
+                Self { writes: true, may_stop: false }
+            }
+            Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other { .. }) => {
+                let effects = inst.effects();
+                // These only pretend to write, so that they stay where they are.
+                let is_hint = || {
+                    matches!(inst.kind(), Kind::Call(call)
+                    if matches!(call.intrinsic(), Intrinsic::ScopeDeclaration | Intrinsic::AllowCheck))
+                };
+                let may_stop = effects.unwinds || effects.may_not_return;
+                let writes = effects.writes && !is_hint();
+                Self { writes, may_stop: may_stop || writes && inst.is_volatile() }
+            }
+            _ => Self::default(),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Editor;
-use crate::llvm::{Inst, Kind, MemoryState, Phi, Type, Value};
-use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
+use crate::llvm::{Inst, Kind, Phi, Type, Value};
+use crate::passes::gvn::body::{EdgeId, NodeId, Point};
 use crate::passes::gvn::memory::Content;
 use crate::passes::gvn::plan::{Gathering, Recipe, Step};
 use crate::support::bytes;
@@ -60,16 +60,6 @@ impl<'f> Editor<'_, 'f> {
         }
     }
 
-    /// A state of memory, by LLVM's name for it.
-    fn state(&self, memory: NodeId) -> MemoryState<'f> {
-        let node = &self.body.nodes[memory];
-        match node.op {
-            _ if memory == NodeId::ENTRY => MemoryState::OnEntry,
-            Op::Top => MemoryState::Merged(self.edges.block(node.block)),
-            _ => MemoryState::After(node.inst()),
-        }
-    }
-
     fn begin_phi(&mut self, node: NodeId) -> Phi<'f> {
         let info = &self.body.nodes[node];
         let phi = self.f.code.add_phi(
@@ -101,8 +91,7 @@ impl<'f> Editor<'_, 'f> {
     fn copy(&mut self, node: NodeId, edge: EdgeId, is_speculative: bool) -> Value<'f> {
         let (model, block, inputs) =
             (self.body.nodes[node].inst(), self.block_on(edge), self.inputs(node));
-        let state = self.state(self.body.blocks[self.body.edges[edge].from].memory_at_end);
-        let copy = self.f.code.add_copy(model, &inputs, block, state);
+        let copy = self.f.code.add_copy(model, &inputs, block);
         self.f.code.name_after(copy, model, ".pre");
         if is_speculative {
             self.f.code.make_speculative(copy);

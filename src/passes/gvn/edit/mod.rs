@@ -19,6 +19,7 @@ pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &L
     if plan.is_empty() {
         return true;
     }
+    f.code.keep_memory_ssa();
     let mut editor = Editor {
         edges: EdgeMap::new(f),
         f,

@@ -1,6 +1,6 @@
 //! What loads and read-only calls find in memory.
 //!
-//! MemorySSA names the states of memory: on entry, after each write, and where states meet. `walk`
+//! The body names the states of memory: on entry, after each write, and where states meet. `walk`
 //! goes back from a load to the oldest state in which its bytes were the same, and that state is
 //! part of the load's term. `content` then sees whether the bytes are known from the write there,
 //! or from an earlier access.
@@ -10,14 +10,15 @@ mod shortcuts;
 mod stores;
 mod walk;
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use std::cell::OnceCell;
+
+use cranelift_entity::{EntityList, EntitySet, ListPool, SecondaryMap};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::analysis::Analysis;
 use super::body::{Body, NodeId, Op, Operator, Point};
 use super::terms::{Formula, Term};
-use crate::llvm::{Aliases, BlockId, Extent, Function, Query, Traits, Type, TypeTag};
+use crate::llvm::{Aliases, BlockId, Extent, Query, Traits, Type, TypeTag};
 use crate::support::grown;
 pub use content::Content;
 
@@ -66,11 +67,12 @@ pub struct Visit {
 }
 
 pub struct Memory<'a, 'f> {
-    /// Absent from a function that has nothing to ask.
-    aliases: Option<Aliases<'a, 'f>>,
+    /// Opened by the first question.
+    aliases: OnceCell<Aliases<'a, 'f>>,
     pub visits: SecondaryMap<NodeId, Visit>,
     /// The accesses so far, by the base of their address, in order.
-    accesses: FxHashMap<Term, SmallVec<[NodeId; 4]>>,
+    accesses: SecondaryMap<Term, EntityList<NodeId>>,
+    lists: ListPool<NodeId>,
     recorded: Vec<(Term, NodeId)>,
     /// The stores that are no longer assumed to change nothing.
     effective: EntitySet<NodeId>,
@@ -86,23 +88,20 @@ pub struct Memory<'a, 'f> {
     unrelated: FxHashMap<(TypeTag<'f>, TypeTag<'f>), bool>,
 }
 
-impl<'a, 'f> Memory<'a, 'f> {
-    pub fn new(f: &'a Function<'f>, body: &mut Body<'f>) -> Self {
+impl<'f> Memory<'_, 'f> {
+    pub fn new(body: &Body<'f>) -> Self {
         let readers = body
             .nodes
             .values()
             .filter(|node| matches!(node.op, Op::Load(_) | Op::Store(_) | Op::Reader(_)))
             .count();
-        let aliases = (readers > 0).then(|| f.code.aliases());
-        if let Some(aliases) = &aliases {
-            body.read_memory(f, aliases);
-        }
         let mut visits = SecondaryMap::with_capacity(2 * body.nodes.len());
         visits.resize(body.nodes.len());
         Self {
-            aliases,
+            aliases: OnceCell::new(),
             visits,
-            accesses: FxHashMap::with_capacity_and_hasher(readers / 2, Default::default()),
+            accesses: SecondaryMap::with_capacity(2 * body.nodes.len()),
+            lists: ListPool::with_capacity(4 * readers),
             recorded: Vec::with_capacity(readers),
             effective: EntitySet::new(),
             revision: 0,
@@ -149,12 +148,17 @@ impl<'a, 'f> Memory<'a, 'f> {
 
     pub fn rewind(&mut self, node: NodeId) {
         while let Some((base, _)) = self.recorded.pop_if(|&mut (_, access)| access >= node) {
-            self.accesses.get_mut(&base).and_then(SmallVec::pop);
+            let list = &mut self.accesses[base];
+            list.truncate(list.len(&self.lists) - 1, &mut self.lists);
         }
     }
 }
 
-impl<'f> Analysis<'_, 'f> {
+impl<'a, 'f> Analysis<'a, 'f> {
+    fn aliases(&self) -> &Aliases<'a, 'f> {
+        self.memory.aliases.get_or_init(|| self.f.code.aliases())
+    }
+
     /// What a load, a store or a read-only call of the function accesses.
     pub fn place_of(&mut self, node: NodeId) -> Place<'f> {
         let (op, inst, inputs) =
@@ -285,7 +289,7 @@ impl<'f> Analysis<'_, 'f> {
     /// The latest accesses before `point` whose address has the same base, last first.
     pub fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
         let accesses =
-            self.memory.accesses.get(&self.terms.split(address).0).map_or(&[][..], |list| list);
+            self.memory.accesses[self.terms.split(address).0].as_slice(&self.memory.lists);
         accesses[..accesses.partition_point(|&access| access < point.node)]
             .iter()
             .rev()
@@ -297,7 +301,7 @@ impl<'f> Analysis<'_, 'f> {
         self.memory.note(node, place, state, content);
         if place.traits.is_some() {
             let base = self.terms.split(place.address).0;
-            self.memory.accesses.entry(base).or_default().push(node);
+            grown(&mut self.memory.accesses, base).push(node, &mut self.memory.lists);
             self.memory.recorded.push((base, node));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::{Memory, Place};
+use super::Place;
 use crate::llvm::{Kind, Traits};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{NodeId, Op};
@@ -13,15 +13,16 @@ const MAX_OFFSETS: usize = 6;
 impl<'f> Analysis<'_, 'f> {
     /// Most questions are settled by the tags, and the same few pairs of those recur.
     pub(super) fn types_differ(&mut self, place: Place<'f>, writer: NodeId) -> bool {
-        let Memory { aliases: Some(aliases), unrelated, .. } = &mut self.memory else {
-            return false;
-        };
         let Op::Store(Traits { tag: Some(written), .. }) = self.body.nodes[writer].op else {
             return false;
         };
         let read = place.traits.and_then(|traits| traits.tag).filter(|_| place.query.trusts_types);
         read.is_some_and(|read| {
-            *unrelated.entry((written, read)).or_insert_with(|| aliases.types_differ(written, read))
+            self.memory.unrelated.get(&(written, read)).copied().unwrap_or_else(|| {
+                let differ = self.aliases().types_differ(written, read);
+                self.memory.unrelated.insert((written, read), differ);
+                differ
+            })
         })
     }
 

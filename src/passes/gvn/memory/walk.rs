@@ -178,9 +178,7 @@ impl<'f> Analysis<'_, 'f> {
         }
         walk.fuel -= QUESTION;
         self.aliases_cannot_tell(walk.place, writer)
-            || self.memory.aliases.as_ref().is_none_or(|aliases| {
-                aliases.may_write(self.body.nodes[writer].inst(), walk.place.query)
-            })
+            || self.aliases().may_write(self.body.nodes[writer].inst(), walk.place.query)
     }
 
     /// How a store, a `memset` or a copy lies to the place, if their terms tell.
