@@ -1,10 +1,11 @@
 //! Finds LLVM, writes the bridge's C header from its Rust declarations, and compiles the bridge.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-const LLVM_MAJOR: &str = "22";
+const VERSIONS: RangeInclusive<u32> = 18..=22;
 const BRIDGE: &str = "src/llvm/bridge";
 const DECLARATIONS: &str = "src/llvm/ffi.rs";
 
@@ -14,38 +15,55 @@ fn main() {
     }
     println!("cargo::rerun-if-env-changed=LLVM_CONFIG");
 
-    let llvm = LlvmConfig::find().unwrap_or_else(|problem| {
-        eprintln!(
+    let major = chosen_version();
+    let llvm = LlvmConfig::find(major).unwrap_or_else(|problem| {
+        fail(&format!(
             "{problem}\n\
-             Install LLVM {LLVM_MAJOR} with its headers: run scripts/setup, or\n\
-             \x20   apt-get install llvm-{LLVM_MAJOR}-dev\n\
-             or set LLVM_CONFIG to the llvm-config of your own LLVM {LLVM_MAJOR}."
-        );
-        process::exit(1)
+             Install LLVM {major} with its headers: run scripts/setup --llvm {major}, or\n\
+             \x20   apt-get install llvm-{major}-dev\n\
+             or set LLVM_CONFIG to the llvm-config of your own LLVM {major}.\n\
+             For another version, build with --no-default-features --features llvmN."
+        ))
     });
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     write_header(&out_dir);
-    compile_bridge(&llvm, &out_dir);
+    compile_bridge(&llvm, major, &out_dir);
+    arrange_linking(&llvm, &out_dir);
 
+    println!("cargo::rustc-env=PASSES_LLVM_MAJOR={major}");
     println!("cargo::rustc-env=PASSES_LLVM_BINDIR={}", llvm.get("--bindir"));
-    // Only the unit tests link LLVM. The plugin takes LLVM's symbols from its host.
-    println!("cargo::rustc-link-search=native={}", llvm.get("--libdir"));
+}
+
+fn fail(problem: &str) -> ! {
+    eprintln!("{problem}");
+    process::exit(1)
+}
+
+fn chosen_version() -> u32 {
+    let is_chosen = |major: &u32| env::var_os(format!("CARGO_FEATURE_LLVM{major}")).is_some();
+    match VERSIONS.filter(is_chosen).collect::<Vec<_>>()[..] {
+        [major] => major,
+        _ => fail(
+            "Choose exactly one of the features llvm18 to llvm22, as in\n\
+             \x20   cargo build --release --no-default-features --features llvm18",
+        ),
+    }
 }
 
 /// An `llvm-config` of the right version, whose headers are installed.
 struct LlvmConfig(PathBuf);
 
 impl LlvmConfig {
-    fn find() -> Result<Self, String> {
+    fn find(major: u32) -> Result<Self, String> {
         if let Some(chosen) = env::var_os("LLVM_CONFIG") {
-            return Self::check(chosen.into()).map_err(|why| format!("LLVM_CONFIG: {why}."));
+            return Self::check(chosen.into(), major).map_err(|why| format!("LLVM_CONFIG: {why}."));
         }
         let path = env::var_os("PATH").unwrap_or_default();
-        let mut problem = format!("There is no llvm-config of LLVM {LLVM_MAJOR} on PATH.");
-        for name in [&format!("llvm-config-{LLVM_MAJOR}"), "llvm-config"] {
+        let mut problem = format!("There is no llvm-config of LLVM {major} on PATH.");
+        for name in [&format!("llvm-config-{major}"), "llvm-config"] {
             let candidates = env::split_paths(&path).map(|folder| folder.join(name));
             for candidate in candidates.filter(|candidate| candidate.is_file()) {
-                match Self::check(candidate) {
+                match Self::check(candidate, major) {
                     Ok(found) => return Ok(found),
                     Err(why) => problem += &format!("\n    {why}"),
                 }
@@ -54,11 +72,11 @@ impl LlvmConfig {
         Err(problem)
     }
 
-    fn check(program: PathBuf) -> Result<Self, String> {
+    fn check(program: PathBuf, major: u32) -> Result<Self, String> {
         let shown = program.display().to_string();
         let config = Self(program);
         let version = config.ask("--version").ok_or(format!("{shown} does not run"))?;
-        if version.split('.').next() != Some(LLVM_MAJOR) {
+        if !version.starts_with(&format!("{major}.")) {
             return Err(format!("{shown} is LLVM {version}"));
         }
         if !Path::new(&config.get("--includedir")).join("llvm/IR/Value.h").exists() {
@@ -82,6 +100,7 @@ impl LlvmConfig {
 fn write_header(out_dir: &Path) {
     cbindgen::Builder::new()
         .with_config(cbindgen::Config { usize_is_size_t: true, ..Default::default() })
+        .with_define("feature", "llvm22", "FEATURE_LLVM22")
         .with_src(DECLARATIONS)
         .with_namespace("passes")
         .include_item("PluginInfo")
@@ -92,7 +111,7 @@ fn write_header(out_dir: &Path) {
         .write_to_file(out_dir.join("ffi.h"));
 }
 
-fn compile_bridge(llvm: &LlvmConfig, out_dir: &Path) {
+fn compile_bridge(llvm: &LlvmConfig, major: u32, out_dir: &Path) {
     let mut sources: Vec<PathBuf> = fs::read_dir(BRIDGE)
         .expect("the bridge's folder is readable")
         .map(|entry| entry.expect("the bridge's folder is readable").path())
@@ -102,6 +121,7 @@ fn compile_bridge(llvm: &LlvmConfig, out_dir: &Path) {
 
     let mut build = cc::Build::new();
     build.cpp(true).debug(false).include(out_dir).files(sources);
+    build.define(&format!("FEATURE_LLVM{major}"), None);
     // As system headers, LLVM's own stay out of our warnings.
     build.flag("-isystem").flag(llvm.get("--includedir"));
     for flag in llvm.get("--cxxflags").split_whitespace() {
@@ -114,4 +134,20 @@ fn compile_bridge(llvm: &LlvmConfig, out_dir: &Path) {
     }
     // rustc's LLVM has no RTTI, and a bridge that needed it would not load there.
     build.flag("-fno-rtti").flag("-Werror=missing-declarations").compile("bridge");
+}
+
+/// The plugin takes LLVM's symbols from its host. Were it to bring a library of its own, another
+/// version's host would crash on loading both. So two linker scripts pose as libraries.
+fn arrange_linking(llvm: &LlvmConfig, out_dir: &Path) {
+    let write = |name, script: &str| {
+        fs::write(out_dir.join(name), script).expect("the output folder is writable")
+    };
+    // The crate llvm-plugin asks for this one.
+    write("libLLVM.so", "/* Nothing. */\n");
+    // The unit tests have no host.
+    let libraries = llvm.ask("--libfiles").unwrap_or_default();
+    write("libhost.so", &format!("INPUT(\"{libraries}\")\n"));
+    println!("cargo::rustc-link-search=native={}", out_dir.display());
+    // In another version's host, the check on loading must come before a missing function matters.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,lazy");
 }

@@ -1,6 +1,8 @@
 """Configures lit. Run `lit -sv lit-tests` after `cargo build --release`.
 
-`%plugin` is the library, and `%opt` is opt with it loaded under `-my-verify`.
+`%plugin` is the library, and `%opt` is opt with it loaded under `-my-verify`. `%passdiff` is the
+command, and `%root` the project. For another LLVM than 22, which `%llvm_major` and the feature
+`llvmN` name, set `LLVM_MAJOR` and `CARGO_TARGET_DIR` as `scripts/setup` does.
 `--param memcheck` runs `%opt` under valgrind.
 """
 
@@ -20,6 +22,7 @@ config: Any = globals()["config"]
 lit_config: Any = globals()["lit_config"]
 
 tests: Path = Path(__file__).resolve().parent
+major: int = int(os.environ.get("LLVM_MAJOR", "22"))
 target: Path = Path(os.environ.get("CARGO_TARGET_DIR", tests.parent / "target")).resolve()
 plugin: Path = target / "release" / "libpasses.so"
 if not plugin.exists():
@@ -28,13 +31,13 @@ if not plugin.exists():
 
 def llvm_tools() -> str:
     """The folder of the LLVM that the plugin was built for."""
-    for candidate in (os.environ.get("LLVM_CONFIG"), "llvm-config-22", "llvm-config"):
+    for candidate in (os.environ.get("LLVM_CONFIG"), f"llvm-config-{major}", "llvm-config"):
         if candidate and (program := shutil.which(candidate)):
             answers = subprocess.check_output([program, "--version", "--bindir"], text=True)
             version, folder = answers.splitlines()
-            if version.startswith("22."):
+            if version.startswith(f"{major}."):
                 return folder
-    raise SystemExit("there is no llvm-config of LLVM 22: run scripts/test, or set LLVM_CONFIG")
+    raise SystemExit(f"there is no llvm-config of LLVM {major}: run scripts/test, or set LLVM_CONFIG")
 
 
 valgrind: str = "valgrind -q --error-exitcode=99 " if "memcheck" in lit_config.params else ""
@@ -46,12 +49,17 @@ config.suffixes = [".ll", ".c", ".test"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(target / "lit")
 config.environment["PATH"] = llvm_tools() + os.pathsep + os.environ["PATH"]
+config.available_features.add(f"llvm{major}")
+config.available_features.update(f"since-llvm{older}" for older in range(19, major + 1))
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
 if shutil.which("alive-tv"):
     config.available_features.add("alive-tv")
 config.substitutions += [
     ("%plugin", quoted_plugin),
+    ("%passdiff", shlex.quote(str(plugin.with_name("passdiff")))),
+    ("%root", shlex.quote(str(tests.parent))),
+    ("%llvm_major", str(major)),
     ("%python", shlex.quote(sys.executable)),
     ("%opt", f"{valgrind}opt -load-pass-plugin={quoted_plugin} -my-verify"),
 ]

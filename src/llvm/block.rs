@@ -57,7 +57,7 @@ impl<'f> Block<'f> {
     /// First to last. The instruction just yielded may be erased, but not the one after it.
     pub fn instructions(self) -> impl Iterator<Item = Inst<'f>> {
         // SAFETY: the block is live, and its instructions are the same function's.
-        let first = unsafe { Inst::maybe(LLVMGetFirstInstruction(self.raw())) };
+        let first = unsafe { Inst::maybe(ffi::passes_first_instruction(self.raw())) };
         iter::successors(first, |inst| inst.next())
     }
 

@@ -4,7 +4,7 @@ use llvm_sys::core::*;
 use smallvec::{SmallVec, smallvec};
 
 use super::value::view;
-use super::{Inst, Kind, Value};
+use super::{Inst, Kind, Value, ffi};
 
 view!(
     /// A `br` or a `switch`: a terminator that does nothing but choose an edge.
@@ -49,7 +49,7 @@ impl<'f> Branch<'f> {
         }
         let switch = self.raw();
         // SAFETY: it is a live switch, and each successor but the first has a constant.
-        let case = |index| unsafe { Value::maybe(LLVMGetSwitchCaseValue(switch, index)) };
+        let case = |index| unsafe { Value::maybe(ffi::passes_case_value(switch, index - 1)) };
         [None].into_iter().chain((1..self.block().successors().len() as u32).map(case)).collect()
     }
 }

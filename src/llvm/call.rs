@@ -7,11 +7,11 @@ use llvm_sys::core::{LLVMGetCalledValue, LLVMGetTailCallKind, LLVMIsAFunction, L
 
 use super::scope::{Brand, Run};
 use super::value::view;
-use super::{Address, Align, Inst, Intrinsic, Kind, Shape, Value, ffi};
+use super::{Address, Align, Inst, Intrinsic, Kind, Shape, Value, ffi, version};
 
 view!(Call: Inst, Value);
 view!(
-    /// A `lifetime.start` or `lifetime.end`.
+    /// A `lifetime.start` or `lifetime.end` of a whole alloca, or of poison.
     Marker: Call, Inst, Value
 );
 view!(
@@ -98,8 +98,11 @@ impl<'f> Call<'f> {
 }
 
 impl<'f> Marker<'f> {
+    /// The index of the operand that is the alloca. Before LLVM 22 a size comes first.
+    pub const POINTER: u32 = if version::MAJOR >= 22 { 0 } else { 1 };
+
     pub fn pointer(self) -> Value<'f> {
-        self.operand(0)
+        self.operand(Self::POINTER)
     }
 
     pub fn is_start(self) -> bool {

@@ -276,10 +276,9 @@ pub struct PluginInfo {
     pub name: *const c_char,
     pub version: *const c_char,
     pub register_callbacks: unsafe extern "C" fn(builder: PassBuilderRef),
+    #[cfg(feature = "llvm22")]
     pub before_code_generation: *const c_void,
 }
-
-pub const PLUGIN_API_VERSION: u32 = 2;
 
 // values.cpp
 unsafe extern "C" {
@@ -294,6 +293,9 @@ unsafe extern "C" {
     pub fn passes_operands(inst: LLVMValueRef, buffer: *mut LLVMValueRef, capacity: usize)
     -> usize;
     pub fn passes_operand(inst: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub fn passes_first_instruction(block: LLVMBasicBlockRef) -> LLVMValueRef;
+    pub fn passes_next_instruction(inst: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_previous_instruction(inst: LLVMValueRef) -> LLVMValueRef;
     pub fn passes_can_insert_before(inst: LLVMValueRef) -> bool;
     pub fn passes_can_split_before(inst: LLVMValueRef) -> bool;
     pub fn passes_effects(inst: LLVMValueRef) -> Effects;
@@ -503,6 +505,7 @@ unsafe extern "C" {
         from: LLVMBasicBlockRef,
         to: LLVMBasicBlockRef,
     ) -> LLVMBasicBlockRef;
+    pub fn passes_case_value(switch_: LLVMValueRef, index: u32) -> LLVMValueRef;
     pub fn passes_retain_cases(run: RunRef, switch_inst: LLVMValueRef, keep: *const bool);
     /// A null `target` makes it `unreachable`.
     pub fn passes_make_jump(run: RunRef, terminator: LLVMValueRef, target: LLVMBasicBlockRef);
@@ -682,6 +685,7 @@ unsafe extern "C" {
 
 // pipeline.cpp, flags.cpp and standalone.cpp
 unsafe extern "C" {
+    pub fn passes_plugin_api_version() -> u32;
     pub fn passes_register_name(builder: PassBuilderRef, name: Text);
     pub fn passes_register_catalogue(builder: PassBuilderRef, catalogue: RawCatalogue);
     pub fn passes_fatal_error(message: Text) -> !;

@@ -1,7 +1,6 @@
 //! The program that has loaded the plugin: its pass builder, its command line and its errors.
 
 use std::ffi::{CStr, c_void};
-use std::ptr;
 
 use super::ffi::{self, RawCatalogue, RawPass, RunRef, Text};
 pub use super::ffi::{PassBuilderRef, PluginInfo};
@@ -35,11 +34,13 @@ impl PluginInfo {
         register: unsafe extern "C" fn(PassBuilderRef),
     ) -> Self {
         Self {
-            api_version: ffi::PLUGIN_API_VERSION,
+            // SAFETY: it returns a constant.
+            api_version: unsafe { ffi::passes_plugin_api_version() },
             name: name.as_ptr(),
             version: version.as_ptr(),
             register_callbacks: register,
-            before_code_generation: ptr::null(),
+            #[cfg(feature = "llvm22")]
+            before_code_generation: std::ptr::null(),
         }
     }
 }

@@ -144,12 +144,12 @@ impl<'f> Inst<'f> {
 
     pub fn next(self) -> Option<Self> {
         // SAFETY: it is a live instruction, and its neighbour is the same function's.
-        unsafe { Self::maybe(LLVMGetNextInstruction(self.raw())) }
+        unsafe { Self::maybe(ffi::passes_next_instruction(self.raw())) }
     }
 
     pub fn previous(self) -> Option<Self> {
         // SAFETY: it is a live instruction, and its neighbour is the same function's.
-        unsafe { Self::maybe(LLVMGetPreviousInstruction(self.raw())) }
+        unsafe { Self::maybe(ffi::passes_previous_instruction(self.raw())) }
     }
 
     /// The order of two instructions of one block. The first question after an insertion renumbers

@@ -49,6 +49,7 @@ pub mod testing;
 mod tests;
 mod types;
 mod value;
+pub mod version;
 
 pub use aliases::{Aliases, Extent, Query, Traits, TypeTag};
 pub use arithmetic::{BinaryOp, Predicate, Sign};

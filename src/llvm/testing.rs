@@ -10,7 +10,8 @@ use inkwell::values::AsValueRef;
 use super::ffi::{self, RawPass, RunRef};
 use super::{Block, Change, Function, Inst, Subject};
 
-#[link(name = "LLVM-22")]
+// `build.rs` makes this stand for LLVM's shared library.
+#[link(name = "host")]
 unsafe extern "C" {}
 
 /// Runs `pass` on `@f`. Returns its result, and the module's text afterwards.

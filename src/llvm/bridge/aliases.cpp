@@ -1,6 +1,7 @@
 // Alias analysis, and the upkeep of MemorySSA for later passes.
 
 #include "run.h"
+#include "versions.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/MemorySSA.h"
@@ -22,7 +23,7 @@ struct Aliases {
   }
 
   AAResults &All;
-  EarliestEscapeAnalysis Escapes;
+  EscapeAnalysis Escapes;
   BatchAAResults SameIteration, AnyIteration;
   /// Null if it is not among the alias analyses in use.
   TypeBasedAAResult *Types;

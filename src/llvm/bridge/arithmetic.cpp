@@ -1,6 +1,6 @@
 // The flags and the signs of integer operations.
 
-#include "bridge.h"
+#include "versions.h"
 
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -9,14 +9,10 @@
 
 namespace passes {
 
-static bool canWrap(const Instruction *I) {
-  return isa<OverflowingBinaryOperator, TruncInst>(I);
-}
-
 Flags passes_flags(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Gep = dyn_cast<GetElementPtrInst>(I))
-    return {Gep->hasNoUnsignedWrap(), Gep->hasNoUnsignedSignedWrap(), false};
+    return flagsOf(Gep);
   if (canWrap(I))
     return {I->hasNoUnsignedWrap(), I->hasNoSignedWrap(), false};
   return {false, false, isa<PossiblyNonNegInst>(I) && I->hasNonNeg()};
@@ -25,8 +21,7 @@ Flags passes_flags(LLVMValueRef Inst) {
 void passes_add_flags(LLVMValueRef Inst, Flags More) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Gep = dyn_cast<GetElementPtrInst>(I); Gep && More.no_unsigned_wrap)
-    Gep->setNoWrapFlags(Gep->getNoWrapFlags() |
-                        GEPNoWrapFlags::noUnsignedWrap());
+    addNoUnsignedWrap(Gep);
   if (canWrap(I) && More.no_unsigned_wrap)
     I->setHasNoUnsignedWrap();
   if (canWrap(I) && More.no_signed_wrap)
@@ -40,13 +35,14 @@ static Instruction *unsignedTwin(Instruction *I) {
   if (auto *Compare = dyn_cast<ICmpInst>(I)) {
     auto *Twin =
         new ICmpInst(Compare->getUnsignedPredicate(), First, I->getOperand(1));
-    Twin->setSameSign();
+    addSameSign(Twin);
     return Twin;
   }
   if (I->isCast()) {
     auto Opcode = isa<SExtInst>(I) ? Instruction::ZExt : Instruction::UIToFP;
     Instruction *Twin = CastInst::Create(Opcode, First, I->getType());
-    Twin->setNonNeg();
+    if (isa<PossiblyNonNegInst>(Twin))
+      Twin->setNonNeg();
     return Twin;
   }
   auto Opcode = I->getOpcode() == Instruction::SDiv   ? Instruction::UDiv

@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -164,6 +165,11 @@ void passes_fork(RunRef R, LLVMBasicBlockRef B, LLVMValueRef Condition,
                                        unwrap(Condition)));
 }
 
+LLVMValueRef passes_case_value(LLVMValueRef Switch, uint32_t Case) {
+  return wrap(
+      (unwrap<SwitchInst>(Switch)->case_begin() + Case)->getCaseValue());
+}
+
 void passes_retain_cases(RunRef R, LLVMValueRef S, const bool *Keep) {
   SwitchInstProfUpdateWrapper Switch(*unwrap<SwitchInst>(S));
   BasicBlock *Block = Switch->getParent();
@@ -213,7 +219,9 @@ void passes_erase_blocks(RunRef R, const LLVMBasicBlockRef *Blocks,
     Instruction *Stub = new UnreachableInst(Block->getContext(), Block);
     while (Instruction *Last = Stub->getPrevNode())
       passes_erase(R, wrap(Last));
+#if LLVM_VERSION_MAJOR >= 19
     Stub->dropDbgRecords();
+#endif
   }
   // Not just the successors: no phi may keep a block that is to be freed.
   for (BasicBlock &Block : Current.F)

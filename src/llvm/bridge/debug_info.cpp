@@ -3,41 +3,35 @@
 // A variable's *home* is the record that ties it to an alloca: a #dbg_declare,
 // or, under assignment tracking, the #dbg_assign linked to the alloca itself.
 
-#include "bridge.h"
+#include "records.h"
 
 #include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/DebugProgramInstruction.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace passes {
 
-using Records = SmallVector<DbgVariableRecord *>;
 using Fragment = DIExpression::FragmentInfo;
 
 static Records homesOf(AllocaInst *Alloca) {
-  Records Homes = at::getDVRAssignmentMarkers(Alloca);
-  append_range(Homes, findDVRDeclares(Alloca));
+  Records Homes = assignmentsOf(Alloca);
+  copy_if(recordsOf(Alloca), std::back_inserter(Homes), isDeclaration);
   return Homes;
 }
 
 /// The records that say no more than that a variable's value is in the alloca.
 static Records readersOf(AllocaInst *Alloca) {
   Records Readers;
-  for (DbgVariableRecord *Record : findDVRValues(Alloca)) {
-    DIExpression *Expression = Record->getExpression();
-    if (!Record->hasArgList() && Expression->startsWithDeref() &&
+  for (Record *R : recordsOf(Alloca)) {
+    DIExpression *Expression = R->getExpression();
+    if (!isAssignment(R) && !isDeclaration(R) &&
+        Expression->startsWithDeref() &&
         Expression->getNumElements() == (Expression->isFragment() ? 4 : 1))
-      Readers.push_back(Record);
+      Readers.push_back(R);
   }
   return Readers;
 }
 
-static DIExpression *addressOf(DbgVariableRecord *Record) {
-  return Record->isDbgAssign() ? Record->getAddressExpression()
-                               : Record->getExpression();
-}
+static DebugVariableAggregate variableOf(Record *R) { return DebugVariable(R); }
 
 static Value *destinationOf(Instruction *Write) {
   return Write->getOperand(isa<StoreInst>(Write) ? 1 : 0);
@@ -71,33 +65,52 @@ struct Overlap {
 };
 } // namespace
 
-static std::optional<Overlap> overlapOf(DbgVariableRecord *Record, Value *Base,
-                                        uint64_t Offset, uint64_t Size) {
-  Overlap Result;
-  int64_t Leading, Distance;
-  std::optional<Fragment> Shared;
-  if (!Record->getAddress() ||
-      !addressOf(Record)->extractLeadingOffset(Leading, Result.Rest))
-    return std::nullopt;
-  if (addressOf(Record)->isFragment())
-    Result.Rest.pop_back_n(3);
-
-  // With more to its address, the memory holds the way to the variable.
-  Fragment Described = Record->getFragmentOrEntireVariable();
-  if (!Result.Rest.empty() && !Record->isDbgValue())
-    Described = Fragment(8, 0);
-  if (!DIExpression::calculateFragmentIntersect(
-          Record->getModule()->getDataLayout(), Base, Offset * 8, Size * 8,
-          Record->getAddress(), Leading * 8, 0, Described, Shared, Distance) ||
-      (Shared && !Shared->SizeInBits))
-    return std::nullopt;
-  Result.IsComplete = !Shared;
-  Result.Bits = Shared ? Shared : Record->getFragment();
-  Result.Offset = std::max<int64_t>(Distance, 0) / 8;
-  return Result;
+/// Takes the constant addends off the front of an address's operations.
+static int64_t takeLeadingOffset(ArrayRef<uint64_t> &Ops) {
+  for (uint64_t Sum = 0;;) {
+    if (Ops.size() >= 2 && Ops[0] == dwarf::DW_OP_plus_uconst) {
+      Sum += Ops[1];
+      Ops = Ops.drop_front(2);
+    } else if (Ops.size() >= 3 && Ops[0] == dwarf::DW_OP_constu &&
+               (Ops[2] == dwarf::DW_OP_plus || Ops[2] == dwarf::DW_OP_minus)) {
+      Sum += Ops[2] == dwarf::DW_OP_plus ? Ops[1] : -Ops[1];
+      Ops = Ops.drop_front(3);
+    } else {
+      return Sum;
+    }
+  }
 }
 
-static void linkAssignment(Instruction *Linked, DbgVariableRecord *Model,
+static std::optional<Overlap> overlapOf(Record *R, Value *Base, uint64_t Offset,
+                                        uint64_t Size) {
+  Value *Address = addressIn(R);
+  auto Distance =
+      Address
+          ? Address->getPointerOffsetFrom(Base, R->getModule()->getDataLayout())
+          : std::nullopt;
+  if (!Distance)
+    return std::nullopt;
+  ArrayRef<uint64_t> Rest =
+      pathOf(R)->getElements().drop_back(pathOf(R)->isFragment() ? 3 : 0);
+  // Where the variable begins, in bits from the range's start.
+  int64_t Start = (*Distance + takeLeadingOffset(Rest) - int64_t(Offset)) * 8;
+
+  // With more to its address, the memory holds the way to the variable.
+  Fragment Described = R->getFragmentOrEntireVariable();
+  if (!Rest.empty() && (isAssignment(R) || isDeclaration(R)))
+    Described = Fragment(8, 0);
+  int64_t From = std::max<int64_t>(-Start, 0);
+  int64_t To = std::min<int64_t>(Size * 8 - Start, Described.SizeInBits);
+  if (From >= To)
+    return std::nullopt;
+  bool IsComplete = uint64_t(To - From) == Described.SizeInBits;
+  Fragment Shared(To - From, Described.OffsetInBits + From);
+  return Overlap{IsComplete ? R->getFragment() : Shared,
+                 uint64_t(std::max<int64_t>(Start, 0) / 8), IsComplete,
+                 SmallVector<uint64_t>(Rest)};
+}
+
+static void linkAssignment(Instruction *Linked, Record *Model,
                            const Overlap &Part, Value *Assigned,
                            DIExpression *Expression, Value *Address) {
   LLVMContext &Context = Linked->getContext();
@@ -107,11 +120,13 @@ static void linkAssignment(Instruction *Linked, DbgVariableRecord *Model,
   SmallVector<uint64_t> Ops;
   DIExpression::appendOffset(Ops, Part.Offset);
   Ops.append(Part.Rest);
-  DbgVariableRecord::createDVRAssign(
-      Assigned, Model->getVariable(), Expression,
-      cast<DIAssignID>(Linked->getMetadata(LLVMContext::MD_DIAssignID)),
-      Address, DIExpression::get(Context, Ops), Model->getDebugLoc())
-      ->insertBefore(Model);
+  auto *Copy = asAssignment(duplicate(Model));
+  Copy->setRawLocation(ValueAsMetadata::get(Assigned));
+  Copy->setExpression(Expression);
+  Copy->setAssignId(
+      cast<DIAssignID>(Linked->getMetadata(LLVMContext::MD_DIAssignID)));
+  Copy->setAddress(Address);
+  Copy->setAddressExpression(DIExpression::get(Context, Ops));
 }
 
 static Value *unknownValue(LLVMContext &Context) {
@@ -141,13 +156,13 @@ void passes_describe_part(LLVMValueRef W, LLVMValueRef P, uint64_t Offset,
   LLVMContext &Context = Whole->getContext();
   Records All = homesOf(Whole);
   append_range(All, readersOf(Whole));
-  for (DbgVariableRecord *Record : All) {
-    std::optional<Overlap> Part = overlapOf(Record, Whole, Offset, Size);
+  for (Record *R : All) {
+    std::optional<Overlap> Part = overlapOf(R, Whole, Offset, Size);
     if (!Part)
       continue;
     Part->Offset += Padding;
-    if (Record->isDbgAssign()) {
-      linkAssignment(Slot, Record, *Part, unknownValue(Context),
+    if (isAssignment(R)) {
+      linkAssignment(Slot, R, *Part, unknownValue(Context),
                      expressionFor(Context, Part->Bits), Slot);
       continue;
     }
@@ -155,23 +170,20 @@ void passes_describe_part(LLVMValueRef W, LLVMValueRef P, uint64_t Offset,
     DIExpression::appendOffset(Ops, Part->Offset);
     Ops.append(Part->Rest);
     appendFragment(Ops, Part->Bits);
-    DbgVariableRecord *Copy = Record->clone();
+    Record *Copy = duplicate(R);
     Copy->replaceVariableLocationOp(Whole, Slot);
     Copy->setExpression(DIExpression::get(Context, Ops));
-    Copy->insertBefore(Record);
   }
 }
 
 void passes_withdraw_records(LLVMBasicBlockRef Block, LLVMBasicBlockRef J) {
   BasicBlock *Join = unwrap(J);
-  for (Instruction &I : reverse(*unwrap(Block)))
-    for (DbgVariableRecord &Record :
-         make_early_inc_range(filterDbgVars(I.getDbgRecordRange()))) {
-      if (Record.isDbgDeclare() || Join->getFirstInsertionPt() == Join->end())
-        continue;
-      Record.setKillLocation();
-      Record.removeFromParent();
-      Join->insertDbgRecordBefore(&Record, Join->getFirstInsertionPt());
+  if (Join->getFirstInsertionPt() == Join->end())
+    return;
+  for (Record *R : recordsIn(*unwrap(Block)))
+    if (!isDeclaration(R)) {
+      R->setKillLocation();
+      moveToTop(R, Join);
     }
 }
 
@@ -179,7 +191,7 @@ void passes_describe_partial_write(LLVMValueRef W, LLVMValueRef P,
                                    uint64_t Offset, uint64_t Size) {
   auto *Whole = unwrap<Instruction>(W), *Write = unwrap<Instruction>(P);
   LLVMContext &Context = Whole->getContext();
-  for (DbgVariableRecord *Marker : at::getDVRAssignmentMarkers(Whole)) {
+  for (Record *Marker : assignmentsOf(Whole)) {
     std::optional<Overlap> Part =
         overlapOf(Marker, destinationOf(Whole), Offset, Size);
     if (!Part)
@@ -191,8 +203,8 @@ void passes_describe_partial_write(LLVMValueRef W, LLVMValueRef P,
     if (auto *Store = dyn_cast<StoreInst>(Write); Store && Bits == Size * 8) {
       Assigned = Store->getValueOperand();
     } else if (Part->IsComplete && !Marker->hasArgList() &&
-               Marker->hasValidLocation()) {
-      Assigned = Marker->getValue();
+               Marker->getVariableLocationOp(0)) {
+      Assigned = Marker->getVariableLocationOp(0);
       Expression = Marker->getExpression();
     }
     linkAssignment(Write, Marker, *Part, Assigned, Expression,
@@ -205,12 +217,12 @@ void passes_describe_promotion(LLVMValueRef A, const LLVMValueRef *Definitions,
   auto *Alloca = unwrap<AllocaInst>(A);
   Records Homes = homesOf(Alloca);
   // A variable at an offset is not the alloca's value.
-  erase_if(Homes, [](DbgVariableRecord *Home) {
-    return addressOf(Home)->isComplex() && !addressOf(Home)->startsWithDeref();
+  erase_if(Homes, [](Record *Home) {
+    return pathOf(Home)->isComplex() && !pathOf(Home)->startsWithDeref();
   });
   // With no memory left to read through, they are homes like the others.
   Records Readers = readersOf(Alloca);
-  for (DbgVariableRecord *Reader : Readers)
+  for (Record *Reader : Readers)
     Reader->setExpression(
         expressionFor(Alloca->getContext(), Reader->getFragment()));
   append_range(Homes, Readers);
@@ -218,57 +230,52 @@ void passes_describe_promotion(LLVMValueRef A, const LLVMValueRef *Definitions,
   DIBuilder Builder(*Alloca->getModule(), /*AllowUnresolved=*/false);
   for (LLVMValueRef Definition : ArrayRef(Definitions, Count)) {
     if (auto *Phi = dyn_cast<PHINode>(unwrap(Definition))) {
-      for (DbgVariableRecord *Home : Homes)
+      for (Record *Home : Homes)
         ConvertDebugDeclareToDebugValue(Home, Phi, Builder);
       continue;
     }
     // A tracked store says best what it assigns, and where.
     auto *Store = unwrap<StoreInst>(Definition);
     SmallDenseSet<DebugVariableAggregate, 2> Tracked;
-    for (DbgVariableRecord *Marker : at::getDVRAssignmentMarkers(Store)) {
-      Tracked.insert(DebugVariableAggregate(Marker));
-      (new DbgVariableRecord(Marker->getRawLocation(), Marker->getVariable(),
-                             Marker->getExpression(), Marker->getDebugLoc()))
-          ->insertBefore(Marker);
+    for (Record *Marker : assignmentsOf(Store)) {
+      Tracked.insert(variableOf(Marker));
+      addValueOf(Marker);
     }
     passes_forget_records(Definition);
-    for (DbgVariableRecord *Home : Homes)
-      if (!Tracked.contains(DebugVariableAggregate(Home)))
+    for (Record *Home : Homes)
+      if (!Tracked.contains(variableOf(Home)))
         ConvertDebugDeclareToDebugValue(Home, Store, Builder);
   }
-  for (DbgVariableRecord *Reader : Readers)
+  for (Record *Reader : Readers)
     Reader->eraseFromParent();
 }
 
 void passes_forget_contents(const LLVMValueRef *Allocas, size_t Count) {
   SmallDenseMap<DebugVariableAggregate, SmallVector<Fragment, 1>> Lost;
   for (LLVMValueRef Alloca : ArrayRef(Allocas, Count))
-    for (DbgVariableRecord *Home : homesOf(unwrap<AllocaInst>(Alloca)))
-      Lost[DebugVariableAggregate(Home)].push_back(
-          Home->getFragmentOrEntireVariable());
+    for (Record *Home : homesOf(unwrap<AllocaInst>(Alloca)))
+      Lost[variableOf(Home)].push_back(Home->getFragmentOrEntireVariable());
   if (Lost.empty())
     return;
   // An assignment's record outlives its write, so only a search finds them all.
-  for (Instruction &I :
-       instructions(unwrap<Instruction>(*Allocas)->getFunction()))
-    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      for (Fragment Bits : Lost.lookup(DebugVariableAggregate(&Record)))
-        if (!Bits.SizeInBits ||
-            DIExpression::fragmentsOverlap(
-                Bits, Record.getFragmentOrEntireVariable())) {
-          Record.setKillLocation();
-          if (Record.isDbgAssign())
-            Record.setKillAddress();
+  for (BasicBlock &Block : *unwrap<Instruction>(*Allocas)->getFunction())
+    for (Record *R : recordsIn(Block))
+      for (Fragment Bits : Lost.lookup(variableOf(R)))
+        if (!Bits.SizeInBits || DIExpression::fragmentsOverlap(
+                                    Bits, R->getFragmentOrEntireVariable())) {
+          R->setKillLocation();
+          if (isAssignment(R))
+            asAssignment(R)->setKillAddress();
         }
 }
 
 void passes_forget_records(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Alloca = dyn_cast<AllocaInst>(I)) {
-    for (DbgVariableRecord *Record : homesOf(Alloca))
-      Record->eraseFromParent();
-    for (DbgVariableRecord *Record : readersOf(Alloca))
-      Record->eraseFromParent();
+    for (Record *R : homesOf(Alloca))
+      R->eraseFromParent();
+    for (Record *R : readersOf(Alloca))
+      R->eraseFromParent();
     return;
   }
   // Writes that were once one share their markers; the last one takes them.

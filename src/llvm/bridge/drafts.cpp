@@ -1,6 +1,7 @@
 // Makes drafts: new blocks, empty or copied, that the entry does not reach yet.
 
 #include "run.h"
+#include "versions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -16,7 +17,7 @@ CopyBan passes_copy_ban(LLVMValueRef Inst) {
     return CopyBan::Convergent;
   if (Call && Call->cannotDuplicate())
     return CopyBan::NoDuplicate;
-  auto isToken = [](Value *V) { return V->getType()->isTokenLikeTy(); };
+  auto isToken = [](Value *V) { return isTokenLike(V->getType()); };
   if (isToken(I) || any_of(I->operand_values(), isToken))
     return CopyBan::Token;
   if (isa<AllocaInst>(I))

@@ -1,6 +1,7 @@
 // Edits that keep the control-flow graph as it is.
 
 #include "run.h"
+#include "versions.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/IR/IRBuilder.h"
@@ -44,7 +45,8 @@ LLVMValueRef passes_freeze_everywhere(LLVMValueRef V) {
   Instruction *Place = placeAfter(unwrap(V));
   if (!Place)
     return nullptr;
-  auto *Frozen = new FreezeInst(unwrap(V), "", Place->getIterator());
+  auto *Frozen = new FreezeInst(unwrap(V), "");
+  Frozen->insertBefore(Place->getIterator());
   unwrap(V)->replaceUsesWithIf(Frozen,
                                [&](Use &U) { return U.getUser() != Frozen; });
   return wrap(Frozen);
@@ -57,27 +59,23 @@ void passes_inherit_access_tags(LLVMValueRef P, LLVMValueRef W,
   Part->copyMetadata(*Whole, {LLVMContext::MD_access_group,
                               LLVMContext::MD_mem_parallel_loop_access,
                               LLVMContext::MD_nosanitize});
-  AAMDNodes Tags = Whole->getAAMetadata();
-  if (!Tags)
-    return;
-  if (auto *Bulk = dyn_cast<MemIntrinsic>(Part))
-    Tags = Tags.adjustForAccess(
-        Offset, cast<ConstantInt>(Bulk->getLength())->getZExtValue());
-  else
-    Tags = Tags.adjustForAccess(Offset, getLoadStoreType(Part), layoutOf(Part));
-  Part->setAAMetadata(Tags);
+  if (AAMDNodes Tags = Whole->getAAMetadata())
+    Part->setAAMetadata(tagsForPart(Tags, Offset, Part));
 }
 
 LLVMValueRef passes_build_phi(LLVMBasicBlockRef Block, LLVMTypeRef Ty,
                               uint32_t Edges) {
-  return wrap(PHINode::Create(unwrap(Ty), Edges, "", unwrap(Block)->begin()));
+  PHINode *Phi = PHINode::Create(unwrap(Ty), Edges);
+  Phi->insertInto(unwrap(Block), unwrap(Block)->begin());
+  return wrap(Phi);
 }
 
 LLVMValueRef passes_build_alloca(LLVMValueRef Like, LLVMTypeRef Ty,
                                  uint64_t Alignment) {
   auto *Model = unwrap<AllocaInst>(Like);
   auto *Alloca = new AllocaInst(unwrap(Ty), Model->getAddressSpace(), nullptr,
-                                Align(Alignment), "", Model->getIterator());
+                                Align(Alignment));
+  Alloca->insertBefore(Model->getIterator());
   Alloca->setDebugLoc(Model->getDebugLoc());
   return wrap(Alloca);
 }
@@ -133,8 +131,11 @@ LLVMValueRef passes_build_copy_like(LLVMBuilderRef Builder, LLVMValueRef Copy,
 void passes_build_call_like(LLVMBuilderRef Builder, LLVMValueRef Call,
                             LLVMValueRef Argument) {
   auto *Model = unwrap<CallInst>(Call);
+  SmallVector<Value *, 2> Arguments{unwrap(Argument)};
+  if (Model->isLifetimeStartOrEnd())
+    Arguments = markerArguments(unwrap<AllocaInst>(Argument));
   unwrap(Builder)
-      ->CreateCall(Model->getCalledFunction(), {unwrap(Argument)})
+      ->CreateCall(Model->getCalledFunction(), Arguments)
       ->setTailCallKind(Model->getTailCallKind());
 }
 

@@ -24,6 +24,14 @@ static Loop *loopAt(RunRef R, LLVMBasicBlockRef Header) {
   return unwrapRun(R).keptLoops()->getLoopFor(unwrap(Header));
 }
 
+static SCEVExpander expanderFor(ScalarEvolution &SE) {
+#if LLVM_VERSION_MAJOR >= 22
+  return SCEVExpander(SE, "bound");
+#else
+  return SCEVExpander(SE, SE.getDataLayout(), "bound");
+#endif
+}
+
 void passes_open_evolution(RunRef R, bool IsStale) {
   unwrapRun(R).openEvolution(IsStale);
 }
@@ -104,8 +112,8 @@ bool passes_is_known_on_entry(RunRef R, ExprRef Expr,
   BasicBlock *Preheader = L->getLoopPreheader();
   return Preheader && SE.isLoopInvariant(unwrapExpr(Expr), L) &&
          all_of(unsettledInputs(unwrapExpr(Expr)), placeAfter) &&
-         SCEVExpander(SE, "").isSafeToExpandAt(unwrapExpr(Expr),
-                                               Preheader->getTerminator());
+         expanderFor(SE).isSafeToExpandAt(unwrapExpr(Expr),
+                                          Preheader->getTerminator());
 }
 
 ExprRef passes_expr_on_entry(RunRef R, ExprRef Expr, LLVMBasicBlockRef Header) {
@@ -136,7 +144,7 @@ ExprRef passes_last_trip_at_most(RunRef R, LLVMBasicBlockRef Header,
 LLVMValueRef passes_expand(RunRef R, ExprRef Expr, LLVMBasicBlockRef Header) {
   Instruction *End = loopAt(R, Header)->getLoopPreheader()->getTerminator();
   return wrap(
-      SCEVExpander(evolutionOf(R), "bound")
+      expanderFor(evolutionOf(R))
           .expandCodeFor(unwrapExpr(Expr), nullptr, End->getIterator()));
 }
 

@@ -1,6 +1,7 @@
 // Constant folding, and what attributes, metadata and libraries promise.
 
 #include "run.h"
+#include "versions.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -46,18 +47,16 @@ LLVMBasicBlockRef passes_addressed_block(LLVMValueRef Address,
 }
 
 static std::optional<ConstantRange> promisedRange(Value *V) {
-  if (auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->getRange();
   auto *I = dyn_cast<Instruction>(V);
   if (!I)
-    return std::nullopt;
+    return isa<Argument>(V) ? rangeAttribute(V) : std::nullopt;
   if (MDNode *Ranges = I->getMetadata(LLVMContext::MD_range))
     return getConstantRangeFromMetadata(*Ranges);
   auto *Call = dyn_cast<CallBase>(I);
   if (Call && Call->getIntrinsicID() == llvm::Intrinsic::vscale)
     return getVScaleRange(I->getFunction(),
                           I->getType()->getScalarSizeInBits());
-  return Call ? Call->getRange() : std::nullopt;
+  return rangeAttribute(I);
 }
 
 static bool promisesNonNull(Value *V) {
@@ -102,11 +101,11 @@ bool passes_is_news_to_callers(LLVMValueRef Fn, RawPromise Promise) {
     return false;
   if (F->getReturnType()->isPointerTy())
     return Promise.is_non_null && !F->hasRetAttribute(Attribute::NonNull);
-  if (!Promise.bits || !F->getReturnType()->isIntOrIntVectorTy(Promise.bits))
+  if (!HasRangeAttribute || !Promise.bits ||
+      !F->getReturnType()->isIntOrIntVectorTy(Promise.bits))
     return false;
-  Attribute Old = F->getRetAttribute(Attribute::Range);
   ConstantRange Known =
-      Old.isValid() ? Old.getRange() : ConstantRange::getFull(Promise.bits);
+      rangeAttribute(F).value_or(ConstantRange::getFull(Promise.bits));
   return Known.contains(rangeOf(Promise)) && Known != rangeOf(Promise);
 }
 
@@ -115,7 +114,7 @@ void passes_promise_to_callers(LLVMValueRef Fn, RawPromise Promise) {
   if (F->getReturnType()->isPointerTy())
     F->addRetAttr(Attribute::NonNull);
   else
-    F->addRangeRetAttr(rangeOf(Promise));
+    addRangeAttribute(F, rangeOf(Promise));
 }
 
 bool passes_may_fold(LLVMValueRef Inst) {
@@ -201,9 +200,7 @@ LLVMValueRef passes_fold_part(LLVMValueRef Whole, uint64_t Offset,
 }
 
 LLVMValueRef passes_fold_filled(LLVMValueRef Byte, LLVMValueRef L) {
-  auto *Load = unwrap<LoadInst>(L);
-  return wrap(ConstantFoldLoadFromUniformValue(
-      unwrap<Constant>(Byte), Load->getType(), layoutOf(Load)));
+  return wrap(foldLoadOfFilled(unwrap<Constant>(Byte), unwrap<LoadInst>(L)));
 }
 
 LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {

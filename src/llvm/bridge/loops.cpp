@@ -26,7 +26,7 @@ Change passes_normalise_loops(RunRef R) {
   SmallPtrSet<Loop *, 4> Allocating;
   for (BasicBlock &Block : F)
     if (Loop *L = Loops.getLoopFor(&Block);
-        L && any_of(Block, IsaPred<AllocaInst>))
+        L && any_of(Block, [](Instruction &I) { return isa<AllocaInst>(I); }))
       while (L && Allocating.insert(L).second)
         L = L->getParentLoop();
   SmallVector<Loop *> OuterFirst = Loops.getLoopsInPreorder();

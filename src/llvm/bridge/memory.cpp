@@ -1,8 +1,8 @@
 // Facts about sizes, addresses and memory accesses.
 
 #include "run.h"
+#include "versions.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Operator.h"
@@ -69,7 +69,7 @@ bool passes_gep_offset(LLVMValueRef G, GepOffset *Offset) {
   if (Gep->getType()->isVectorTy() || Bits > 64)
     return false;
   APInt Constant(Bits, 0);
-  SmallMapVector<Value *, APInt, 4> Variable;
+  VariableOffsets Variable;
   if (!Gep->collectOffset(Layout, Bits, Variable, Constant) ||
       Variable.size() > 1)
     return false;
@@ -107,7 +107,7 @@ bool passes_gep_strides(LLVMValueRef G, int64_t *Strides, int64_t *Fields) {
 bool passes_keeps_non_null(LLVMValueRef G) {
   auto *Gep = unwrap<GetElementPtrInst>(G);
   return Gep->getType()->isPointerTy() &&
-         (Gep->hasNoUnsignedWrap() ||
+         (flagsOf(Gep).no_unsigned_wrap ||
           (Gep->isInBounds() &&
            !NullPointerIsDefined(Gep->getFunction(), Gep->getAddressSpace())));
 }

@@ -1,11 +1,10 @@
 // What makes two instructions the same operation, and the promises in which
 // they may still differ.
 
-#include "bridge.h"
+#include "versions.h"
 
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -27,7 +26,8 @@ static bool canBeMerged(const CallInst *Call) {
          !Call->returnDoesNotAlias() &&
          !(Assembly && Assembly->hasSideEffects()) &&
          !Call->getFunction()->isPresplitCoroutine() &&
-         none_of(Call->args(), IsaPred<MetadataAsValue>);
+         none_of(Call->args(),
+                 [](Value *V) { return isa<MetadataAsValue>(V); });
 }
 
 static void describeCall(const CallInst *Call, RawOperation &Operation) {
@@ -35,10 +35,8 @@ static void describeCall(const CallInst *Call, RawOperation &Operation) {
     return;
   Operation.purity = Call->doesNotAccessMemory() ? Purity::Pure : Purity::Reads;
   Operation.code |= Call->getCallingConv() << 8;
-  // Some attributes, such as `zeroext`, cannot be dropped in a merge.
-  AttributeList Attributes = Call->getAttributes();
-  if (!Attributes.intersectWith(Call->getContext(), AttributeList()))
-    Operation.detail = number(Attributes.getRawPointer());
+  if (!hasOnlyOptionalAttributes(Call))
+    Operation.detail = number(Call->getAttributes().getRawPointer());
 }
 
 static void describePath(ArrayRef<unsigned> Path, RawOperation &Operation) {
@@ -80,7 +78,7 @@ bool passes_is_speculatable(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Load = dyn_cast<LoadInst>(I))
     return !mustSuppressSpeculation(*Load);
-  return isSafeToSpeculativelyExecuteWithVariableReplaced(I);
+  return isAlwaysSpeculatable(I);
 }
 
 /// All that an instruction promises of its value.
@@ -104,26 +102,20 @@ bool passes_intersect_promises(LLVMValueRef S, LLVMValueRef T) {
   auto Before = promisesOf(Survivor);
   Survivor->andIRFlags(Twin);
   if (auto *Call = dyn_cast<CallBase>(Survivor))
-    Call->tryIntersectAttributes(cast<CallBase>(Twin));
+    intersectAttributes(Call, cast<CallBase>(Twin));
   combineMetadataForCSE(Survivor, Twin, /*DoesKMove=*/false);
   return promisesOf(Survivor) != Before;
 }
 
 void passes_drop_promises(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
-  I->dropPoisonGeneratingAnnotations();
+  I->dropPoisonGeneratingFlags();
+  I->dropPoisonGeneratingMetadata();
   I->setMetadata(LLVMContext::MD_fpmath, nullptr);
   if (isa<FPMathOperator>(I))
     I->copyFastMathFlags(FastMathFlags());
-  if (auto *Call = dyn_cast<CallBase>(I)) {
-    AttributeMask Promises;
-    for (auto Kind : {Attribute::Alignment, Attribute::NoFPClass,
-                      Attribute::NonNull, Attribute::Range})
-      Promises.addAttribute(Kind);
-    for (unsigned Argument = 0; Argument < Call->arg_size(); ++Argument)
-      if (!Call->isPassPointeeByValueArgument(Argument))
-        Call->removeParamAttrs(Argument, Promises);
-  }
+  if (auto *Call = dyn_cast<CallBase>(I))
+    dropPoisonAttributes(Call);
 }
 
 LLVMValueRef passes_build_copy(LLVMValueRef Model, const LLVMValueRef *Operands,

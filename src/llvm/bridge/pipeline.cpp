@@ -8,12 +8,16 @@
 
 #include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Transforms/IPO/Inliner.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
 
 namespace passes {
 
-static_assert(PLUGIN_API_VERSION == LLVM_PLUGIN_API_VERSION);
 static_assert(sizeof(PluginInfo) == sizeof(PassPluginLibraryInfo));
 static_assert(offsetof(PluginInfo, register_callbacks) ==
               offsetof(PassPluginLibraryInfo, RegisterPassBuilderCallbacks));
@@ -42,7 +46,12 @@ EXPOSE(DevirtSCCRepeatedPass, Pass);
 template <typename Pass, typename Unit, typename Manager, typename... Extra>
 Pass *open(detail::PassConcept<Unit, Manager, Extra...> &Erased,
            StringRef Name = Pass::name()) {
+#if LLVM_VERSION_MAJOR >= 19
   using Model = detail::PassModel<Unit, Pass, Manager, Extra...>;
+#else
+  using Model =
+      detail::PassModel<Unit, Pass, PreservedAnalyses, Manager, Extra...>;
+#endif
   return Erased.name().starts_with(Name) ? &static_cast<Model &>(Erased).Pass
                                          : nullptr;
 }
@@ -113,6 +122,8 @@ private:
 };
 
 } // namespace
+
+uint32_t passes_plugin_api_version() { return LLVM_PLUGIN_API_VERSION; }
 
 void passes_register_name(PassBuilderRef B, Text Name) {
   auto *Builder = static_cast<PassBuilder *>(B);

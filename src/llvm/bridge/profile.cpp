@@ -1,6 +1,7 @@
 // How often code runs, as far as attributes, branch weights and guesses tell.
 
 #include "run.h"
+#include "versions.h"
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -34,8 +35,7 @@ bool passes_branch_weights(LLVMValueRef Branch, uint32_t (*Weights)[2]) {
 void passes_set_branch_weights(RunRef R, LLVMValueRef Branch, uint32_t IfTrue,
                                uint32_t IfFalse) {
   unwrapRun(R).FrequenciesAreStale = true;
-  setBranchWeights(*unwrap<Instruction>(Branch), {IfTrue, IfFalse},
-                   /*IsExpected=*/false);
+  setWeights(*unwrap<Instruction>(Branch), {IfTrue, IfFalse});
 }
 
 } // namespace passes

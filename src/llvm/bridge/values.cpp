@@ -1,6 +1,6 @@
 // Facts about one value, instruction or call.
 
-#include "bridge.h"
+#include "versions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -70,6 +70,33 @@ size_t passes_operands(LLVMValueRef Inst, LLVMValueRef *Buffer,
                     [I](Use &U) { return safeOperand(I, U.get()); });
 }
 
+/// The passes never see a debug intrinsic, so `-g` cannot change what they do.
+/// LLVM 18 has nothing else, and 19 and 20 can be asked for them.
+static bool isHidden(const Instruction *I) {
+  return LLVM_VERSION_MAJOR <= 20 && isa_and_nonnull<DbgInfoIntrinsic>(I);
+}
+
+LLVMValueRef passes_first_instruction(LLVMBasicBlockRef Block) {
+  Instruction *First = &unwrap(Block)->front();
+  return isHidden(First) ? passes_next_instruction(wrap(First)) : wrap(First);
+}
+
+LLVMValueRef passes_next_instruction(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  do
+    I = I->getNextNode();
+  while (isHidden(I));
+  return wrap(I);
+}
+
+LLVMValueRef passes_previous_instruction(LLVMValueRef Inst) {
+  auto *I = unwrap<Instruction>(Inst);
+  do
+    I = I->getPrevNode();
+  while (isHidden(I));
+  return wrap(I);
+}
+
 bool passes_can_insert_before(LLVMValueRef I) {
   return !isa<PHINode>(unwrap(I)) && !unwrap<Instruction>(I)->isEHPad();
 }
@@ -105,22 +132,17 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
   if (!I)
     return Intrinsic::None;
   switch (I->getIntrinsicID()) {
-  case llvm::Intrinsic::allow_runtime_check:
-  case llvm::Intrinsic::allow_ubsan_check:
-    return Intrinsic::AllowCheck;
   case llvm::Intrinsic::assume:
     return Intrinsic::Assume;
-  case llvm::Intrinsic::fake_use:
-    return Intrinsic::FakeUse;
   case llvm::Intrinsic::experimental_guard:
     return Intrinsic::Guard;
   case llvm::Intrinsic::launder_invariant_group:
   case llvm::Intrinsic::strip_invariant_group:
     return Intrinsic::InvariantBarrier;
   case llvm::Intrinsic::lifetime_end:
-    return Intrinsic::LifetimeEnd;
+    return marksWholeAlloca(I) ? Intrinsic::LifetimeEnd : Intrinsic::None;
   case llvm::Intrinsic::lifetime_start:
-    return Intrinsic::LifetimeStart;
+    return marksWholeAlloca(I) ? Intrinsic::LifetimeStart : Intrinsic::None;
   case llvm::Intrinsic::memcpy:
   case llvm::Intrinsic::memcpy_inline:
   case llvm::Intrinsic::memmove:
@@ -169,6 +191,10 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
   case llvm::Intrinsic::usub_sat:
     return Intrinsic::UnsignedSaturatingSub;
   default:
+    if (isAllowCheck(I->getIntrinsicID()))
+      return Intrinsic::AllowCheck;
+    if (isFakeUse(I->getIntrinsicID()))
+      return Intrinsic::FakeUse;
     auto *Float = dyn_cast<ConstrainedFPIntrinsic>(I);
     return Float && Float->getExceptionBehavior() != fp::ebStrict
                ? Intrinsic::RelaxedFloat
@@ -178,8 +204,7 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
 
 bool passes_only_reads_through(LLVMValueRef C, uint32_t Operand) {
   auto *Call = unwrap<CallBase>(C);
-  return Operand < Call->arg_size() &&
-         !capturesFullProvenance(Call->getCaptureInfo(Operand)) &&
+  return Operand < Call->arg_size() && !keepsForWriting(Call, Operand) &&
          (Call->onlyReadsMemory(Operand) || Call->onlyReadsMemory());
 }
 

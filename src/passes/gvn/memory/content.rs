@@ -2,7 +2,7 @@
 
 use super::Place;
 use super::walk::Overlap;
-use crate::llvm::{Kind, Load, Traits, Type, Value};
+use crate::llvm::{Kind, Load, Marker, Traits, Type, Value};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{Node, NodeId, Op, Point};
 use crate::support::bytes;
@@ -82,7 +82,9 @@ impl<'f> Analysis<'_, 'f> {
         let writer = &self.body.nodes[state];
         let root = self.terms.everywhere(self.terms.root(place.address));
         let inputs = self.body.inputs_of(state);
-        if matches!(writer.op, Op::LifetimeStart) && root == Some(self.leader(inputs[0])) {
+        if matches!(writer.op, Op::LifetimeStart)
+            && root == Some(self.leader(inputs[Marker::POINTER as usize]))
+        {
             return place.ty.has_constants().then(|| place.ty.undef());
         }
         if matches!(writer.op, Op::Transfer)
