@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::sandbox::{Sandbox, flawed, llvm};
+use crate::sandbox::{LLVM_MAJOR, Sandbox, flawed, llvm};
 
 #[test]
 fn wrong_use_exits_2_and_names_the_cause() {
@@ -40,7 +40,8 @@ fn a_missing_tool_exits_2_and_says_what_to_install() {
     // Asked for `--bindir`, echo names a folder without LLVM.
     let mut compare = sandbox.passdiff("compare ledger.c");
     compare.env("LLVM_CONFIG", "echo");
-    sandbox.finish(compare.output().unwrap()).expect(2).says("install the package llvm-22");
+    let advice = format!("install the package llvm-{LLVM_MAJOR}");
+    sandbox.finish(compare.output().unwrap()).expect(2).says(&advice);
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod inputs;
 mod interface;
 mod reduce;
 mod sandbox;
+mod toolchains;
 mod verdicts;

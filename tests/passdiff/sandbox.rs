@@ -10,6 +10,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const PASSDIFF: &str = env!("CARGO_BIN_EXE_passdiff");
+pub const LLVM_MAJOR: &str = env!("PASSES_LLVM_MAJOR");
 pub const LLVM_BIN: &str = env!("PASSES_LLVM_BINDIR");
 
 pub struct Sandbox(TempDir);

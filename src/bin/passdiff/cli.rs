@@ -35,6 +35,10 @@ pub enum Subcommand {
     Fuzz(FuzzOptions),
     /// Trace a failure to one rewrite, shrink it and write a lit test
     Reduce(ReduceOptions),
+    /// Print the flags that load the plugin, for CFLAGS
+    Flags(FlagsOptions),
+    /// Say which compilers here can load the plugin, and what to type
+    Doctor,
     /// The test that `reduce` hands to llvm-reduce. Not part of the public interface.
     #[command(hide = true)]
     JudgeCandidate { brief: PathBuf, candidate: PathBuf },
@@ -109,6 +113,16 @@ pub struct ReduceOptions {
     pub subject: SubjectOptions,
     #[command(flatten)]
     pub common: CommonOptions,
+}
+
+#[derive(Args)]
+pub struct FlagsOptions {
+    /// For LDFLAGS, with link-time optimisation
+    #[arg(long)]
+    pub link: bool,
+    /// For RUSTFLAGS
+    #[arg(long, conflicts_with = "link")]
+    pub rustc: bool,
 }
 
 /// What is tested on the user's files, and how they are built.

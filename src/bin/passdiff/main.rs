@@ -10,6 +10,8 @@
 mod catalog;
 mod cli;
 mod compare;
+mod doctor;
+mod flags;
 mod fuzz;
 mod input;
 mod interrupt;
@@ -48,6 +50,8 @@ fn run(cli: Cli) -> Result<Outcome> {
         Subcommand::Compare(options) => compare::run(&options),
         Subcommand::Fuzz(options) => fuzz::run(&options),
         Subcommand::Reduce(options) => reduce::run(&options),
+        Subcommand::Flags(options) => flags::run(&options),
+        Subcommand::Doctor => doctor::run(),
         Subcommand::JudgeCandidate { brief, candidate } => {
             reduce::judge_candidate(&brief, &candidate)
         }

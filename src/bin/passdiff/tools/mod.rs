@@ -1,5 +1,6 @@
 //! Finds LLVM and the plugin, and runs the tools.
 
+pub mod host;
 pub mod opt;
 pub mod process;
 pub mod program;
@@ -12,11 +13,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::cli::{CommonOptions, DEFAULT_TIMEOUT};
+use crate::cli::{CommonOptions, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
 use crate::ir::Module;
 use process::{Finished, Limits};
 
-const LLVM_MAJOR: &str = "22";
+pub const LLVM_MAJOR: &str = env!("PASSES_LLVM_MAJOR");
+pub const SUPPORTED_MAJORS: [&str; 5] = ["18", "19", "20", "21", "22"];
 const OUR_PLUGIN: &str = "libpasses.so";
 const MEGABYTE: u64 = 1 << 20;
 /// For the tools that are not under test, and so should never reach it.
@@ -57,15 +59,18 @@ impl Toolchain {
         Ok(tools)
     }
 
-    fn find_llvm(&self) -> Result<PathBuf> {
+    /// Enough to run programs that are named by their paths.
+    pub fn without_llvm() -> Self {
+        Self { memory_megabytes: DEFAULT_MEMORY.get(), ..Self::default() }
+    }
+
+    pub fn find_llvm(&self) -> Result<PathBuf> {
         if let Some(chosen) = env::var_os("LLVM_CONFIG") {
             let bindir = self.ask(Path::new(&chosen), "--bindir");
             return Ok(bindir.context("LLVM_CONFIG names no working llvm-config")?.into());
         }
-        let is_suitable = |config: &PathBuf| {
-            let version = self.ask(config, "--version").unwrap_or_default();
-            version.split('.').next() == Some(LLVM_MAJOR)
-        };
+        let is_suitable =
+            |config: &PathBuf| self.ask(config, "--version").is_ok_and(|it| host::is_ours(&it));
         let on_path = [format!("llvm-config-{LLVM_MAJOR}"), "llvm-config".to_owned()]
             .into_iter()
             .flat_map(|name| which::which_all(name).into_iter().flatten())
@@ -134,7 +139,6 @@ impl Toolchain {
     }
 }
 
-/// Our plugin lies beside passdiff in a build, and in `../lib` once installed.
 fn find_plugin(options: &CommonOptions) -> Result<Option<PathBuf>> {
     if let Some(chosen) = &options.plugin {
         ensure!(chosen.is_file(), "--plugin: {} is not a file", chosen.display());
@@ -143,7 +147,19 @@ fn find_plugin(options: &CommonOptions) -> Result<Option<PathBuf>> {
     if options.no_plugin {
         return Ok(None);
     }
+    find_our_plugin()
+}
+
+/// It lies beside passdiff in a build, and in `../lib` once installed.
+fn find_our_plugin() -> Result<Option<PathBuf>> {
     let passdiff = env::current_exe()?;
-    let places = [OUR_PLUGIN, &format!("../lib/{OUR_PLUGIN}")].map(|p| passdiff.with_file_name(p));
-    Ok(places.into_iter().find(|place| place.is_file()))
+    let in_a_build = passdiff.with_file_name(OUR_PLUGIN);
+    let installed = passdiff.ancestors().nth(2).map(|prefix| prefix.join("lib").join(OUR_PLUGIN));
+    Ok([in_a_build].into_iter().chain(installed).find(|place| place.is_file()))
+}
+
+pub fn require_our_plugin() -> Result<PathBuf> {
+    find_our_plugin()?.with_context(|| {
+        format!("there is no {OUR_PLUGIN} beside passdiff or in ../lib: run scripts/install")
+    })
 }
