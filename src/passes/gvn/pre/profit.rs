@@ -68,7 +68,8 @@ impl Planner<'_, '_, '_> {
         if needs_odds && !self.are_seldom_taken(&edges, node) {
             return Err(Obstacle::Scattered);
         }
-        let folds = web.sources.iter().all(|&source| self.analysis.body.is_constant(source));
+        let folds = web.sources.iter().all(|&source| self.analysis.body.is_constant(source))
+            && !self.makes_aggregate(node);
         match self.objection_to_phi(node, web.is_carried) {
             Some(obstacle) if web.merges() && !folds => Err(obstacle),
             _ => Ok(()),
@@ -103,6 +104,7 @@ impl Planner<'_, '_, '_> {
     }
 
     /// An address folds into its access and a comparison into its branch, unless a phi is between.
+    /// Later passes see through no phi of aggregates, such as the `Option` of a Rust iterator.
     /// Arithmetic that a phi carries round a loop is hidden from the loop passes and the
     /// vectoriser.
     fn objection_to_phi(&self, node: NodeId, is_carried: bool) -> Option<Obstacle> {
@@ -110,9 +112,15 @@ impl Planner<'_, '_, '_> {
             Op::Pure(Operator::Address { .. } | Operator::Compare(_)) => {
                 Some(Obstacle::BelongsWithUser)
             }
+            _ if self.makes_aggregate(node) => Some(Obstacle::BelongsWithUser),
             Op::Pure(_) if is_carried && !self.attempt.licence.carries() => Some(Obstacle::Carried),
             _ => None,
         }
+    }
+
+    fn makes_aggregate(&self, node: NodeId) -> bool {
+        let info = &self.analysis.body.nodes[node];
+        matches!(info.op, Op::Pure(Operator::Other { .. })) && info.value.ty().is_aggregate()
     }
 
     /// Whether it may become a phi of constants, to which there is no objection.
