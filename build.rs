@@ -27,7 +27,10 @@ fn main() {
     });
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     write_header(&out_dir);
-    compile_bridge(&llvm, major, &out_dir);
+    // Clippy links nothing, and the bridge takes longer than all the rest.
+    if !cfg!(clippy) {
+        compile_bridge(&llvm, major, &out_dir);
+    }
     arrange_linking(&llvm, &out_dir);
 
     println!("cargo::rustc-env=PASSES_LLVM_MAJOR={major}");
@@ -111,16 +114,23 @@ fn write_header(out_dir: &Path) {
         .write_to_file(out_dir.join("ffi.h"));
 }
 
-fn compile_bridge(llvm: &LlvmConfig, major: u32, out_dir: &Path) {
-    let mut sources: Vec<PathBuf> = fs::read_dir(BRIDGE)
+/// Reading LLVM's headers is most of the compiler's work, so all files share one reading.
+fn write_one_unit(out_dir: &Path) -> PathBuf {
+    let mut includes: Vec<String> = fs::read_dir(BRIDGE)
         .expect("the bridge's folder is readable")
-        .map(|entry| entry.expect("the bridge's folder is readable").path())
-        .filter(|path| path.extension().is_some_and(|extension| extension == "cpp"))
+        .map(|entry| entry.expect("the bridge's folder is readable").file_name())
+        .filter(|name| Path::new(name).extension().is_some_and(|extension| extension == "cpp"))
+        .map(|name| format!("#include {name:?}\n"))
         .collect();
-    sources.sort();
+    includes.sort();
+    let unit = out_dir.join("unit.cpp");
+    fs::write(&unit, includes.concat()).expect("the output folder is writable");
+    unit
+}
 
+fn compile_bridge(llvm: &LlvmConfig, major: u32, out_dir: &Path) {
     let mut build = cc::Build::new();
-    build.cpp(true).debug(false).include(out_dir).files(sources);
+    build.cpp(true).debug(false).include(out_dir).include(BRIDGE).file(write_one_unit(out_dir));
     build.define(&format!("FEATURE_LLVM{major}"), None);
     // As system headers, LLVM's own stay out of our warnings.
     build.flag("-isystem").flag(llvm.get("--includedir"));

@@ -1,16 +1,18 @@
 //! The target's data layout: sizes, offsets and byte order.
 
 use std::marker::PhantomData;
-use std::num::NonZeroU32;
 
-use inkwell::context::ContextRef;
+use inkwell::context::{AsContextRef, ContextRef};
 use inkwell::types::AsTypeRef;
-use llvm_sys::core::LLVMGetModuleContext;
+use llvm_sys::core::{LLVMGetModuleContext, LLVMIntTypeInContext};
 use llvm_sys::prelude::LLVMModuleRef;
 use llvm_sys::target::*;
 
 use super::scope::Brand;
 use super::{Shape, Type, ffi};
+
+/// In bytes, as the LangRef has it.
+const WIDEST_INT: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Layout<'f> {
@@ -50,11 +52,10 @@ impl<'f> Layout<'f> {
 
     /// The integer type of so many bytes.
     pub fn int(self, bytes: u64) -> Type<'f> {
-        let bits = bytes.checked_mul(8).and_then(|bits| NonZeroU32::new(bits.try_into().ok()?));
-        let int = bits.and_then(|bits| self.context.custom_width_int_type(bits).ok());
-        let int = int.unwrap_or_else(|| panic!("there is no integer of {bytes} bytes"));
-        // SAFETY: the scope's context made it.
-        unsafe { Type::new(int.as_type_ref()) }
+        assert!((1..=WIDEST_INT).contains(&bytes), "there is no integer of {bytes} bytes");
+        // SAFETY: the width is in range, and the scope's context makes the type. inkwell's method
+        // for this differs between its versions.
+        unsafe { Type::new(LLVMIntTypeInContext(self.context.as_ctx_ref(), 8 * bytes as u32)) }
     }
 
     /// Whether the target has registers for integers of so many bytes.

@@ -77,7 +77,8 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
   if (auto *Load = dyn_cast<LoadInst>(unwrap(Query.reader));
       Load && Load->isSimple() && ordersNothingAfter(Writer))
     return isa<StoreInst>(Writer) &&
-           !Batch.isNoAlias(MemoryLocation::get(Writer), locationOf(Query));
+           Batch.alias(MemoryLocation::get(Writer), locationOf(Query)) !=
+               AliasResult::NoAlias;
   if (Query.pointer)
     return isModSet(Batch.getModRefInfo(Writer, locationOf(Query)));
   auto *Reader = unwrap<CallBase>(Query.reader);
@@ -144,9 +145,8 @@ void passes_add_memory_use(RunRef R, LLVMValueRef Inst) {
     return;
   MemoryAccess *State =
       stateAtEnd(Block, *Updater->getMemorySSA(), Current.dominators());
-  Updater->createMemoryAccessInBB(Reader, State, Block,
-                                  MemorySSA::BeforeTerminator,
-                                  /*CreationMustSucceed=*/false);
+  if (!addAccessAtEnd(*Updater, Reader, State))
+    Current.outdateMemory();
 }
 
 void passes_outdate_memory(RunRef R) { unwrapRun(R).outdateMemory(); }

@@ -9,6 +9,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/MemorySSAUpdater.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/ConstantRange.h"
@@ -123,6 +124,22 @@ inline void setWeights(Instruction &Branch, ArrayRef<uint32_t> Weights) {
   setBranchWeights(Branch, Weights, /*IsExpected=*/false);
 #else
   setBranchWeights(Branch, Weights);
+#endif
+}
+
+/// Returns whether MemorySSA is up to date. LLVM 18 crashes on a call of which
+/// alias analysis knows that it reads nothing.
+inline bool addAccessAtEnd(MemorySSAUpdater &Updater, Instruction *Reader,
+                           MemoryAccess *State) {
+#if LLVM_VERSION_MAJOR >= 19
+  Updater.createMemoryAccessInBB(Reader, State, Reader->getParent(),
+                                 MemorySSA::BeforeTerminator,
+                                 /*CreationMustSucceed=*/false);
+  return true;
+#else
+  return isa<LoadInst>(Reader) &&
+         Updater.createMemoryAccessInBB(Reader, State, Reader->getParent(),
+                                        MemorySSA::BeforeTerminator);
 #endif
 }
 
