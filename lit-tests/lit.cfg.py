@@ -3,6 +3,8 @@
 `%plugin` is the library, and `%opt` is opt with it loaded under `-my-verify`. `%passdiff` is the
 command, and `%root` the project. For another LLVM than 22, which `%llvm_major` and the feature
 `llvmN` name, set `LLVM_MAJOR` and `CARGO_TARGET_DIR` as `scripts/setup` does.
+`since-llvmN` holds from that version on. `%as-records` is a filter that spells the debug intrinsics
+of LLVM 18 as debug records.
 `--param memcheck` runs `%opt` under valgrind.
 """
 
@@ -60,6 +62,9 @@ config.substitutions += [
     ("%passdiff", shlex.quote(str(plugin.with_name("passdiff")))),
     ("%root", shlex.quote(str(tests.parent))),
     ("%llvm_major", str(major)),
+    ("%as-records", r"sed -E 's/(tail )?call void @llvm\.dbg\./#dbg_/; /#dbg_/s/metadata //g'"),
+    # An older clang knows the plugin's flags only if it loads the plugin before it reads them.
+    ("%early", "" if major >= 22 else f"-fplugin={quoted_plugin}"),
     ("%python", shlex.quote(sys.executable)),
     ("%opt", f"{valgrind}opt -load-pass-plugin={quoted_plugin} -my-verify"),
 ]

@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-constprop -S %s | FileCheck %s --check-prefixes=CHECK,OURS
-; RUN: opt -passes=sccp -S %s | FileCheck %s --check-prefixes=CHECK,LLVM
+; RUN: %if llvm22 %{ opt -passes=sccp -S %s | FileCheck %s --check-prefixes=CHECK,LLVM %}
 ; RUN: lli %s
 ; RUN: %opt -passes=my-constprop %s | lli
 ; RUN: %opt -passes='my-constprop<fold-only>' -S %s | FileCheck %s --check-prefix=FOLD

@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-constprop -S %s | FileCheck %s --check-prefixes=CHECK,OURS
-; RUN: opt -passes=sccp -S %s | FileCheck %s --check-prefixes=CHECK,LLVM
+; RUN: %if llvm22 %{ opt -passes=sccp -S %s | FileCheck %s --check-prefixes=CHECK,LLVM %}
 ; RUN: lli %s
 ; RUN: %opt -passes=my-constprop %s | lli
 
@@ -86,7 +86,8 @@ other:
 ; CHECK-LABEL: @promised(
 ; CHECK-NOT: icmp
 ; CHECK: ret i1 true
-define i1 @promised(i32 range(i32 0, 10) %x, ptr %p) {
+define i1 @promised(i32 %any, ptr %p) {
+  %x = urem i32 %any, 10
   %y = load i32, ptr %p, !range !{i32 0, i32 5}
   %sum = add i32 %x, %y
   %result = icmp ult i32 %sum, 14

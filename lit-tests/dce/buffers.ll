@@ -12,7 +12,7 @@ declare void @free(ptr allocptr) nounwind willreturn allockind("free") "alloc-fa
 ; CHECK-NEXT: ret i32 7
 define i32 @feeds_itself(i64 %i) {
   %counts = alloca [8 x i32]
-  call void @llvm.lifetime.start.p0(ptr %counts)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %counts)
   call void @llvm.memset.p0.i64(ptr %counts, i8 0, i64 32, i1 false)
   %at = getelementptr i32, ptr %counts, i64 %i
   %old = load i32, ptr %at

@@ -1,5 +1,5 @@
 // RUN: clang -O2 -g -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
-// RUN: %opt -passes=sroa,my-dce -S %t.ll | FileCheck %s
+// RUN: %opt -passes=sroa,my-dce -S %t.ll | %as-records | FileCheck %s
 
 // Without the branch, neither arm's value may be shown as the variable's.
 

@@ -1,6 +1,6 @@
 // RUN: clang -O2 -g -Xclang -disable-llvm-passes -emit-llvm -S %s -o - \
 // RUN:   | %opt -passes='declare-to-assign,function(my-sroa,my-dce)' -S \
-// RUN:   | FileCheck %s --implicit-check-not='(i32 5'
+// RUN:   | %as-records | FileCheck %s --implicit-check-not='(i32 5'
 
 // The increments have no debug record. Once they are gone, a debugger must not show the 5 that they
 // would have changed. Other variables keep their values.

@@ -1,6 +1,6 @@
-; RUN: %opt -passes='debugify,function(my-dce),check-debugify' -S %s 2>&1 | FileCheck %s
-; RUN: %opt -passes='debugify,function(my-dce<trivial>),check-debugify' -S %s 2>&1 | FileCheck %s
-; RUN: opt -passes='debugify,function(dce),check-debugify' -S %s 2>&1 | FileCheck %s
+; RUN: %opt -passes='debugify,function(my-dce),check-debugify' -S %s 2>&1 | %as-records | FileCheck %s
+; RUN: %opt -passes='debugify,function(my-dce<trivial>),check-debugify' -S %s 2>&1 | %as-records | FileCheck %s
+; RUN: opt -passes='debugify,function(dce),check-debugify' -S %s 2>&1 | %as-records | FileCheck %s
 
 ; A dead value is described in terms of what is left.
 

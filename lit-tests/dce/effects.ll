@@ -44,8 +44,8 @@ define i32 @removable(ptr %p) {
 ; CHECK-NEXT: ret void
 define void @only_markers() {
   %slot = alloca i32
-  call void @llvm.lifetime.start.p0(ptr %slot)
-  call void @llvm.lifetime.end.p0(ptr %slot)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %slot)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %slot)
   ret void
 }
 
@@ -63,7 +63,7 @@ define void @only_markers() {
 ; CHECK-NEXT: @llvm.assume(i1 true) [ "nonnull"
 define i32 @effects_stay(ptr %heap, i1 %c) {
   %slot = alloca i32
-  call void @llvm.lifetime.start.p0(ptr %slot)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %slot)
   store ptr %slot, ptr @leak
   %watched = load volatile i32, ptr @constant
   %ordered = load atomic i32, ptr @variable acquire, align 4

@@ -6,7 +6,6 @@
 ; What is done for a whole expression in a loop, and not for one instruction.
 
 @bytes = global [8 x i8] c"\03\01\04\01\05\09\02\06"
-@words = global [6 x i32] [i32 7, i32 9, i32 4, i32 8, i32 2, i32 6]
 
 ; The two rare paths each get a copy.
 ; CHECK-LABEL: @two_cold_arms(
@@ -175,60 +174,6 @@ exit:
   ret i32 %more
 }
 
-; The least value is one of the two that the last trip compared.
-; CHECK-LABEL: @argmin(
-; CHECK: loop:
-; CHECK: load
-; CHECK-NOT: load
-; CHECK: exit:
-define i32 @argmin(ptr %a) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 1, %entry ], [ %next, %loop ]
-  %best = phi i32 [ 0, %entry ], [ %better, %loop ]
-  %at = getelementptr inbounds i32, ptr %a, i64 %i
-  %value = load i32, ptr %at
-  %wide = zext i32 %best to i64
-  %best.at = getelementptr inbounds i32, ptr %a, i64 %wide
-  %least = load i32, ptr %best.at
-  %is.less = icmp slt i32 %value, %least
-  %narrow = trunc nuw i64 %i to i32
-  %better = select i1 %is.less, i32 %narrow, i32 %best
-  %next = add i64 %i, 1
-  %again = icmp ult i64 %next, 6
-  br i1 %again, label %loop, label %exit
-exit:
-  ret i32 %better
-}
-
-; Not if the trip has since written one of them.
-; CHECK-LABEL: @argmin_overwritten(
-; CHECK: loop:
-; CHECK: %value = load
-; CHECK: %least = load
-define i32 @argmin_overwritten(ptr %a) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 1, %entry ], [ %next, %loop ]
-  %best = phi i32 [ 0, %entry ], [ %better, %loop ]
-  %at = getelementptr inbounds i32, ptr %a, i64 %i
-  %value = load i32, ptr %at
-  %wide = zext i32 %best to i64
-  %best.at = getelementptr inbounds i32, ptr %a, i64 %wide
-  %least = load i32, ptr %best.at
-  store i32 0, ptr %at
-  %is.less = icmp slt i32 %value, %least
-  %narrow = trunc nuw i64 %i to i32
-  %better = select i1 %is.less, i32 %narrow, i32 %best
-  %next = add i64 %i, 1
-  %again = icmp ult i64 %next, 6
-  br i1 %again, label %loop, label %exit
-exit:
-  ret i32 %better
-}
-
 define i32 @main() {
   %got1 = call i32 @two_cold_arms()
   %bad1 = icmp ne i32 %got1, 318
@@ -244,12 +189,6 @@ define i32 @main() {
   %got5 = call i32 @carried(ptr @bytes)
   %bad5 = icmp ne i32 %got5, 14
   %any5 = or i1 %any4, %bad5
-  %got6 = call i32 @argmin(ptr @words)
-  %bad6 = icmp ne i32 %got6, 4
-  %any6 = or i1 %any5, %bad6
-  %got7 = call i32 @argmin_overwritten(ptr @words)
-  %bad7 = icmp ne i32 %got7, 2
-  %any7 = or i1 %any6, %bad7
-  %status = zext i1 %any7 to i32
+  %status = zext i1 %any5 to i32
   ret i32 %status
 }

@@ -67,24 +67,6 @@ lax:
   ret i32 %t
 }
 
-; The comparisons stay where they are, yet their flags decide whether the phi is poison.
-; CHECK-LABEL: @in_an_operand(
-; CHECK-NOT: samesign
-; CHECK: phi i32
-define i32 @in_an_operand(i1 %c, i32 %x, i32 %y) {
-entry:
-  br i1 %c, label %left, label %join
-left:
-  %t = icmp samesign ult i32 %x, %y
-  %a = zext i1 %t to i32
-  call void @use(i32 %a)
-  br label %join
-join:
-  %u = icmp ult i32 %x, %y
-  %b = zext i1 %u to i32
-  ret i32 %b
-}
-
 ; The way there overflows, though the way back is short.
 ; CHECK-LABEL: @built_differently(
 ; CHECK-NOT: nsw

@@ -1,4 +1,4 @@
-// DEFINE: %{clang} = clang -fpass-plugin=%plugin -mllvm -my-verify -Rpass=my-loop-split -c %s
+// DEFINE: %{clang} = clang -fpass-plugin=%plugin %early -mllvm -my-verify -Rpass=my-loop-split -c %s
 
 // RUN: %{clang} -o %t -O2 2>&1 | FileCheck %s --implicit-check-not="split the"
 // RUN: %{clang} -o %t -O3 2>&1 | FileCheck %s --implicit-check-not="split the"
@@ -19,7 +19,7 @@
 // RUN: llvm-objcopy --dump-section=.text=%t.debug %t.debug.o
 // RUN: cmp %t.plain %t.debug
 // RUN: clang -O2 -g -fno-discard-value-names -Xclang -disable-llvm-passes -emit-llvm -c %s -o - \
-// RUN:   | %opt -passes='sroa,my-loop-split' -S | FileCheck %s --check-prefix=DEBUG
+// RUN:   | %opt -passes='sroa,my-loop-split' -S | %as-records | FileCheck %s --check-prefix=DEBUG
 // DEBUG: #dbg_value(i32 %i.0.1, [[COUNTER:![0-9]+]],
 // DEBUG: #dbg_value(i32 %i.0.2, [[COUNTER]],
 // DEBUG: [[COUNTER]] = !DILocalVariable(name: "i"

@@ -1,5 +1,5 @@
 // REQUIRES: x86-64
-// RUN: clang -O2 -fpass-plugin=%plugin -mllvm -my-verify -c -o /dev/null %s \
+// RUN: clang -O2 -fpass-plugin=%plugin %early -mllvm -my-verify -c -o /dev/null %s \
 // RUN:   -Rpass='my-loop-split|loop-vectorize' 2>&1 | FileCheck %s
 
 // Loops as people write them. The cost model splits each, and then a part of it is vectorised.

@@ -1,7 +1,7 @@
-// RUN: clang -O2 -fpass-plugin=%plugin -mllvm -my-verify -mllvm -my-stats %s -o %t 2>&1 \
+// RUN: clang -O2 -fpass-plugin=%plugin %early -mllvm -my-verify -mllvm -my-stats %s -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=RAN
 // RUN: %t | FileCheck %s
-// RUN: clang -O0 -fpass-plugin=%plugin -mllvm -my-stats -c %s -o %t.o 2>&1 | count 0
+// RUN: clang -O0 -fpass-plugin=%plugin %early -mllvm -my-stats -c %s -o %t.o 2>&1 | count 0
 // RUN: clang -O2 -fpass-plugin=%plugin -Rpass-missed=my-sroa -g -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MISSED
 

@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-sroa -S %s | FileCheck %s --check-prefixes=CHECK,OURS
-; RUN: opt -passes=sroa -S %s | FileCheck %s --check-prefixes=CHECK,LLVM
+; RUN: %if llvm22 %{ opt -passes=sroa -S %s | FileCheck %s --check-prefixes=CHECK,LLVM %}
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
 ; RUN: %opt -passes='my-sroa<preserve-cfg>' -S %s | FileCheck %s --check-prefix=FLAT

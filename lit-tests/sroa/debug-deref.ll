@@ -1,4 +1,4 @@
-; RUN: %opt -passes=my-sroa -S %s | FileCheck %s
+; RUN: %opt -passes=my-sroa -S %s | %as-records | FileCheck %s
 
 ; A record that reads the variable out of the alloca follows the split.
 
@@ -10,7 +10,7 @@ define i32 @f(i32 %x) !dbg !3 {
   %second = getelementptr i8, ptr %pair, i64 4
   store i32 %x, ptr %pair, !dbg !6
   store i32 1, ptr %second, !dbg !6
-    #dbg_value(ptr %pair, !4, !DIExpression(DW_OP_deref), !6)
+  call void @llvm.dbg.value(metadata ptr %pair, metadata !4, metadata !DIExpression(DW_OP_deref)), !dbg !6
   %result = load i32, ptr %pair
   ret i32 %result
 }

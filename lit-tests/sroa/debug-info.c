@@ -1,11 +1,11 @@
 // RUN: clang -O2 -g -Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm %s \
 // RUN:   -Xclang -fexperimental-assignment-tracking=disabled -o %t.ll
-// RUN: %opt -passes=my-sroa -S %t.ll | FileCheck %s --check-prefixes=CHECK,DECLARE
-// RUN: opt -passes=sroa -S %t.ll | FileCheck %s --check-prefixes=CHECK,DECLARE
+// RUN: %opt -passes=my-sroa -S %t.ll | %as-records | FileCheck %s --check-prefixes=CHECK,DECLARE
+// RUN: opt -passes=sroa -S %t.ll | %as-records | FileCheck %s --check-prefixes=CHECK,DECLARE
 // RUN: %opt -passes='declare-to-assign,function(my-sroa)' -S %t.ll \
-// RUN:   | FileCheck %s --check-prefixes=CHECK,ASSIGN
+// RUN:   | %as-records | FileCheck %s --check-prefixes=CHECK,ASSIGN
 // RUN: opt -passes='declare-to-assign,function(sroa)' -S %t.ll \
-// RUN:   | FileCheck %s --check-prefixes=CHECK,ASSIGN
+// RUN:   | %as-records | FileCheck %s --check-prefixes=CHECK,ASSIGN
 
 // Debug records follow the values, with declarations and with assignment tracking.
 

@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-sroa -S %s | FileCheck %s --check-prefixes=CHECK,OURS
-; RUN: opt -passes=sroa -S %s | FileCheck %s --check-prefixes=CHECK,LLVM
+; RUN: %if llvm22 %{ opt -passes=sroa -S %s | FileCheck %s --check-prefixes=CHECK,LLVM %}
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
 
@@ -113,7 +113,7 @@ entry:
   %slot = alloca i32
   br label %loop
 loop:
-  call void @llvm.lifetime.start.p0(ptr %slot)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %slot)
   br i1 %set, label %write, label %join
 write:
   %x = load volatile i32, ptr %out
@@ -122,7 +122,7 @@ write:
 join:
   %seen = load i32, ptr %slot
   store volatile i32 %seen, ptr %out
-  call void @llvm.lifetime.end.p0(ptr %slot)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %slot)
   br i1 %again, label %loop, label %exit
 exit:
   ret void

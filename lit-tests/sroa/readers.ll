@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-sroa -S %s | FileCheck %s
-; RUN: opt -passes=sroa -S %s | FileCheck %s
+; RUN: %if llvm22 %{ opt -passes=sroa -S %s | FileCheck %s %}
 ; RUN: lli %s
 ; RUN: %opt -passes=my-sroa %s | lli
 
@@ -9,7 +9,7 @@ target datalayout = "e-i64:64-f80:128-n8:16:32:64"
 
 @leaked = global ptr null
 
-define i32 @peek(ptr readonly captures(none) %p) {
+define i32 @peek(ptr readonly nocapture %p) {
   %value = load i32, ptr %p
   ret i32 %value
 }

@@ -9,7 +9,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 @cell = global i64 u0x500000002
 @link = global ptr @cell
 
-define void @peek(ptr readonly captures(none) %p) {
+define void @peek(ptr readonly nocapture %p) {
   ret void
 }
 

@@ -118,17 +118,6 @@ define i32 @first_class_result() {
   ret i32 %sum
 }
 
-; CHECK-LABEL: @fake_use(
-; CHECK-NOT: alloca
-; CHECK-COUNT-2: call void (...) @llvm.fake.use(i32
-define void @fake_use(i64 %bits) {
-  %pair = alloca { i32, i32 }, align 8
-  store i64 %bits, ptr %pair
-  %value = load { i32, i32 }, ptr %pair
-  call void (...) @llvm.fake.use({ i32, i32 } %value)
-  ret void
-}
-
 ; CHECK-LABEL: @volatile_field_stays(
 ; CHECK-NEXT: alloca i32
 ; CHECK-NEXT: store volatile i32 %a

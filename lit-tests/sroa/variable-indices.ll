@@ -156,10 +156,10 @@ exit:
 define i32 @original_goes_out_of_scope(i64 %i) {
   %original = alloca [6 x i32]
   %copy = alloca [6 x i32]
-  call void @llvm.lifetime.start.p0(ptr %original)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %original)
   call void @fill(ptr %original)
   call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %original, i64 24, i1 false)
-  call void @llvm.lifetime.end.p0(ptr %original)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %original)
   %at = getelementptr inbounds i32, ptr %copy, i64 %i
   %result = load i32, ptr %at
   ret i32 %result

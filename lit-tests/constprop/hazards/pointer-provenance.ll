@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=my-constprop -S %s | FileCheck %s
-; RUN: opt -passes=sccp -S %s | not FileCheck %s
+; RUN: %if llvm22 %{ opt -passes=sccp -S %s | not FileCheck %s %}
 
 ; A pointer that equals the end of one global may point into the next one, so it
 ; may not be replaced by that constant where it is used to reach memory.

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
 ; When two equal pure calls are merged, only attributes that both have may stay:

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: %opt -passes=my-newgvn-pre %s | lli
 
 ; %s1 leads %s2, but only its arm promises that the truncation loses nothing. The last load reads

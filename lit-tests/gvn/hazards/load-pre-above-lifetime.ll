@@ -16,14 +16,14 @@ entry:
   %third = getelementptr i32, ptr %row, i64 2
   br i1 %again, label %earlier, label %join
 earlier:
-  call void @llvm.lifetime.start.p0(ptr %row)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %row)
   call void @keep(ptr %row, i32 0)
-  call void @llvm.lifetime.end.p0(ptr %row)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %row)
   br label %join
 join:
-  call void @llvm.lifetime.start.p0(ptr %row)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %row)
   %v = load i32, ptr %third
   call void @keep(ptr %row, i32 %v)
-  call void @llvm.lifetime.end.p0(ptr %row)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %row)
   ret void
 }

@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
 ; The long sum stands in for the short one, so the call under it loses its range. The call on the

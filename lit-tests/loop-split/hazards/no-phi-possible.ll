@@ -7,7 +7,7 @@ declare void @take(ptr preallocated(i32))
 ; A lifetime marker must name the alloca itself, so that loop gets no LCSSA phi for it when the other
 ; one is split.
 ; WHY: an instruction is an alloca
-; CHECK: @llvm.lifetime.end.p0(ptr %slot)
+; CHECK: @llvm.lifetime.end.p0({{.*}}ptr %slot)
 ; CHECK: second.2:
 define void @allocates(i32 %k, i32 %n) {
 entry:
@@ -21,7 +21,7 @@ loop:
   %again = icmp slt i32 %next, %n
   br i1 %again, label %loop, label %exit
 exit:
-  call void @llvm.lifetime.end.p0(ptr %slot)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %slot)
   br label %second
 second:
   %j = phi i32 [ 0, %exit ], [ %j.next, %second ]

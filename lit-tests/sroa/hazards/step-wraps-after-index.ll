@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm19
 ; RUN: %opt -passes=my-sroa %s | lli
 
 ; The index only moves the pointer up, but the next step wraps it around to the first byte.
