@@ -16,12 +16,15 @@ pub struct Module {
 /// A function with a body.
 pub struct Function<'m> {
     pub name: String,
+    /// The name with LLVM's escapes, which tell apart even names that are not UTF-8.
+    pub symbol: &'m str,
     /// From `define` to the closing brace.
     pub text: &'m str,
 }
 
-static DEFINITION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?m)^define [^@]*@(?:"([^"]*)"|([^(]+))\("#).unwrap());
+static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^define (?:[^@"]|"[^"]*")*@(?:"([^"]*)"|([^(]+))\("#).unwrap()
+});
 /// A reference to an attribute group or to a metadata node.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[#!][0-9]+").unwrap());
 
@@ -77,12 +80,25 @@ impl Module {
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
         DEFINITION.captures_iter(&self.text).map(|header| {
             let rest = &self.text[header.get_match().start()..];
-            let name = header.get(1).or(header.get(2));
+            let symbol = header.get(1).or(header.get(2)).map_or("", |name| name.as_str());
             Function {
-                name: unescape(name.map_or("", |name| name.as_str())),
+                name: unescape(symbol),
+                symbol,
                 text: rest.find("\n}\n").map_or(rest, |end| &rest[..end + 2]),
             }
         })
+    }
+
+    /// The module with what `rewrite` makes of each function, from `define` to the closing brace.
+    pub fn with_functions(&self, mut rewrite: impl FnMut(&Function) -> String) -> Self {
+        let mut text = String::with_capacity(self.text.len());
+        let mut copied = 0;
+        for function in self.functions() {
+            let start = function.text.as_ptr().addr() - self.text.as_ptr().addr();
+            text.extend([&self.text[copied..start], &rewrite(&function)]);
+            copied = start + function.text.len();
+        }
+        Self { text: text + &self.text[copied..] }
     }
 
     /// The functions of this module that `later` has changed or deleted.
@@ -131,7 +147,7 @@ pub fn digest(value: &impl Hash) -> u64 {
 }
 
 /// LLVM prints a byte that is not plain ASCII as `\` and two hexadecimal digits.
-fn unescape(name: &str) -> String {
+pub fn unescape(name: &str) -> String {
     use regex::bytes::{Captures, Regex};
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(\\|[0-9A-F]{2})").unwrap());
     let bytes = ESCAPE.replace_all(name.as_bytes(), |escape: &Captures| {

@@ -1,4 +1,4 @@
-//! What `compare` and `reduce` share: the pipeline under test, and an input made ready for it.
+//! The pipeline under test, its other side, and an input made ready for both.
 
 use std::time::Duration;
 
@@ -68,4 +68,21 @@ impl Subject {
         };
         Ok(prepared.map_or_else(Readiness::PreparationFailed, Readiness::Ready))
     }
+}
+
+/// The other side, unless the user has `chosen` one. A pass without a built-in has none, and is
+/// held against its source alone.
+pub fn counterpart(
+    tools: &Toolchain,
+    pipeline: &Pipeline,
+    chosen: Option<&str>,
+) -> Result<Option<Pipeline>> {
+    if let Some(chosen) = chosen {
+        return tools.named_pipeline(chosen).map(Some);
+    }
+    if let Some(pass) = catalog::find(&pipeline.text) {
+        return Ok(Some(Pipeline::stock(pass.builtin_for(&pipeline.text))));
+    }
+    let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
+    is_extended.then(|| tools.without_plugin(pipeline)).transpose()
 }

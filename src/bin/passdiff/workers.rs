@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::thread;
 
+use anyhow::Result;
+
 use crate::interrupt;
 
 /// Applies `work` to the items on `jobs` threads, and returns the results in the items' order.
@@ -35,4 +37,15 @@ pub fn map<Item, Done: Send>(
     let mut results = results.into_inner().expect("no worker panics");
     results.sort_by_key(|&(position, _)| position);
     results.into_iter().map(|(_, done)| done).collect()
+}
+
+/// As [`map`], for work that is of no use unless all of it is done.
+pub fn try_map<Item, Done: Send>(
+    jobs: Option<NonZeroUsize>,
+    items: impl Iterator<Item = Item> + Send,
+    work: impl Fn(Item) -> Result<Done> + Sync,
+) -> Result<Vec<Done>> {
+    let results = map(jobs, items, work);
+    interrupt::check()?;
+    results.into_iter().collect()
 }

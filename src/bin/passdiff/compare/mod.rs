@@ -14,8 +14,8 @@ use crate::judge::refinement::{self, Tally};
 use crate::judge::{Comparison, Failure, Judge};
 use crate::pipeline::Pipeline;
 use crate::report::{self, Case, Outcome, Reporter};
-use crate::subject::{Readiness, Subject};
-use crate::{catalog, workers};
+use crate::subject::{Readiness, Subject, counterpart};
+use crate::workers;
 use cost::{Costs, FunctionCosts};
 
 /// The subcommand's part of the JSON report.
@@ -62,7 +62,7 @@ struct Comparer<'a> {
 pub fn run(options: &CompareOptions) -> Result<Outcome> {
     let inputs = input::discover(&options.paths, &options.common.findings)?;
     let subject = Subject::new(&options.subject, &options.common)?;
-    let against = counterpart(&subject, options)?;
+    let against = counterpart(&subject.tools, &subject.pipeline, options.against.as_deref())?;
     let units = inputs.iter().flat_map(|input| &input.units);
     let files: Vec<_> = units.map(|unit| &unit.path).chain(&options.paths).cloned().collect();
     let reporter = Reporter::new("compare", &options.common, &subject.tools, &files)?;
@@ -92,19 +92,6 @@ pub fn run(options: &CompareOptions) -> Result<Outcome> {
         comparisons,
     };
     reporter.finish(&cases, details)
-}
-
-/// The other side. A pass without a built-in has none, and is held against its source alone.
-fn counterpart(subject: &Subject, options: &CompareOptions) -> Result<Option<Pipeline>> {
-    let Subject { tools, pipeline, .. } = subject;
-    if let Some(chosen) = &options.against {
-        return tools.named_pipeline(chosen).map(Some);
-    }
-    if let Some(pass) = catalog::find(&pipeline.text) {
-        return Ok(Some(Pipeline::stock(pass.builtin_for(&pipeline.text))));
-    }
-    let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
-    is_extended.then(|| tools.without_plugin(pipeline)).transpose()
 }
 
 impl Comparer<'_> {

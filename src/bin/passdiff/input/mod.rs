@@ -49,6 +49,17 @@ impl Input {
         Self::from(Unit { path: path.to_owned(), flags: Vec::new(), directory: None })
     }
 
+    /// The one file of a subcommand that takes neither folders nor databases.
+    pub fn sole_file(path: &Path) -> Result<Self> {
+        let shown = path.display();
+        let is_file = fs::metadata(path).with_context(|| format!("cannot read {shown}"))?.is_file();
+        ensure!(
+            is_file && matches!(Format::of(path), Some(Format::Source | Format::Ir)),
+            "{shown} is not a C, C++, .ll or .bc file"
+        );
+        Ok(Self::file(path))
+    }
+
     /// A file in a temporary folder, whose name is to stay out of the module.
     pub fn file_in(folder: &Path, name: &Path) -> Self {
         Self::from(Unit {

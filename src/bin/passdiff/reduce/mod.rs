@@ -13,11 +13,11 @@ mod shrink;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use crate::cli::ReduceOptions;
-use crate::input::{Format, Input};
+use crate::input::Input;
 use crate::interrupt;
 use crate::judge::{Failure, Judge, refinement};
 use crate::report::{self, Case, Finding, Outcome, Reporter};
@@ -42,11 +42,7 @@ struct Reduction {
 
 pub fn run(options: &ReduceOptions) -> Result<Outcome> {
     let file = &options.file;
-    ensure!(
-        matches!(Format::of(file), Some(Format::Source | Format::Ir)) && file.is_file(),
-        "{} is not a C, C++, .ll or .bc file",
-        file.display()
-    );
+    let input = Input::sole_file(file)?;
     if let Some(output) = options.output.as_ref().filter(|output| output.exists()) {
         bail!("--output: {} exists, and is never overwritten", output.display());
     }
@@ -56,7 +52,6 @@ pub fn run(options: &ReduceOptions) -> Result<Outcome> {
         Reporter::new("reduce", &options.common, &subject.tools, std::slice::from_ref(file))?;
     reporter.show_progress(None);
 
-    let input = Input::file(file);
     let (case, reduction) = Case::attempt(&input.name, |notes| {
         let mut judge = Judge::new(&subject.tools, subject.tools.timeout);
         let Some(failure) = find_failure(&subject, &input, &mut judge, notes)? else {

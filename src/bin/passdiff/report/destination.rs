@@ -1,8 +1,8 @@
 //! Where reports go. None may land on an input.
 
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -32,7 +32,7 @@ pub fn check_all(options: &CommonOptions, inputs: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-fn check<'i>(path: &Path, mut inputs: impl Iterator<Item = &'i PathBuf>) -> Result<()> {
+pub fn check<'i>(path: &Path, mut inputs: impl Iterator<Item = &'i PathBuf>) -> Result<()> {
     let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
     let is_input = identity(path).is_some_and(|file| inputs.any(|i| identity(i) == Some(file)));
     let shown = path.display();
@@ -52,4 +52,22 @@ pub fn write(path: &Path, report: &str) -> Result<()> {
         fs::write(path, report)
     };
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes all of `text` or none of it, so that an earlier file outlives a failure.
+pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
+    // A device or a pipe is to be written to, not replaced; and so is a link's target.
+    if path.exists() && !path.is_file() {
+        return write(path, text);
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let replace = || -> io::Result<()> {
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(target.with_file_name(""))?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,6 +1,6 @@
 //! Tells people and CI what was found: as text while the run lasts, as JSON and JUnit at its end.
 
-mod destination;
+pub mod destination;
 mod finding;
 mod junit;
 

@@ -97,7 +97,17 @@ impl Toolchain {
 
     /// Runs the pipeline with every check on.
     pub fn optimise(&self, module: &Module, pipeline: &Pipeline) -> Result<Attempt> {
-        let mut finished = self.run_checked(module, pipeline, &[])?;
+        self.optimise_with(module, pipeline, &[])
+    }
+
+    /// The same, with more flags for opt.
+    pub fn optimise_with(
+        &self,
+        module: &Module,
+        pipeline: &Pipeline,
+        flags: &[&str],
+    ) -> Result<Attempt> {
+        let mut finished = self.run_checked(module, pipeline, flags)?;
         let mut fault = diagnose(&finished)?;
         // Invalid IR from one pass often shows as a crash of the next.
         let has_several = pipeline.is_extensible() || pipeline.passes().count() > 1;
