@@ -9,3 +9,4 @@ mod reduce;
 mod sandbox;
 mod toolchains;
 mod verdicts;
+mod view;

@@ -39,6 +39,8 @@ pub enum Subcommand {
     Flags(FlagsOptions),
     /// Say which compilers here can load the plugin, and what to type
     Doctor,
+    /// Write an HTML page that shows what each pass did to each function
+    View(crate::view::Options),
     /// The test that `reduce` hands to llvm-reduce. Not part of the public interface.
     #[command(hide = true)]
     JudgeCandidate { brief: PathBuf, candidate: PathBuf },

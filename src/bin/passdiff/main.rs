@@ -22,6 +22,7 @@ mod reduce;
 mod report;
 mod subject;
 mod tools;
+mod view;
 mod workers;
 
 use std::process::ExitCode;
@@ -52,6 +53,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Subcommand::Reduce(options) => reduce::run(&options),
         Subcommand::Flags(options) => flags::run(&options),
         Subcommand::Doctor => doctor::run(),
+        Subcommand::View(options) => view::run(&options),
         Subcommand::JudgeCandidate { brief, candidate } => {
             reduce::judge_candidate(&brief, &candidate)
         }

@@ -1,0 +1,37 @@
+//! The command line of `passdiff view`. It is a public interface, as the rest in `cli.rs` is.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::{CommonOptions, Words};
+
+#[derive(Args)]
+pub struct Options {
+    /// A C, C++, .ll or .bc file
+    pub file: PathBuf,
+    /// Where to write the page [default: NAME.passdiff.html, in the working directory]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// A pass or pipeline to show; may be repeated [default: all of our plugin's]
+    #[arg(long = "pass", value_name = "PIPELINE")]
+    pub passes: Vec<String>,
+    /// The other side [default: the pass's built-in, or the pipeline without the plugin]
+    #[arg(long, value_name = "PIPELINE")]
+    pub against: Option<String>,
+    /// Passes to run first [default: on clang's output, what each of our passes needs]
+    #[arg(long, value_name = "PIPELINE")]
+    pub prepare: Option<String>,
+    /// More flags for compiling C and C++, such as '-Iinclude -DNDEBUG'
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub cflags: Option<Words>,
+    /// Show only this function, with its graphs however large; may be repeated
+    #[arg(long = "function", value_name = "NAME")]
+    pub functions: Vec<String>,
+    /// Tools to run at once [default: one per processor]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub common: CommonOptions,
+}
