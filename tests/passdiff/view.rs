@@ -79,8 +79,8 @@ fn changes_are_marked_in_the_ir_and_in_the_graphs() {
     let drawn = page.texts(&format!("{OUR_GRAPH} .block.added text"));
     assert!(!drawn.is_empty() && drawn.iter().all(|name| added.contains(&format!("{name}:"))));
     page.click("#views button", "Dominators");
-    assert_eq!(page.texts(&format!("{OUR_GRAPH} .loop")).len(), 2);
-    assert_eq!(page.texts(&format!("{OUR_GRAPH} .loop.added")).len(), 1);
+    assert_eq!(page.texts(&format!("{OUR_GRAPH} .loop.added")).len(), 2);
+    assert_eq!(page.texts(&format!("{OUR_GRAPH} .loop.removed code")), ["loop"]);
 
     page.click("#functions button", "nested");
     assert_eq!(
@@ -89,6 +89,20 @@ fn changes_are_marked_in_the_ir_and_in_the_graphs() {
     );
     // Five blocks have six edges of control flow, and four of dominance.
     assert_eq!(page.texts(&format!("{OUR_GRAPH} .edge")).len(), 4);
+}
+
+#[test]
+fn unchanged_lines_and_repeated_remarks_are_folded() {
+    let sandbox = Sandbox::new();
+    let body = "  %held = alloca i8\n  call void @keep(ptr %held)\n".to_owned()
+        + &"  call void @keep(ptr null)\n".repeat(20);
+    let module = format!("define void @f() {{\n{body}  ret void\n}}\ndeclare void @keep(ptr)\n");
+    sandbox.write("calls.ll", &module);
+    let mut page = open(&sandbox, &view(&sandbox, "calls.ll --pass my-sroa,my-sroa").expect(0));
+    assert_eq!(page.texts(".remark small"), ["×2"]);
+    assert_eq!(page.texts(OURS).len(), 7);
+    page.click(".fold", "19 unchanged lines");
+    assert_eq!(page.texts(OURS).len(), 26);
 }
 
 #[test]

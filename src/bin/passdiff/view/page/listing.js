@@ -75,12 +75,15 @@ function codeCell(cell) {
   return html("code", { class: cell.kind }, cell.pieces?.map(piece) ?? colouredIr(cell.text));
 }
 
+/** A pass that iterates repeats itself, so equal remarks share a bubble. */
 function remarksCell(remarks) {
-  const bubble = ({ kind, pass, name, message, origin }) =>
+  const groups = Map.groupBy(remarks, (it) => [it.kind, it.pass, it.name, it.message].join());
+  const bubble = ([{ kind, pass, name, message, origin }, ...repeats]) =>
     html("p", { class: `remark ${kind}`, title: `${pass}: ${name}` },
       html("b", {}, kind), " ", message,
+      repeats.length > 0 && html("small", {}, ` ×${repeats.length + 1}`),
       origin && html("small", {}, ` ${origin.file}:${origin.line}`));
-  return html("div", { class: "remarks" }, remarks.map(bubble));
+  return html("div", { class: "remarks" }, [...groups.values()].map(bubble));
 }
 
 function irRow(row, options) {
