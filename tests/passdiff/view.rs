@@ -52,7 +52,7 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
 #[test]
 fn changes_are_marked_in_the_ir_and_in_the_graphs() {
     let sandbox = Sandbox::new();
-    let passes = "--pass my-dce --pass my-constprop --pass 'my-loop-split<force>'";
+    let passes = "--pass my-dce --pass my-constprop --pass 'my-loop-split<force>' --pass gvn";
     let mut page = open(&sandbox, &view(&sandbox, &format!("shapes.ll {passes}")).expect(0));
 
     // It opens on the first change, which renumbers nothing else.
@@ -89,6 +89,13 @@ fn changes_are_marked_in_the_ir_and_in_the_graphs() {
     );
     // Five blocks have six edges of control flow, and four of dominance.
     assert_eq!(page.texts(&format!("{OUR_GRAPH} .edge")).len(), 4);
+
+    // The branch is the line that changed, and the jump on the split edge is new.
+    page.click("#views button", "IR");
+    page.click("#passes button", "gvn");
+    page.click("#functions button", "critical");
+    assert!(page.texts(&format!("{OURS}.changed:has(ins)"))[0].starts_with("br i1 %early"));
+    assert!(page.texts(&format!("{OURS}.added")).contains(&"br label %join".to_owned()));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! Equal lines are matched first. Among the rest, two lines are one instruction, changed, if they
 //! define the same value or, defining none, do the same kind of thing at the same place.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -27,7 +29,7 @@ pub enum Piece {
     Dropped(String),
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Identity<'l> {
     Name(&'l str),
     Deed { opcode: &'l str, line: Option<usize> },
@@ -51,8 +53,7 @@ fn edit_stretch<'l>(
     edits: &mut Vec<Edit<'l>>,
 ) {
     let old: Vec<_> = before.iter().zip(start + 1..).map(|(it, n)| identity(it, Some(n))).collect();
-    let new: Vec<_> =
-        after.iter().map(|it| identity(it, it.place.as_ref().map(|place| place.line))).collect();
+    let new = later_identities(after);
     let mut at = start;
     for step in capture_diff_slices(Algorithm::Patience, &old, &new) {
         let (old, new) = (&before[step.old_range()], &after[step.new_range()]);
@@ -69,6 +70,17 @@ fn edit_stretch<'l>(
             edits.extend(new.iter().map(|line| Edit::Added { at, text: &line.text }));
         }
     }
+}
+
+/// The jump on a split edge has the place of the branch before it, so only the first line to claim
+/// an origin gets it.
+fn later_identities(lines: &[Line]) -> Vec<Identity<'_>> {
+    let mut claimed = HashSet::new();
+    let identities = lines.iter().map(|line| {
+        let claim = identity(line, line.place.as_ref().map(|place| place.line));
+        if claimed.insert(claim) { claim } else { identity(line, None) }
+    });
+    identities.collect()
 }
 
 /// `origin` is the line's number in the earlier listing.
