@@ -39,7 +39,9 @@ def llvm_tools() -> str:
             version, folder = answers.splitlines()
             if version.startswith(f"{major}."):
                 return folder
-    raise SystemExit(f"there is no llvm-config of LLVM {major}: run scripts/test, or set LLVM_CONFIG")
+    raise SystemExit(
+        f"there is no llvm-config of LLVM {major}: run scripts/test, or set LLVM_CONFIG"
+    )
 
 
 valgrind: str = "valgrind -q --error-exitcode=99 " if "memcheck" in lit_config.params else ""
