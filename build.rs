@@ -27,8 +27,8 @@ fn main() {
     });
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     write_header(&out_dir);
-    // Clippy links nothing, and the bridge takes longer than all the rest.
-    if !cfg!(clippy) {
+    // Clippy and trybuild link nothing, and the bridge takes longer than all the rest.
+    if !cfg!(clippy) && env::var_os("CARGO_CFG_TRYBUILD").is_none() {
         compile_bridge(&llvm, major, &out_dir);
     }
     arrange_linking(&llvm, &out_dir);

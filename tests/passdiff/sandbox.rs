@@ -133,9 +133,10 @@ static FLAWED: LazyLock<PathBuf> = LazyLock::new(|| {
     let plugin = folder.join(format!("flawed-{:x}.so", hasher.finish()));
     if !plugin.exists() {
         let draft = plugin.with_extension(std::process::id().to_string());
-        let mut clang = Command::new(llvm("clang++"));
-        clang.args(flags.split_whitespace()).args(["-shared", "-fPIC", "-fno-rtti", "-o"]);
-        assert!(clang.arg(&draft).arg(source).status().unwrap().success());
+        // As the bridge is: an old clang may not read the C++ library that comes with it.
+        let mut compiler = Command::new("c++");
+        compiler.args(flags.split_whitespace()).args(["-shared", "-fPIC", "-fno-rtti", "-o"]);
+        assert!(compiler.arg(&draft).arg(source).status().unwrap().success());
         fs::rename(draft, &plugin).unwrap();
     }
     plugin
