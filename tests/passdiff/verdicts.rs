@@ -1,7 +1,7 @@
 //! A difference that the program is to blame for is never held against the pass. Each program
 //! here prints or returns something else after the flawed pass.
 
-use crate::sandbox::{Sandbox, flawed};
+use crate::sandbox::{LLVM_MAJOR, Sandbox, flawed};
 
 #[track_caller]
 fn assert_not_judged(file: &str, program: &str, reason: &str) {
@@ -65,6 +65,14 @@ fn branching_on(operation: &str) -> String {
     )
 }
 
+/// Without the flags that this version of LLVM lacks.
+fn in_our_dialect(code: &str) -> String {
+    let newer =
+        [("19", "trunc nuw nsw", "trunc"), ("19", "trunc nuw", "trunc"), ("20", "samesign", "")];
+    let lacking = newer.into_iter().filter(|&(since, ..)| LLVM_MAJOR < since);
+    lacking.fold(code.to_owned(), |code, (_, new, old)| code.replace(new, old))
+}
+
 #[test]
 fn a_branch_on_poison() {
     for operation in [
@@ -78,7 +86,9 @@ fn a_branch_on_poison() {
         "trunc nuw i16 256 to i8",
         "zext nneg i4 -1 to i8",
     ] {
-        assert_not_judged("a.ll", &branching_on(operation), "undefined behaviour");
+        if in_our_dialect(operation) == operation {
+            assert_not_judged("a.ll", &branching_on(operation), "undefined behaviour");
+        }
     }
 }
 
@@ -96,7 +106,7 @@ fn flags_that_hold_and_poison_that_is_unused_excuse_nothing() {
         %unused = add nsw i8 %value, 1
         br i1 %g, label %next, label %one
       next:";
-    sandbox.write("a.ll", &branching_on(operations));
+    sandbox.write("a.ll", &branching_on(&in_our_dialect(operations)));
     let run = sandbox.run(&format!("compare a.ll {}", flawed("swap"))).expect(1);
     assert_eq!(run.only_finding()["kind"], "wrong-result");
 }

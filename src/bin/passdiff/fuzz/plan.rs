@@ -50,6 +50,7 @@ pub struct Planner {
     passes: Vec<Tested>,
     /// Without a plugin, whole pipelines would not run the passes under test.
     has_plugin: bool,
+    stirrers: Vec<&'static str>,
 }
 
 struct Tested {
@@ -91,7 +92,11 @@ impl Planner {
             passes.push(Tested { pipeline, nested });
         }
         let has_plugin = passes.iter().any(|pass| pass.pipeline.loads_plugin);
-        Ok(Self { passes, has_plugin })
+        let respell = |&stirrer| match stirrer {
+            "lower-switch" if !tools.is_at_least(19) => "lowerswitch",
+            _ => stirrer,
+        };
+        Ok(Self { passes, has_plugin, stirrers: STIRRERS.iter().map(respell).collect() })
     }
 
     pub fn passes(&self) -> impl Iterator<Item = &str> {
@@ -132,7 +137,7 @@ impl Planner {
                 order.push(if dice.one_in(8) {
                     "cgscc(inline)".to_owned()
                 } else {
-                    format!("function({})", dice.pick(STIRRERS))
+                    format!("function({})", dice.pick(&self.stirrers))
                 });
             }
             order.push(self.passes[dice.below(self.passes.len())].nested.clone());

@@ -27,8 +27,10 @@ const STAGES: &[&str] = &[
     "unreachable-basic-blocks,basic-blocks,simplify-cfg,\
      functions,special-globals,aliases,global-variables",
     "metadata,named-metadata,attributes,instruction-flags,global-values,operand-bundles,volatile",
-    "simplify-instructions,operands-zero,operands-one,operands-skip,arguments,inline-call-sites",
+    "simplify-instructions,operands-zero,operands-one,operands-skip,arguments",
 ];
+/// A last stage, from LLVM 22 on.
+const INLINING: &str = "inline-call-sites";
 /// opt gets this share of `--timeout` on a candidate.
 const HASTE: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_millis(200);
@@ -100,7 +102,7 @@ impl Shrinker<'_> {
         let mut size = usize::MAX;
         while self.best()?.text().len() < size {
             size = self.best()?.text().len();
-            for stage in STAGES {
+            for stage in STAGES.iter().chain(self.tools.is_at_least(22).then_some(&INLINING)) {
                 coarse::cut(self.tools, self.best()?, |candidate| {
                     Ok(!self.time_left().is_zero()
                         && self.brief.offer(self.folder.path(), candidate)?)
@@ -125,7 +127,9 @@ impl Shrinker<'_> {
         reduce.arg(format!("--test=/proc/{}/exe", std::process::id()));
         reduce.args(["--test-arg", "judge-candidate", "--test-arg"]).arg(self.brief_file());
         reduce.arg(format!("--delta-passes={delta_passes}")).arg("--max-pass-iterations=1");
-        reduce.arg("--skip-verify-interesting-after-counting-chunks");
+        if self.tools.is_at_least(21) {
+            reduce.arg("--skip-verify-interesting-after-counting-chunks");
+        }
         reduce.arg("-o").arg(output).arg(input);
 
         let mut limits = self.tools.limits(self.time_left());

@@ -104,6 +104,11 @@ impl Toolchain {
         Ok(())
     }
 
+    /// Whether the tools are of this major version or a later one.
+    pub fn is_at_least(&self, major: u32) -> bool {
+        self.version.split('.').next().and_then(|ours| ours.parse().ok()) >= Some(major)
+    }
+
     fn has(&self, name: &str) -> bool {
         self.bindir.join(name).is_file()
     }
