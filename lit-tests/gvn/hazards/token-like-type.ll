@@ -1,3 +1,4 @@
+; REQUIRES: since-llvm22
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
 ; No phi may have this type.
