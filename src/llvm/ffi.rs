@@ -415,7 +415,6 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_open_aliases(run: RunRef) -> AliasesRef;
     pub fn passes_close_aliases(aliases: AliasesRef);
-    /// A memory phi comes first, as null.
     pub fn passes_may_write(aliases: AliasesRef, writer: LLVMValueRef, query: RawQuery) -> bool;
     pub fn passes_types_differ(
         aliases: AliasesRef,

@@ -120,7 +120,7 @@ fn remedy(host: Host, checkups: &[Checkup]) -> String {
         Host::Rustc => format!("Install a Rust that has LLVM {LLVM_MAJOR}"),
     };
     let other = (checkups.iter().filter(|checkup| checkup.host == host))
-        .filter_map(|checkup| checkup.version.as_deref()?.split('.').next())
+        .filter_map(|checkup| checkup.version.as_deref().map(host::major_of))
         .find(|&major| major != LLVM_MAJOR && tools::SUPPORTED_MAJORS.contains(&major));
     if let Some(major) = other {
         remedy +=

@@ -87,6 +87,11 @@ impl Host {
     }
 }
 
+/// `22` of `22.1.8`.
+pub fn major_of(version: &str) -> &str {
+    version.split_once('.').map_or(version, |(major, _)| major)
+}
+
 pub fn is_ours(version: &str) -> bool {
-    version.split('.').next() == Some(LLVM_MAJOR)
+    major_of(version) == LLVM_MAJOR
 }

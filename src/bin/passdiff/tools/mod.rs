@@ -106,7 +106,7 @@ impl Toolchain {
 
     /// Whether the tools are of this major version or a later one.
     pub fn is_at_least(&self, major: u32) -> bool {
-        self.version.split('.').next().and_then(|ours| ours.parse().ok()) >= Some(major)
+        host::major_of(&self.version).parse().is_ok_and(|ours: u32| ours >= major)
     }
 
     fn has(&self, name: &str) -> bool {
