@@ -1,5 +1,8 @@
 //! Each kind of fault is found, told from the others, blamed rightly and repeatable.
 
+use std::os::unix::fs::PermissionsExt;
+use std::{env, fs};
+
 use crate::sandbox::{Sandbox, flawed};
 
 #[track_caller]
@@ -11,7 +14,7 @@ fn assert_found(input: &str, arguments: &str, kind: &str, summary: &str) {
     assert_eq!(finding["blame"], "plugin");
     assert!(finding["summary"].as_str().unwrap().contains(summary), "{finding}");
 
-    std::fs::remove_file(sandbox.path(input)).unwrap();
+    fs::remove_file(sandbox.path(input)).unwrap();
     let again = sandbox.shell(&finding["repeat"]).expect(1);
     assert_eq!(again.only_finding()["summary"], finding["summary"]);
 }
@@ -103,4 +106,38 @@ fn alive_tv_judges_code_that_cannot_run() {
     let reduced = sandbox.shell(&run.only_finding()["reduce"]).expect(1);
     let test = sandbox.read(reduced.json["reduction"]["test"].as_str().unwrap());
     assert!(test.contains("REQUIRES: alive-tv") && test.contains(" = sub i8"), "{test}");
+}
+
+/// This alive-tv refutes every change, and `lcssa` changes only the function with a loop.
+#[test]
+fn a_counterexample_is_void_where_alive_tv_refutes_lcssa() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "bin/alive-tv",
+        r"#!/bin/sh
+          cmp -s source.ll result.ll && verdict=correct || verdict=incorrect
+          printf 'Summary:\n  1 %s transformations\n' $verdict",
+    );
+    fs::set_permissions(sandbox.path("bin/alive-tv"), fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.write(
+        "library.ll",
+        "define i8 @minus(i8 %a, i8 %b) { %r = sub i8 %a, %b ret i8 %r }
+         define i8 @count(i8 %step) {
+         entry:
+           br label %loop
+         loop:
+           %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+           %next = add i8 %i, %step
+           %more = icmp ult i8 %next, 9
+           br i1 %more, label %loop, label %done
+         done:
+           ret i8 %next
+         }",
+    );
+    let path = format!("{}:{}", sandbox.path("bin").display(), env::var("PATH").unwrap());
+    let mut compare =
+        sandbox.passdiff("compare library.ll --plugin flawed.so --pass 'flawed<swap>'");
+    let run = sandbox.finish(compare.env("PATH", path).output().unwrap());
+    let run = run.expect(1).says("0 proved, 1 refuted, 1 undecided");
+    assert_eq!(run.only_finding()["function"], "minus");
 }

@@ -82,16 +82,30 @@ pub fn check(
         return Ok(Refinement::Undecided);
     };
     let verdict = verify(tools, &alone, function, pipeline)?;
-    if !matches!(verdict, Refinement::Refuted(_)) || tools.stays_within_functions(pipeline)? {
-        return Ok(verdict);
+    let is_false_alarm = matches!(verdict, Refinement::Refuted(_))
+        && !can_follow(tools, &alone, function, pipeline)?;
+    Ok(if is_false_alarm { Refinement::Undecided } else { verdict })
+}
+
+/// Whether alive-tv follows this function and pipeline well enough for a counterexample to count.
+fn can_follow(
+    tools: &Toolchain,
+    alone: &Module,
+    function: &str,
+    pipeline: &Pipeline,
+) -> Result<bool> {
+    // Unrolling a nest, alive-tv can give a phi the value from the wrong edge. It then refutes even
+    // `lcssa`, which only adds phis that copy a value.
+    let copies_only = Pipeline::stock("lcssa");
+    if matches!(verify(tools, alone, function, &copies_only)?, Refinement::Refuted(_)) {
+        return Ok(false);
     }
-    // Passes over the whole module infer facts that alive-tv cannot follow. Its counterexample
-    // counts only if it can follow the same pipeline without the plugin.
+    if tools.stays_within_functions(pipeline)? {
+        return Ok(true);
+    }
+    // Passes over the whole module infer facts that alive-tv may not see.
     let stock = tools.without_plugin(pipeline)?;
-    Ok(match verify(tools, &alone, function, &stock)? {
-        Refinement::Proved => verdict,
-        _ => Refinement::Undecided,
-    })
+    Ok(matches!(verify(tools, alone, function, &stock)?, Refinement::Proved))
 }
 
 fn isolate(tools: &Toolchain, source: &Module, function: &str) -> Result<Option<Module>> {
