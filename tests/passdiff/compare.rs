@@ -61,6 +61,26 @@ fn optnone_does_not_hide_the_code() {
 }
 
 #[test]
+fn a_foreign_processor_without_a_triple_is_no_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "board.ll",
+        r#"define i32 @either(i1 %flag, ptr %cell) "target-cpu"="cortex-m4" {
+           entry:
+             br i1 %flag, label %set, label %join
+           set:
+             store i32 7, ptr %cell
+             br label %join
+           join:
+             %value = load i32, ptr %cell
+             ret i32 %value
+           }"#,
+    );
+    let run = sandbox.run(&format!("compare board.ll {OURS} --pass my-newgvn-pre")).expect(0);
+    run.says("my-newgvn-pre: changed 1 function").says("no findings");
+}
+
+#[test]
 fn a_pass_that_does_nothing_draws_a_warning() {
     Sandbox::new().run("compare countdown.ll --pass sroa").expect(0).says("sroa changed nothing");
 }

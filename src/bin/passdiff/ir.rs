@@ -61,8 +61,16 @@ impl Module {
     }
 
     pub fn has_optnone(&self) -> bool {
+        self.has_attribute(" optnone ")
+    }
+
+    pub fn names_processor(&self) -> bool {
+        self.has_attribute(r#" "target-cpu"="#)
+    }
+
+    fn has_attribute(&self, spelling: &str) -> bool {
         let mut lines = self.text.lines();
-        lines.any(|line| line.starts_with("attributes #") && line.contains(" optnone "))
+        lines.any(|line| line.starts_with("attributes #") && line.contains(spelling))
     }
 
     pub fn has_main(&self) -> bool {

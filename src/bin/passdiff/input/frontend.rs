@@ -83,8 +83,19 @@ fn link(tools: &Toolchain, modules: &[Module]) -> Result<Option<Module>> {
 fn make_ready(tools: &Toolchain, module: Module) -> Result<Loaded> {
     let mut opt = tools.opt(&Pipeline::stock("name-anon-globals,forceattrs"))?;
     opt.arg("-force-remove-attribute=optnone");
-    if module.triple().is_none() && module.data_layout().is_none() {
+    if module.triple().is_none() && module.data_layout().is_none() && suits_host(tools, &module)? {
         opt.arg(format!("-mtriple={}", tools.host_triple));
     }
     Ok(Loaded { module: tools.transform(&mut opt, &module)?, had_optnone: module.has_optnone() })
+}
+
+/// Functions may name a processor of another architecture. Under this machine's triple, LLVM then
+/// aborts in any pass that asks about the target, as `early-cse` does.
+fn suits_host(tools: &Toolchain, module: &Module) -> Result<bool> {
+    if !module.names_processor() {
+        return Ok(true);
+    }
+    let mut opt = tools.opt(&Pipeline::stock("early-cse"))?;
+    opt.arg(format!("-mtriple={}", tools.host_triple)).args(["-disable-output", "-"]);
+    Ok(tools.run(&mut opt, module.text())?.succeeded())
 }
