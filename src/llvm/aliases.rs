@@ -110,7 +110,8 @@ impl<'f> Aliases<'_, 'f> {
         unsafe { ffi::passes_types_differ(self.0, tag.0.as_ptr(), other.0.as_ptr()) }
     }
 
-    /// Whether `writer` may change what the query reads.
+    /// Whether what the query reads may differ after `writer`: by its own doing, because it lets
+    /// another thread in, or because a coroutine is suspended there.
     pub fn may_write(&self, writer: Inst<'f>, query: Query<'f>) -> bool {
         let Query { reader, place, trusts_types, spans_iterations } = query;
         let is_valid = match place {
@@ -127,7 +128,19 @@ impl<'f> Aliases<'_, 'f> {
         let reader = reader.raw();
         let query = RawQuery { reader, pointer, extent, size, trusts_types, spans_iterations };
         // SAFETY: the batch is open, and all are live and of the kinds just checked.
-        unsafe { ffi::passes_may_write(self.0, writer.raw(), query) }
+        let writes_it = unsafe { ffi::passes_may_write(self.0, writer.raw(), query) };
+        writes_it || self.admits_threads(writer, query)
+    }
+
+    /// Alias analysis knows only what a call writes itself. One that takes a lock through its
+    /// argument writes nothing else, yet any shared memory may be different afterwards.
+    fn admits_threads(&self, writer: Inst<'f>, query: RawQuery) -> bool {
+        // SAFETY: the batch is open, all are live, and only a query with a pointer is located.
+        unsafe {
+            ffi::passes_may_synchronise(self.0, writer.raw())
+                && (query.pointer.is_null()
+                    || !ffi::passes_is_beyond_threads(self.0, writer.raw(), query))
+        }
     }
 }
 

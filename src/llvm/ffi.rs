@@ -174,6 +174,7 @@ pub enum RawExtent {
 
 /// An alias question about `reader`: a call, or an access as if through `pointer`.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct RawQuery {
     pub reader: LLVMValueRef,
     pub pointer: LLVMValueRef,
@@ -242,6 +243,15 @@ pub enum Change {
 pub enum RemarkKind {
     Applied,
     Missed,
+}
+
+#[repr(C)]
+pub struct RawSetting {
+    /// Whether it has any `sanitize_*` attribute.
+    pub has_sanitizer: bool,
+    pub declines_bounds_checks: bool,
+    pub wants_small_code: bool,
+    pub has_funclets: bool,
 }
 
 /// A pass with its parameters. The receiver owns `state` until it calls `release`.
@@ -416,6 +426,9 @@ unsafe extern "C" {
     pub fn passes_open_aliases(run: RunRef) -> AliasesRef;
     pub fn passes_close_aliases(aliases: AliasesRef);
     pub fn passes_may_write(aliases: AliasesRef, writer: LLVMValueRef, query: RawQuery) -> bool;
+    pub fn passes_may_synchronise(aliases: AliasesRef, inst: LLVMValueRef) -> bool;
+    pub fn passes_is_beyond_threads(aliases: AliasesRef, at: LLVMValueRef, query: RawQuery)
+    -> bool;
     pub fn passes_types_differ(
         aliases: AliasesRef,
         tag: *const c_void,
@@ -619,9 +632,13 @@ unsafe extern "C" {
     pub fn passes_has_fast_load(run: RunRef, bits: u32, from: RawAddress) -> bool;
 }
 
+// setting.cpp
+unsafe extern "C" {
+    pub fn passes_setting(function: LLVMValueRef) -> RawSetting;
+}
+
 // profile.cpp
 unsafe extern "C" {
-    pub fn passes_wants_small_code(function: LLVMValueRef) -> bool;
     pub fn passes_frequency(run: RunRef, block: LLVMBasicBlockRef) -> f64;
     pub fn passes_branch_weights(branch: LLVMValueRef, weights: *mut [u32; 2]) -> bool;
     pub fn passes_set_branch_weights(

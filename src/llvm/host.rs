@@ -123,7 +123,7 @@ pub fn command_line() -> Vec<String> {
     unsafe { take_message(ffi::passes_command_line()) }.lines().map(String::from).collect()
 }
 
-/// Ends the compilation with `LLVM ERROR: message`, in the host's own way.
+/// Ends the compilation with `LLVM ERROR: message` and status 1.
 pub fn fatal_error(message: &str) -> ! {
     // SAFETY: the text outlives the call.
     unsafe { ffi::passes_fatal_error(message.into()) }

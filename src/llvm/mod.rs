@@ -42,6 +42,7 @@ mod outcomes;
 mod profile;
 mod remarks;
 mod scope;
+mod setting;
 mod target;
 #[cfg(test)]
 pub mod testing;
@@ -75,5 +76,6 @@ pub use operation::Operation;
 pub use outcomes::Outcomes;
 pub use remarks::Remarks;
 pub use scope::{Function, Subject};
+pub use setting::Setting;
 pub use types::{Shape, Type};
 pub use value::Value;

@@ -3,12 +3,6 @@
 use super::{Block, Change, Code, Flow, Inst, ffi};
 
 impl<'f> Flow<'f> {
-    /// Whether the function is `optsize` or `minsize`.
-    pub fn wants_small_code(&self) -> bool {
-        // SAFETY: the function is live.
-        unsafe { ffi::passes_wants_small_code(self.run.function()) }
-    }
-
     /// How often a block runs in one call, or zero if the function is cold. The first question
     /// after an edit analyses the whole function.
     pub fn frequency(&self, block: Block<'f>) -> f64 {

@@ -7,7 +7,7 @@ use llvm_sys::prelude::LLVMValueRef;
 
 use super::ffi::{self, Change, RunRef, Text};
 use super::marshal::take_message;
-use super::{Code, Flow, Layout, Library, Remarks, TreeUpdates};
+use super::{Code, Flow, Layout, Library, Remarks, Setting, TreeUpdates};
 
 /// Ties a handle to one scope. `'f` is invariant, so it can neither grow nor shrink to fit another.
 pub(super) type Brand<'f> = PhantomData<fn(&'f ()) -> &'f ()>;
@@ -27,6 +27,7 @@ impl Run {
 pub struct Subject {
     run: Run,
     change: Change,
+    pipeline_checks_bounds: bool,
 }
 
 /// A function open for editing.
@@ -39,13 +40,19 @@ pub struct Function<'f> {
     pub layout: Layout<'f>,
     pub library: Library<'f>,
     pub remarks: Remarks<'f>,
+    pub setting: Setting,
 }
 
 impl Subject {
     /// # Safety
     /// `run` must outlive the result, and nothing else may touch its function meanwhile.
     pub(super) unsafe fn new(run: RunRef) -> Self {
-        Self { run: Run(run), change: Change::Nothing }
+        Self { run: Run(run), change: Change::Nothing, pipeline_checks_bounds: false }
+    }
+
+    /// Says that a pass of the pipeline will guard the accesses against running out of bounds.
+    pub fn expect_bounds_checks(&mut self) {
+        self.pipeline_checks_bounds = true;
     }
 
     pub fn name(&self) -> String {
@@ -68,6 +75,7 @@ impl Subject {
             layout,
             library: Library::new(run),
             remarks: Remarks::new(run),
+            setting: Setting::of(run, self.pipeline_checks_bounds),
         };
         let result = scope(&mut function);
         self.change = function.code.change();

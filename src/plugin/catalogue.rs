@@ -2,26 +2,29 @@
 //! place one takes.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::driver::Driver;
+use super::driver::{Driver, Pipeline};
 use super::flags::Flags;
 use super::table::{self, PASSES};
 use crate::llvm::host;
 use crate::passes::{Parameters, Pass, Place};
-use crate::support::Stats;
 
-/// The passes of one pass builder. They share their statistics, which print when the last goes.
+/// The built-in behind `-fsanitize=local-bounds`.
+const BOUNDS_CHECKING: &str = "BoundsCheckingPass";
+
+/// The passes of one pass builder.
 pub struct Catalogue {
-    stats: Arc<Stats>,
+    pipeline: Arc<Pipeline>,
 }
 
 impl Catalogue {
     pub fn new() -> Self {
-        Self { stats: Arc::default() }
+        Self { pipeline: Arc::default() }
     }
 
     fn driver(&self, pass: &'static Pass, parameters: Parameters) -> Driver {
-        Driver::new(pass, parameters, Flags::get(), Arc::clone(&self.stats))
+        Driver::new(pass, parameters, Flags::get(), Arc::clone(&self.pipeline))
     }
 }
 
@@ -42,6 +45,7 @@ impl host::Catalogue for Catalogue {
     /// Our pass inherits those of the built-in's parameters that it has itself.
     fn replace(&self, built_in: &str) -> Option<Driver> {
         let (class, words) = split_spelling(built_in)?;
+        self.pipeline.checks_bounds.fetch_or(class == BOUNDS_CHECKING, Ordering::Relaxed);
         let pass = enabled().find(
             |pass| matches!(pass.place, Place::InsteadOf(classes) if classes.contains(&class)),
         )?;

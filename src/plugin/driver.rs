@@ -3,17 +3,28 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::flags::Flags;
 use crate::llvm::{Change, Subject, host};
 use crate::passes::{Parameters, Pass};
 use crate::support::{Log, LogSettings, Stats};
 
+/// What the passes of one pass builder share.
+#[derive(Default)]
+pub struct Pipeline {
+    /// They print when the last pass goes.
+    stats: Arc<Stats>,
+    /// It may be learnt only after some of the passes have been made.
+    pub checks_bounds: AtomicBool,
+}
+
 pub struct Driver {
     pass: &'static Pass,
     parameters: Parameters,
     spelling: String,
     settings: LogSettings,
+    pipeline: Arc<Pipeline>,
 }
 
 impl Driver {
@@ -21,21 +32,24 @@ impl Driver {
         pass: &'static Pass,
         parameters: Parameters,
         flags: &Flags,
-        stats: Arc<Stats>,
+        pipeline: Arc<Pipeline>,
     ) -> Self {
         let settings = LogSettings {
             pass: pass.name,
             trace: flags.debug.contains(&pass.name),
             verify: flags.verify,
-            stats: flags.stats.then_some(stats),
+            stats: flags.stats.then(|| Arc::clone(&pipeline.stats)),
             rewrite_limit: flags.rewrite_limit,
         };
         let spelling = format!("{}{parameters}", pass.name);
-        Self { pass, parameters, spelling, settings }
+        Self { pass, parameters, spelling, settings, pipeline }
     }
 
     fn try_run(&self, subject: &mut Subject) -> Result<(), String> {
         let name = self.pass.name;
+        if self.pipeline.checks_bounds.load(Ordering::Relaxed) {
+            subject.expect_bounds_checks();
+        }
         let log = Log::new(&self.settings, || subject.name());
         let run = |subject: &mut Subject| (self.pass.run)(subject, &self.parameters, &log);
         // After a panic the function is half edited, but nothing looks at it again.

@@ -14,7 +14,7 @@ namespace {
 
 struct Aliases {
   explicit Aliases(Run &Current)
-      : All(Current.aliases()),
+      : All(Current.aliases()), Library(Current.library()),
         Escapes(Current.dominators(), Current.keptLoops()),
         SameIteration(All, &Escapes), AnyIteration(All, &Escapes),
         Types(Current.Analyses.getCachedResult<TypeBasedAA>(Current.F)),
@@ -23,6 +23,7 @@ struct Aliases {
   }
 
   AAResults &All;
+  const TargetLibraryInfo &Library;
   EscapeAnalysis Escapes;
   BatchAAResults SameIteration, AnyIteration;
   /// Null if it is not among the alias analyses in use.
@@ -62,15 +63,23 @@ static bool ordersNothingAfter(const Instruction *Writer) {
   return Load && Load->getOrdering() == AtomicOrdering::Monotonic;
 }
 
+/// Whether the function may be left here and taken up again later, with its
+/// locals but perhaps without what its caller lent it.
+static bool comesBackLater(const Instruction *I) {
+  auto *Call = dyn_cast<CallBase>(I);
+  return Call &&
+         (Call->hasFnAttr(Attribute::ReturnsTwice) ||
+          (Call->getIntrinsicID() && I->getFunction()->isPresplitCoroutine() &&
+           Call->getCalledFunction()->getName().starts_with("llvm.coro.")));
+}
+
 bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
   auto &Batches = *static_cast<Aliases *>(A);
   BatchAAResults &Batch =
       Query.spans_iterations ? Batches.AnyIteration : Batches.SameIteration;
   auto *Writer = unwrap<Instruction>(W);
-  // By its second return anything may have been written. A local that was is
-  // indeterminate.
-  if (auto *Call = dyn_cast<CallBase>(Writer);
-      Call && Call->hasFnAttr(Attribute::ReturnsTwice) &&
+  // After a second return, a local that was written is indeterminate.
+  if (comesBackLater(Writer) &&
       !(Query.pointer &&
         isa<AllocaInst>(getUnderlyingObject(unwrap(Query.pointer)))))
     return true;
@@ -87,6 +96,26 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
          (Query.spans_iterations && passes_has_scopes(Query.reader)) ||
          !(isa<CallBase>(Writer) || MemoryLocation::getOrNone(Writer)) ||
          isModSet(Batch.getModRefInfo(Writer, Reader));
+}
+
+bool passes_may_synchronise(AliasesRef A, LLVMValueRef Inst) {
+  auto *Call = dyn_cast<CallBase>(unwrap(Inst));
+  if (!Call || Call->hasFnAttr(Attribute::NoSync))
+    return false;
+  // LLVM leaves the attribute off these, though they order no other memory.
+  LibFunc Known;
+  return !isa<AnyMemIntrinsic>(Call) &&
+         !Call->hasFnAttr(Attribute::AllocKind) &&
+         !static_cast<Aliases *>(A)->Library.getLibFunc(*Call, Known);
+}
+
+bool passes_is_beyond_threads(AliasesRef A, LLVMValueRef At, RawQuery Query) {
+  auto &Batches = *static_cast<Aliases *>(A);
+  const Value *Object = getUnderlyingObject(unwrap(Query.pointer));
+  return !isModSet(
+             Batches.SameIteration.getModRefInfoMask(locationOf(Query))) ||
+         (isIdentifiedFunctionLocal(Object) &&
+          !hasEscaped(Batches.Escapes, Object, unwrap<Instruction>(At)));
 }
 
 bool passes_types_differ(AliasesRef A, const void *Tag, const void *Other) {

@@ -8,6 +8,7 @@
 
 #include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Transforms/IPO/Inliner.h"
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -160,7 +161,11 @@ void passes_register_catalogue(PassBuilderRef B, RawCatalogue Raw) {
 }
 
 void passes_fatal_error(Text Message) {
-  report_fatal_error(unwrapText(Message), /*gen_crash_diag=*/false);
+  // In clang, `report_fatal_error` dumps the stack and asks for a bug report.
+  errs() << ("LLVM ERROR: " + unwrapText(Message) + "\n").str();
+  // This removes the half-written output.
+  sys::RunInterruptHandlers();
+  std::_Exit(1);
 }
 
 } // namespace passes

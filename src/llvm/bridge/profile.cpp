@@ -8,10 +8,6 @@
 
 namespace passes {
 
-bool passes_wants_small_code(LLVMValueRef F) {
-  return unwrap<Function>(F)->hasOptSize();
-}
-
 double passes_frequency(RunRef R, LLVMBasicBlockRef Block) {
   Run &Current = unwrapRun(R);
   auto Calls = Current.F.getEntryCount();

@@ -199,6 +199,17 @@ inline bool keepsForWriting(const CallBase *Call, unsigned Argument) {
 #endif
 }
 
+/// Whether the object's address may have been handed on, by `At` or before.
+inline bool hasEscaped(EscapeAnalysis &Escapes, const Value *Object,
+                       const Instruction *At) {
+#if LLVM_VERSION_MAJOR >= 21
+  return capturesAnyProvenance(
+      Escapes.getCapturesBefore(Object, At, /*OrAt=*/true));
+#else
+  return !Escapes.isNotCapturedBefore(Object, At, /*OrAt=*/true);
+#endif
+}
+
 // New in LLVM 22.
 
 inline bool isTokenLike(const Type *Ty) {

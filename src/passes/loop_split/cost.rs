@@ -8,7 +8,7 @@ use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
 use super::sites::Sites;
 use super::survey::{Question, Survey};
-use crate::llvm::{BinaryOp, Evolution, Flow, Inst, Kind, Sign};
+use crate::llvm::{BinaryOp, Evolution, Inst, Kind, Setting, Sign};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
@@ -35,11 +35,11 @@ pub fn check_size<'f>(body: &Body<'f>) -> Result<(), Obstacle<'f>> {
 
 /// What can be told without a plan.
 pub fn check_candidate<'f>(
-    flow: &Flow<'f>,
+    setting: Setting,
     body: &Body<'f>,
     sites: &Sites<'f>,
 ) -> Result<(), Obstacle<'f>> {
-    if flow.wants_small_code() {
+    if !setting.may_grow() {
         Err(Obstacle::OptimisedForSize)
     } else if marks::is_spoken_for(body) {
         Err(Obstacle::Hinted)

@@ -150,7 +150,7 @@ impl Splitter<'_> {
         }
         body.check_copyable(&f.flow)?;
         if self.mode == Mode::WhereItPays {
-            cost::check_candidate(&f.flow, body, &sites)?;
+            cost::check_candidate(f.setting, body, &sites)?;
         }
         Ok(Some(sites))
     }
