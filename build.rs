@@ -7,7 +7,7 @@ use std::{env, fs};
 
 const VERSIONS: RangeInclusive<u32> = 18..=22;
 const BRIDGE: &str = "src/llvm/bridge";
-const DECLARATIONS: &str = "src/llvm/ffi.rs";
+const DECLARATIONS: &str = "src/llvm/ffi";
 
 fn main() {
     for input in [BRIDGE, DECLARATIONS] {
@@ -104,7 +104,7 @@ fn write_header(out_dir: &Path) {
     cbindgen::Builder::new()
         .with_config(cbindgen::Config { usize_is_size_t: true, ..Default::default() })
         .with_define("feature", "llvm22", "FEATURE_LLVM22")
-        .with_src(DECLARATIONS)
+        .with_src(Path::new(DECLARATIONS).join("mod.rs"))
         .with_namespace("passes")
         .include_item("PluginInfo")
         .with_sys_include("llvm-c/Target.h")

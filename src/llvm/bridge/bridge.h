@@ -1,5 +1,5 @@
 // What every file of the bridge shares. The bridge holds only what LLVM's C API
-// lacks, and makes no decisions. Its declarations are in ../ffi.rs.
+// lacks, and makes no decisions. Its declarations are in ../ffi.
 
 #pragma once
 
