@@ -16,6 +16,8 @@ pub struct Aliases<'c, 'f>(AliasesRef, PhantomData<&'c Code<'f>>);
 pub enum Extent {
     Exactly(u64),
     AtMost(u64),
+    /// Exactly so many times `vscale`.
+    Scaled(u64),
     /// In either direction, within the pointer's object.
     Anywhere,
 }
@@ -122,6 +124,7 @@ impl<'f> Aliases<'_, 'f> {
         let (extent, size) = match place {
             Some((_, Extent::Exactly(size))) => (RawExtent::Exactly, size),
             Some((_, Extent::AtMost(size))) => (RawExtent::AtMost, size),
+            Some((_, Extent::Scaled(size))) => (RawExtent::Scaled, size),
             _ => (RawExtent::Anywhere, 0),
         };
         let pointer = place.map_or(ptr::null_mut(), |(pointer, _)| pointer.raw());

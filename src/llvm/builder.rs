@@ -91,6 +91,23 @@ impl<'f> Builder<'_, 'f> {
         unsafe { Value::new(ffi::passes_build_byte_swap(self.raw(), value.raw())) }
     }
 
+    /// The first lanes of a scalable vector, as a fixed one.
+    pub fn first_lanes(&self, vector: Value<'f>, lanes: u32) -> Value<'f> {
+        let (lane, _) = vector.ty().scalable_lanes().expect("it is a scalable vector");
+        let ty = lane.vector(lanes);
+        // SAFETY: it is a live scalable vector, and the type is a fixed one of its lanes.
+        unsafe { Value::new(ffi::passes_build_first_lanes(self.raw(), vector.raw(), ty.raw())) }
+    }
+
+    /// The scalable vector that begins with a fixed one. Any further lanes are poison.
+    pub fn scale_up(&self, vector: Value<'f>, ty: Type<'f>) -> Value<'f> {
+        let lane = ty.scalable_lanes().map(|(lane, _)| lane);
+        let fits = vector.ty().is_vector() && lane == Some(vector.ty().scalar());
+        assert!(fits, "{vector} cannot begin a {ty}");
+        // SAFETY: it is a live fixed vector, and the type is a scalable one of its lanes.
+        unsafe { Value::new(ffi::passes_build_scale_up(self.raw(), vector.raw(), ty.raw())) }
+    }
+
     /// Shifts zeros in.
     pub fn shift_right(&self, value: Value<'f>, bits: u64) -> Value<'f> {
         if bits == 0 {
@@ -128,11 +145,13 @@ impl<'f> Builder<'_, 'f> {
 
     /// Reads the bits of integers or floats, or vectors of them, as another such type.
     pub fn bitcast(&self, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
+        // A scalable vector casts as its first unit does, but only to another.
+        let [from, to] = [value.ty(), ty].map(|ty| ty.scalable_unit().unwrap_or(ty));
         let is_number =
             |ty: Type<'f>| matches!(ty.scalar().shape(), Shape::Int { .. } | Shape::Float);
-        let fits = || self.layout.bits(value.ty()) == self.layout.bits(ty);
+        let fits = || self.layout.bits(from) == self.layout.bits(to);
         assert!(
-            ty.scales_like(value.ty()) || is_number(value.ty()) && is_number(ty) && fits(),
+            (from == value.ty()) == (to == ty) && is_number(from) && is_number(to) && fits(),
             "{value} has not the bits of {ty}"
         );
         // SAFETY: the cast is valid, as just checked.
@@ -141,9 +160,10 @@ impl<'f> Builder<'_, 'f> {
 
     /// Converts, lane by lane, to or from pointers, or between address spaces.
     pub fn pointer_cast(&self, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
-        let from = value.ty();
-        assert!(lanes(from) == lanes(ty), "{from} and {ty} differ in their lanes");
-        let build = match (from.scalar().shape(), ty.scalar().shape()) {
+        let [from, to] = [value.ty(), ty].map(|ty| ty.scalable_unit().unwrap_or(ty));
+        let fits = (from == value.ty()) == (to == ty) && lanes(from) == lanes(to);
+        assert!(fits, "{value} and {ty} differ in their lanes");
+        let build = match (from.scalar().shape(), to.scalar().shape()) {
             (Shape::Pointer, Shape::Int { .. }) => LLVMBuildPtrToInt,
             (Shape::Int { .. }, Shape::Pointer) => LLVMBuildIntToPtr,
             (Shape::Pointer, Shape::Pointer) => LLVMBuildAddrSpaceCast,

@@ -40,9 +40,19 @@ impl<'f> Inst<'f> {
         unsafe { ffi::passes_is_speculatable(self.raw()) }
     }
 
+    pub fn is_movable(self) -> bool {
+        matches!(self.kind(), Kind::Freeze) || self.operation().1 == Purity::Pure
+    }
+
     pub fn promises_the_same(self, twin: Self) -> bool {
         // SAFETY: both are live instructions.
         unsafe { ffi::passes_promises_the_same(self.raw(), twin.raw()) }
+    }
+
+    /// An access group says that the trips of some loops do not depend on each other through it.
+    pub fn has_same_access_groups(self, other: Self) -> bool {
+        // SAFETY: both are live instructions.
+        unsafe { ffi::passes_has_same_access_groups(self.raw(), other.raw()) }
     }
 
     /// Whether they have one opcode and one type, so that their promises can be compared.
@@ -75,6 +85,22 @@ impl<'f> Code<'f> {
         self.record(Change::Instructions);
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_drop_promises(inst.raw()) }
+    }
+
+    /// This is right only if `inst` accesses what `model` does, in the same trip of each loop.
+    pub fn inherit_access_groups(&mut self, inst: impl Into<Inst<'f>>, model: impl Into<Inst<'f>>) {
+        self.record(Change::Instructions);
+        // SAFETY: both are live instructions.
+        unsafe { ffi::passes_inherit_access_groups(inst.into().raw(), model.into().raw()) }
+    }
+
+    /// Moves a `freeze`, or an operation that touches no memory, to just before `point`.
+    pub fn move_before(&mut self, inst: Inst<'f>, point: Inst<'f>) {
+        assert!(inst.is_movable() && inst != point, "{inst} cannot be moved");
+        point.assert_can_follow();
+        self.record(Change::Instructions);
+        // SAFETY: they are live and distinct, and neither the graph nor MemorySSA knows of `inst`.
+        unsafe { ffi::passes_move_before(inst.raw(), point.raw()) }
     }
 
     /// A copy of an operation that touches no memory, with other operands, just before `point`.

@@ -9,6 +9,12 @@ impl<'f> Flow<'f> {
         // SAFETY: the run is still going on, and the block is live.
         unsafe { ffi::passes_frequency(self.run.0, block.raw()) }
     }
+
+    /// The same for the way from one block to another.
+    pub fn edge_frequency(&self, from: Block<'f>, to: Block<'f>) -> f64 {
+        // SAFETY: the run is still going on, and the blocks are live.
+        self.frequency(from) * unsafe { ffi::passes_edge_chance(self.run.0, from.raw(), to.raw()) }
+    }
 }
 
 impl Inst<'_> {

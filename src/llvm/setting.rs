@@ -11,6 +11,9 @@ pub struct Setting {
     is_sanitized: bool,
     wants_small_code: bool,
     has_funclets: bool,
+    /// A scalable vector has at least so many times the lanes that its type names.
+    pub least_vscale: u32,
+    is_vscale_exact: bool,
 }
 
 impl Setting {
@@ -23,7 +26,13 @@ impl Setting {
                 || pipeline_checks_bounds && !raw.declines_bounds_checks,
             wants_small_code: raw.wants_small_code,
             has_funclets: raw.has_funclets,
+            least_vscale: raw.least_vscale,
+            is_vscale_exact: raw.is_vscale_exact,
         }
+    }
+
+    pub fn vscale(self) -> Option<u32> {
+        self.is_vscale_exact.then_some(self.least_vscale)
     }
 
     /// Whether an access that might be faulty may be dropped, widened, moved or sent elsewhere.

@@ -1,6 +1,6 @@
 //! What is fast on the target.
 
-use super::{Address, Inst, Library, ffi};
+use super::{Address, Inst, Library, Type, ffi};
 
 impl Inst<'_> {
     /// Whether it takes as long as several plain instructions: a division, a root or a real call.
@@ -15,5 +15,11 @@ impl<'f> Library<'f> {
     pub fn has_fast_load(self, bytes: u8, from: Address<'f>) -> bool {
         // SAFETY: the run is still going on, and the address is a live pointer.
         unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }
+    }
+
+    /// How many registers there are of the class that holds such values.
+    pub fn register_count(self, ty: Type<'f>) -> u32 {
+        // SAFETY: the run is still going on, and any type has a class.
+        unsafe { ffi::passes_register_count(self.run().0, ty.raw()) }
     }
 }

@@ -102,12 +102,25 @@ impl<'f> Type<'f> {
         Some(unsafe { ffi::passes_int_bits(self.raw()) }).filter(|&bits| bits > 0)
     }
 
-    /// Whether both are scalable vectors of numbers, whose lanes are whole bytes and add up to one
-    /// size.
-    pub fn scales_like(self, other: Self) -> bool {
-        // SAFETY: any type can answer.
-        let bytes = |ty: Self| unsafe { ffi::passes_scalable_bytes(ty.raw()) };
-        bytes(self) > 0 && bytes(self) == bytes(other)
+    /// The lane of a scalable vector, and how many of them it has for each unit of `vscale`.
+    pub fn scalable_lanes(self) -> Option<(Self, u32)> {
+        let raw = self.raw();
+        // SAFETY: only a vector is asked about its lanes.
+        unsafe {
+            (LLVMGetTypeKind(raw) == LLVMTypeKind::LLVMScalableVectorTypeKind)
+                .then(|| (Self::new(LLVMGetElementType(raw)), LLVMGetVectorSize(raw)))
+        }
+    }
+
+    /// What a scalable vector would be if `vscale` were one.
+    pub fn scalable_unit(self) -> Option<Self> {
+        self.scalable_lanes().map(|(lane, lanes)| lane.vector(lanes))
+    }
+
+    pub fn scalable_vector(self, lanes: u32) -> Self {
+        let lane = self.vector(lanes).scalar();
+        // SAFETY: what makes a fixed vector makes a scalable one too.
+        unsafe { Self::new(LLVMScalableVectorType(lane.raw(), lanes)) }
     }
 
     pub fn is_bool(self) -> bool {

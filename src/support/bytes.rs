@@ -72,9 +72,6 @@ pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64
 
 /// Reads a `ty` from the bytes of `whole` at `offset`.
 pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<'f>) -> Value<'f> {
-    if offset == 0 && whole.ty().scales_like(ty) {
-        return b.bitcast(whole, ty);
-    }
     let layout = b.layout;
     let (size, whole_size) = (layout.size(ty), layout.size(whole.ty()));
     let part = match Lanes::of(layout, whole.ty(), offset, size) {

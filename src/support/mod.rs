@@ -5,6 +5,7 @@ pub mod edges;
 mod log;
 mod range;
 pub mod removable;
+pub mod scalable;
 pub mod ssa;
 mod tables;
 

@@ -9,7 +9,7 @@
 ; CHECK-LABEL: @existing(
 ; CHECK: %[[SAFE:.*]] = getelementptr i8, ptr %a, i64 4
 ; CHECK-NEXT: load i8, ptr %[[SAFE]]
-declare void @may_exit() memory(inaccessiblemem: readwrite)
+declare void @may_exit() nosync memory(inaccessiblemem: readwrite)
 define i8 @index(ptr %a, ptr %o, i64 %n, i1 %c) {
 entry:
   br i1 %c, label %left, label %right

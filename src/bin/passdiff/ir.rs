@@ -25,6 +25,9 @@ pub struct Function<'m> {
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^define (?:[^@"]|"[^"]*")*@(?:"([^"]*)"|([^(]+))\("#).unwrap()
 });
+/// A block's label, before the comment that lists its predecessors.
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^((?:"[^"]*"|[-\w.$]+):) +; preds = "#).unwrap());
 /// A reference to an attribute group or to a metadata node.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[#!][0-9]+").unwrap());
 
@@ -36,8 +39,7 @@ impl Module {
             if line.starts_with(';') || line.starts_with("source_filename = ") {
                 continue;
             }
-            let label = line.rsplit_once("; preds = ").map(|(head, _)| head.trim_end());
-            text += label.filter(|label| label.ends_with(':')).unwrap_or(line);
+            text += LABEL.captures(line).map_or(line, |parts| parts.extract::<1>().1[0]);
             text.push('\n');
         }
         Self { text }
@@ -181,6 +183,14 @@ mod tests {
         let before = loader(0, "i8 0, i8 9");
         assert!(before.functions_changed_in(&loader(7, "i8 0, i8 9")).is_empty());
         assert_eq!(before.functions_changed_in(&loader(0, "i8 0, i8 2")), ["café"]);
+    }
+
+    #[test]
+    fn only_a_label_loses_its_comment() {
+        let string = "@s = constant [16 x i8] c\"a:  ; preds = %b\"\n";
+        assert_eq!(Module::from_printed(string.as_bytes()).text(), string);
+        let label = Module::from_printed(b"\"a: ; preds = \":  ; preds = %\"b: ; preds = \"\n");
+        assert_eq!(label.text(), "\"a: ; preds = \":\n");
     }
 
     #[test]

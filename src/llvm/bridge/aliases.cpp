@@ -38,18 +38,27 @@ AliasesRef passes_open_aliases(RunRef R) { return new Aliases(unwrapRun(R)); }
 
 void passes_close_aliases(AliasesRef A) { delete static_cast<Aliases *>(A); }
 
+static LocationSize sizeOf(const RawQuery &Query) {
+  switch (Query.extent) {
+  case RawExtent::Exactly:
+    return LocationSize::precise(Query.size);
+  case RawExtent::AtMost:
+    return LocationSize::upperBound(Query.size);
+  case RawExtent::Scaled:
+    return LocationSize::precise(TypeSize::getScalable(Query.size));
+  case RawExtent::Anywhere:
+    break;
+  }
+  return LocationSize::beforeOrAfterPointer();
+}
+
 static MemoryLocation locationOf(const RawQuery &Query) {
   AAMDNodes Tags = unwrap<Instruction>(Query.reader)->getAAMetadata();
   if (!Query.trusts_types)
     Tags.TBAA = Tags.TBAAStruct = nullptr;
   if (Query.spans_iterations)
     Tags.Scope = Tags.NoAlias = nullptr;
-  LocationSize Size = Query.extent == RawExtent::Exactly
-                          ? LocationSize::precise(Query.size)
-                      : Query.extent == RawExtent::AtMost
-                          ? LocationSize::upperBound(Query.size)
-                          : LocationSize::beforeOrAfterPointer();
-  return MemoryLocation(unwrap(Query.pointer), Size, Tags);
+  return MemoryLocation(unwrap(Query.pointer), sizeOf(Query), Tags);
 }
 
 /// Only to acquire can make another thread's writes appear to a plain load.

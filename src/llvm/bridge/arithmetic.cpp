@@ -85,6 +85,19 @@ LLVMValueRef passes_build_byte_swap(LLVMBuilderRef Builder,
                                                     unwrap(Integer)));
 }
 
+LLVMValueRef passes_build_first_lanes(LLVMBuilderRef Builder,
+                                      LLVMValueRef Scalable, LLVMTypeRef Ty) {
+  IRBuilder<> &B = *unwrap(Builder);
+  return wrap(B.CreateExtractVector(unwrap(Ty), unwrap(Scalable), B.getInt64(0)));
+}
+
+LLVMValueRef passes_build_scale_up(LLVMBuilderRef Builder, LLVMValueRef Fixed,
+                                   LLVMTypeRef Ty) {
+  IRBuilder<> &B = *unwrap(Builder);
+  return wrap(B.CreateInsertVector(unwrap(Ty), PoisonValue::get(unwrap(Ty)),
+                                   unwrap(Fixed), B.getInt64(0)));
+}
+
 LLVMValueRef passes_tidy(LLVMValueRef Built) {
   auto *I = dyn_cast<Instruction>(unwrap(Built));
   Value *Same =

@@ -119,6 +119,10 @@ void passes_promise_to_callers(LLVMValueRef Fn, RawPromise Promise) {
 
 bool passes_may_fold(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
+  // The code that this guards needs the operand to be a constant as written.
+  if (auto *Call = dyn_cast<IntrinsicInst>(I);
+      Call && Call->getIntrinsicID() == llvm::Intrinsic::is_constant)
+    return isa<Constant>(Call->getArgOperand(0));
   if (auto *Call = dyn_cast<CallInst>(I))
     return !Call->getType()->isVoidTy() && Call->getCalledFunction() &&
            canConstantFoldCallTo(Call, Call->getCalledFunction());

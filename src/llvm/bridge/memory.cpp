@@ -13,13 +13,6 @@ bool passes_has_fixed_size(LLVMTypeRef Ty) {
   return unwrap(Ty)->isSized() && !unwrap(Ty)->isScalableTy();
 }
 
-uint64_t passes_scalable_bytes(LLVMTypeRef Ty) {
-  auto *Vector = dyn_cast<ScalableVectorType>(unwrap(Ty));
-  return Vector && Vector->getScalarSizeInBits() % 8 == 0
-             ? Vector->getPrimitiveSizeInBits().getKnownMinValue() / 8
-             : 0;
-}
-
 bool passes_is_legal_integer(LLVMTargetDataRef Layout, uint64_t Bits) {
   return unwrap(Layout)->isLegalInteger(Bits);
 }

@@ -133,4 +133,25 @@ LLVMValueRef passes_build_copy(LLVMValueRef Model, const LLVMValueRef *Operands,
   return wrap(Copy);
 }
 
+void passes_move_before(LLVMValueRef Inst, LLVMValueRef Before) {
+  auto *Point = unwrap<Instruction>(Before);
+  unwrap<Instruction>(Inst)->moveBefore(*Point->getParent(),
+                                        Point->getIterator());
+}
+
+static constexpr unsigned AccessGroups[] = {
+    LLVMContext::MD_access_group, LLVMContext::MD_mem_parallel_loop_access};
+
+bool passes_has_same_access_groups(LLVMValueRef Inst, LLVMValueRef Other) {
+  return all_of(AccessGroups, [&](unsigned Kind) {
+    return unwrap<Instruction>(Inst)->getMetadata(Kind) ==
+           unwrap<Instruction>(Other)->getMetadata(Kind);
+  });
+}
+
+void passes_inherit_access_groups(LLVMValueRef Inst, LLVMValueRef Model) {
+  unwrap<Instruction>(Inst)->copyMetadata(*unwrap<Instruction>(Model),
+                                          AccessGroups);
+}
+
 } // namespace passes

@@ -4,6 +4,7 @@
 #include "versions.h"
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 namespace passes {
@@ -17,6 +18,14 @@ double passes_frequency(RunRef R, LLVMBasicBlockRef Block) {
   BlockFrequencyInfo &Frequencies = Current.frequencies();
   return double(Frequencies.getBlockFreq(unwrap(Block)).getFrequency()) /
          Frequencies.getEntryFreq().getFrequency();
+}
+
+double passes_edge_chance(RunRef R, LLVMBasicBlockRef From,
+                          LLVMBasicBlockRef To) {
+  BranchProbability Chance =
+      unwrapRun(R).frequencies().getBPI()->getEdgeProbability(unwrap(From),
+                                                              unwrap(To));
+  return double(Chance.getNumerator()) / Chance.getDenominator();
 }
 
 bool passes_branch_weights(LLVMValueRef Branch, uint32_t (*Weights)[2]) {

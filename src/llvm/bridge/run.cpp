@@ -117,6 +117,10 @@ void Run::keepMemory() {
 }
 
 PreservedAnalyses RustPass::run(Function &F, FunctionAnalysisManager &AM) {
+#if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
+  // A flag can still ask for debug intrinsics. They are records meanwhile.
+  ScopedDbgInfoFormatSetter AsRecords(F, true);
+#endif
   Run Current(F, AM, Name.c_str());
   PreservedAnalyses Preserved;
   switch (Raw.run(Raw.state, &Current)) {

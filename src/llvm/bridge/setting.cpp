@@ -23,6 +23,10 @@ RawSetting passes_setting(LLVMValueRef Fn) {
   Setting.has_funclets =
       F->hasPersonalityFn() &&
       isScopedEHPersonality(classifyEHPersonality(F->getPersonalityFn()));
+  Attribute Scale = F->getFnAttribute(Attribute::VScaleRange);
+  Setting.least_vscale = Scale.isValid() ? Scale.getVScaleRangeMin() : 1;
+  Setting.is_vscale_exact =
+      Scale.isValid() && Scale.getVScaleRangeMax() == Setting.least_vscale;
   return Setting;
 }
 

@@ -35,4 +35,11 @@ bool passes_has_fast_load(RunRef R, uint32_t Bits, RawAddress From) {
          Speed > 0;
 }
 
+uint32_t passes_register_count(RunRef R, LLVMTypeRef Ty) {
+  Run &Current = unwrapRun(R);
+  auto &Target = Current.Analyses.getResult<TargetIRAnalysis>(Current.F);
+  return Target.getNumberOfRegisters(
+      Target.getRegisterClassForType(unwrap(Ty)->isVectorTy(), unwrap(Ty)));
+}
+
 } // namespace passes

@@ -152,6 +152,8 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
     return Intrinsic::MemSet;
   case llvm::Intrinsic::experimental_noalias_scope_decl:
     return Intrinsic::ScopeDeclaration;
+  case llvm::Intrinsic::is_constant:
+    return Intrinsic::IsConstant;
   case llvm::Intrinsic::stacksave:
     return Intrinsic::StackSave;
   case llvm::Intrinsic::abs:

@@ -134,6 +134,7 @@ unsafe extern "C" {
 // profile.cpp
 unsafe extern "C" {
     pub fn passes_frequency(run: RunRef, block: LLVMBasicBlockRef) -> f64;
+    pub fn passes_edge_chance(run: RunRef, from: LLVMBasicBlockRef, to: LLVMBasicBlockRef) -> f64;
     pub fn passes_branch_weights(branch: LLVMValueRef, weights: *mut [u32; 2]) -> bool;
     pub fn passes_set_branch_weights(
         run: RunRef,

@@ -5,7 +5,6 @@ use super::*;
 // memory.cpp
 unsafe extern "C" {
     pub fn passes_has_fixed_size(ty: LLVMTypeRef) -> bool;
-    pub fn passes_scalable_bytes(ty: LLVMTypeRef) -> u64;
     pub fn passes_is_legal_integer(layout: LLVMTargetDataRef, bits: u64) -> bool;
     pub fn passes_is_integral(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> bool;
     pub fn passes_index_bits(layout: LLVMTargetDataRef, pointer_type: LLVMTypeRef) -> u32;

@@ -136,6 +136,7 @@ pub struct RawTraits {
 pub enum RawExtent {
     Exactly,
     AtMost,
+    Scaled,
     Anywhere,
 }
 
@@ -219,6 +220,8 @@ pub struct RawSetting {
     pub declines_bounds_checks: bool,
     pub wants_small_code: bool,
     pub has_funclets: bool,
+    pub is_vscale_exact: bool,
+    pub least_vscale: u32,
 }
 
 /// A pass with its parameters. The receiver owns `state` until it calls `release`.

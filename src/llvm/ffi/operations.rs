@@ -14,6 +14,9 @@ unsafe extern "C" {
         operands: *const LLVMValueRef,
         before: LLVMValueRef,
     ) -> LLVMValueRef;
+    pub fn passes_move_before(inst: LLVMValueRef, before: LLVMValueRef);
+    pub fn passes_has_same_access_groups(inst: LLVMValueRef, other: LLVMValueRef) -> bool;
+    pub fn passes_inherit_access_groups(inst: LLVMValueRef, model: LLVMValueRef);
 }
 
 // aliases.cpp
@@ -43,4 +46,5 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_is_slow(inst: LLVMValueRef) -> bool;
     pub fn passes_has_fast_load(run: RunRef, bits: u32, from: RawAddress) -> bool;
+    pub fn passes_register_count(run: RunRef, ty: LLVMTypeRef) -> u32;
 }

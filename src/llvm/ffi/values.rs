@@ -18,6 +18,8 @@ pub enum Intrinsic {
     InvariantBarrier,
     LifetimeEnd,
     LifetimeStart,
+    /// `is.constant`.
+    IsConstant,
     /// `memcpy`, `memcpy.inline` and `memmove`.
     MemCopy,
     /// `memset` and `memset.inline`.
@@ -91,6 +93,16 @@ unsafe extern "C" {
         right: LLVMValueRef,
     ) -> LLVMValueRef;
     pub fn passes_build_byte_swap(builder: LLVMBuilderRef, integer: LLVMValueRef) -> LLVMValueRef;
+    pub fn passes_build_first_lanes(
+        builder: LLVMBuilderRef,
+        scalable: LLVMValueRef,
+        ty: LLVMTypeRef,
+    ) -> LLVMValueRef;
+    pub fn passes_build_scale_up(
+        builder: LLVMBuilderRef,
+        fixed: LLVMValueRef,
+        ty: LLVMTypeRef,
+    ) -> LLVMValueRef;
     /// Frees an instruction that was just built, if a constant or one of its operands will do.
     pub fn passes_tidy(built: LLVMValueRef) -> LLVMValueRef;
 }

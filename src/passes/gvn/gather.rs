@@ -146,5 +146,7 @@ fn neighbouring_pieces(
     pieces.sort_unstable_by_key(|piece| piece.offset);
     let touch =
         |pair: &[Piece]| pair[0].offset.checked_add(pair[0].bytes.into()) == Some(pair[1].offset);
-    pieces.windows(2).all(touch).then_some(pieces)
+    let inst = |piece: &Piece| analysis.body.nodes[piece.load].inst();
+    let agree = |pair: &[Piece]| inst(&pair[0]).has_same_access_groups(inst(&pair[1]));
+    pieces.windows(2).all(|pair| touch(pair) && agree(pair)).then_some(pieces)
 }

@@ -99,8 +99,12 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
     let mut live = Vec::with_capacity(analysis.body.nodes.len());
     analysis.live_instructions().for_each(|node| live.push(node));
     let mut plan = full::plan(&mut analysis, &live);
+    let of_loads = copies.of_loads && f.setting.may_reshape_accesses();
+    let copies = pre::Copies { of_loads, ..copies };
     pre::plan(&mut analysis, &live, &mut plan, copies, log);
-    gather::plan(&mut analysis, &live, &mut plan);
+    if f.setting.may_reshape_accesses() {
+        gather::plan(&mut analysis, &live, &mut plan);
+    }
 
     let body = analysis.into_body();
     edit::apply(f, &body, &plan, log) && plan.reveals_constants

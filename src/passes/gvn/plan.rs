@@ -71,6 +71,8 @@ pub enum Recipe {
     Copy {
         edge: EdgeId,
         is_speculative: bool,
+        /// Whether it runs in the trip of a loop before the one that needs its value.
+        is_trip_early: bool,
     },
     /// Its input plus so many bytes, with no flags.
     Offset {

@@ -148,6 +148,10 @@ impl Splitter<'_> {
         if marks::is_part(body) {
             return Err(Obstacle::AlreadySplit);
         }
+        // The bounds freeze what the loop would have branched on.
+        if !f.setting.may_hide_undefined() {
+            return Err(Obstacle::Sanitized);
+        }
         body.check_copyable(&f.flow)?;
         if self.mode == Mode::WhereItPays {
             cost::check_candidate(f.setting, body, &sites)?;

@@ -8,6 +8,7 @@ use crate::support::Log;
 #[derive(Clone, Copy)]
 pub enum Obstacle<'f> {
     AlreadySplit,
+    Sanitized,
     CannotCopy(CopyBan, Inst<'f>),
     Irreducible,
     TooDeep,
@@ -36,6 +37,7 @@ impl<'f> Obstacle<'f> {
     fn name(self) -> &'static str {
         match self {
             Self::AlreadySplit => "AlreadySplit",
+            Self::Sanitized => "Sanitized",
             Self::CannotCopy(..) => "CannotCopy",
             Self::Irreducible | Self::NoPreheader | Self::DeadExit => "Shape",
             Self::Budget | Self::TooDeep => "Budget",
@@ -55,6 +57,7 @@ impl fmt::Display for Obstacle<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::AlreadySplit => "it is a part of one that was split",
+            Self::Sanitized => "a sanitizer is to see its conditions as they are",
             Self::CannotCopy(ban, inst) => {
                 let why = match ban {
                     CopyBan::Convergent => "is convergent",

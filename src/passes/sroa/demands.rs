@@ -11,6 +11,9 @@ use crate::llvm::{Inst, Layout, Type};
 pub struct Demands<'f> {
     pub touches: Vec<Touch<'f>>,
     pub is_read: bool,
+    /// Whether a `memcpy` brings it bytes, and whether one takes them, from and to other memory.
+    pub is_copied_in: bool,
+    pub is_copied_out: bool,
     /// What keeps it in memory, whatever the other uses are.
     pub pin: Option<Obstacle<'f>>,
     /// What the alloca's type has at these bytes.
@@ -46,6 +49,8 @@ impl<'f> Demands<'f> {
     /// Takes over the uses of a partition that is to have the same type.
     pub fn absorb(&mut self, other: Self) {
         self.touches.extend(other.touches);
+        self.is_copied_in |= other.is_copied_in;
+        self.is_copied_out |= other.is_copied_out;
         let hints = [self.declared, other.declared].into_iter().flatten();
         self.declared = hints.min_by_key(|ty| (ty.is_aggregate(), !ty.scalar().is_pointer()));
     }

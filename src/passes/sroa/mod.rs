@@ -47,6 +47,7 @@ mod partitions;
 mod promote;
 mod report;
 mod rewrite;
+mod scalable;
 mod span;
 mod specialise;
 mod storage;
@@ -58,7 +59,7 @@ use crate::llvm::{Alloca, Function, Subject};
 use crate::support::Log;
 use agenda::Agenda;
 use choices::Branching;
-use obstacle::Obstacle;
+use obstacle::{Obstacle, Reason};
 use uses::Uses;
 
 pub const PASS: Pass = Pass {
@@ -71,9 +72,11 @@ pub const PASS: Pass = Pass {
 const PRESERVE_CFG: &str = "preserve-cfg";
 
 fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
-    let branching =
-        if parameters.has(PRESERVE_CFG) { Branching::Forbidden } else { Branching::Allowed };
     subject.edit(|f| {
+        // A new branch freezes its condition, and repeats an access.
+        let may_branch =
+            !parameters.has(PRESERVE_CFG) && f.setting.may_hide_undefined() && f.setting.may_grow();
+        let branching = if may_branch { Branching::Allowed } else { Branching::Forbidden };
         let mut agenda = Agenda::new(f);
         while let Some(allocas) = agenda.next_round(&f.code) {
             let rest = promote::scalars(f, allocas, log);
@@ -81,10 +84,12 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log<'_>) {
             let (exclusive, shared): (_, Vec<_>) = found.into_iter().partition(Uses::is_exclusive);
 
             let plan = partitions::plan(exclusive);
-            let storage = storage::choose(f.layout, &plan);
+            let storage = storage::choose(f, &plan);
             let slots = rewrite::split(f, &plan, &storage, &mut agenda, log);
             promote::slots(f, slots, &mut agenda, log);
-            original::read_through(f, &shared, log);
+            if f.setting.may_reshape_accesses() {
+                original::read_through(f, &shared, log);
+            }
             forward::loads(f, shared, &mut agenda, log);
         }
         agenda.report(f);
@@ -118,7 +123,7 @@ fn find_uses<'f>(
     }
     let mut found = Vec::new();
     for (alloca, outcome) in allocas.into_iter().zip(outcomes) {
-        match outcome.and_then(|uses| uses.with_known_writers(log)) {
+        match outcome.and_then(|uses| uses.with_known_writers(f.setting, log)) {
             Ok(uses) => found.push(uses),
             Err(obstacle) => agenda.hold(alloca, obstacle, log),
         }
@@ -134,7 +139,10 @@ fn expose<'f>(
     log: &Log<'_>,
 ) -> Result<Uses<'f>, Obstacle<'f>> {
     loop {
-        let uses = Uses::of(f, alloca)?;
+        let uses = match Uses::of(f, alloca) {
+            Err(Obstacle { reason: Reason::Size, .. }) if scalable::fix(f, alloca, log) => continue,
+            uses => uses?,
+        };
         let changed = choices::fold_decided(f, &uses, log)
             || aggregates::expand(f, &uses, log)
             || choices::unfold(f, &uses, branching, log);

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::transfer::{Side, TransferKind};
 use super::uses::{Role, Uses};
 use crate::llvm::{
-    Access, Address, Alloca, Extent, Function, Inst, Kind, Load, MemCopy, Query, Value,
+    Access, Address, Alloca, BlockId, Extent, Function, Inst, Kind, Load, MemCopy, Query, Value,
 };
 use crate::support::{Log, removable};
 
@@ -123,6 +123,18 @@ impl<'f> LocalCopy<'f> {
         Some(writers)
     }
 
+    /// A loop that holds the load alone does not write the original. One that holds the copy too is
+    /// free of dependences only if the copy says so.
+    fn keeps_groups(&self, f: &Function<'f>, load: Load<'f>) -> bool {
+        let graph = f.flow.graph();
+        let names_groups = |&block: &BlockId| {
+            graph.block(block).terminator().has_loop_hint("llvm.loop.parallel_accesses")
+        };
+        let mut around_copy = f.flow.loops().nest(graph.id(self.copy.block()));
+        load.has_same_access_groups(self.copy.into())
+            || !around_copy.any(|header| graph.predecessors(header).iter().any(names_groups))
+    }
+
     /// The new loads claim no type and no scope, for the original may have others.
     fn redirect(&self, f: &mut Function<'f>) {
         let mut leftovers = Vec::new();
@@ -138,6 +150,9 @@ impl<'f> LocalCopy<'f> {
             // The load's offset is a multiple of the lesser of its own and the alloca's alignment.
             let align = load.address().align.min(self.alloca.address().align).min(source.align);
             let value = f.code.before(load).load(load.ty(), Address { pointer, align });
+            if self.keeps_groups(f, load) {
+                f.code.inherit_access_groups(value, load);
+            }
             f.code.replace(load, value);
             leftovers.extend(steps.first());
         }

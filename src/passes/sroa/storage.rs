@@ -9,8 +9,9 @@ use petgraph::unionfind::UnionFind;
 
 use super::demands::{self, Demands, Need};
 use super::obstacle::{Obstacle, Reason};
-use super::partitions::{Partition, Plan};
-use crate::llvm::{Layout, Shape, Type};
+use super::partitions::{Partition, Plan, PlannedCopy};
+use super::transfer::TransferKind;
+use crate::llvm::{Function, Layout, Setting, Shape, Type};
 use crate::support::bytes::{fills_its_bytes, has_byte_lanes, is_coercible, part_type};
 
 /// The budgets: the most bytes that are merged in one integer, and the most lanes in one vector.
@@ -30,10 +31,12 @@ pub enum Storage<'f> {
 }
 
 /// One for each partition.
-pub fn choose<'f>(layout: Layout<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
+pub fn choose<'f>(f: &Function<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
+    let (layout, setting) = (f.layout, f.setting);
     let mut demands = demands::gather(layout, plan);
     let is_read: Vec<_> = demands.iter().map(|demands| demands.is_read).collect();
     let leaders = class_leaders(plan, &demands);
+    note_crossings(plan, &leaders, &mut demands);
     for (member, &leader) in
         leaders.iter().enumerate().filter(|&(member, &leader)| member != leader)
     {
@@ -43,7 +46,7 @@ pub fn choose<'f>(layout: Layout<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
 
     let decide = |demands: &[Demands<'f>]| -> Vec<_> {
         let class = |(partition, demands): (&Partition, _)| {
-            Class { layout, size: partition.span.size(), demands }.storage()
+            Class { layout, setting, size: partition.span.size(), demands }.storage()
         };
         plan.partitions.iter().zip(demands).map(class).collect()
     };
@@ -56,7 +59,7 @@ pub fn choose<'f>(layout: Layout<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
         of_leader = decide(&demands);
     }
     let storage_of = |(&leader, is_read): (&usize, bool)| match of_leader[leader] {
-        Storage::Memory(_) if !is_read => Storage::Unread,
+        Storage::Memory(_) if !is_read && setting.may_reshape_accesses() => Storage::Unread,
         storage => storage,
     };
     leaders.iter().zip(is_read).map(storage_of).collect()
@@ -96,8 +99,24 @@ fn class_leaders(plan: &Plan<'_>, demands: &[Demands<'_>]) -> Vec<usize> {
     classes.into_labeling()
 }
 
+/// Notes the bulk copies whose two ends are not of one class.
+fn note_crossings(plan: &Plan<'_>, leaders: &[usize], demands: &mut [Demands<'_>]) {
+    let is_bulk = |copy: &&PlannedCopy<'_>| matches!(copy.transfer.kind, TransferKind::Bulk(_));
+    for copy in plan.copies.iter().filter(is_bulk) {
+        for &piece in &copy.pieces {
+            let [from, to] = [copy.source, copy.destination]
+                .map(|end| end.map(|end| leaders[plan.locate(end, piece).partition]));
+            if from != to {
+                from.into_iter().for_each(|class| demands[class].is_copied_out = true);
+                to.into_iter().for_each(|class| demands[class].is_copied_in = true);
+            }
+        }
+    }
+}
+
 struct Class<'a, 'f> {
     layout: Layout<'f>,
+    setting: Setting,
     size: u64,
     demands: &'a Demands<'f>,
 }
@@ -106,7 +125,22 @@ impl<'f> Class<'_, 'f> {
     fn storage(&self) -> Storage<'f> {
         let Some(first) = self.demands.touches.first() else { return Storage::Unread };
         let in_memory = |reason: Reason| Storage::Memory(reason.at(first.user));
-        self.demands.pin.map_or_else(|| self.register().unwrap_or_else(in_memory), Storage::Memory)
+        let register = || self.register().and_then(|storage| self.keeping_bytes_apart(storage));
+        self.demands.pin.map_or_else(|| register().unwrap_or_else(in_memory), Storage::Memory)
+    }
+
+    /// A number is poison as a whole. Bytes that pass through from one copy to another are held
+    /// each in a lane of its own, so that one which is poison does not spoil the others.
+    fn keeping_bytes_apart(&self, storage: Storage<'f>) -> Result<Storage<'f>, Reason> {
+        let Storage::Register(ty) = storage else { return Ok(storage) };
+        let passes_through = self.demands.is_copied_in && self.demands.is_copied_out && crate::knob("APART", 1.0) > 0.0;
+        if !passes_through || ty.scalar().is_pointer() || self.layout.bits(ty.scalar()) <= 8 {
+            Ok(storage)
+        } else if self.size <= MAX_LANES && crate::knob("APART", 1.0) == 1.0 {
+            Ok(Storage::Register(self.layout.int(1).vector(self.size as u32)))
+        } else {
+            Err(Reason::Budget("lanes of a vector"))
+        }
     }
 
     fn register(&self) -> Result<Storage<'f>, Reason> {
@@ -119,6 +153,8 @@ impl<'f> Class<'_, 'f> {
             Err(Reason::Budget("members of one load or store"))
         } else if !types.clone().all(|ty| is_coercible(self.layout, ty)) {
             Err(Reason::Types)
+        } else if !self.setting.may_hide_undefined() && self.may_need_freezing() {
+            Err(Reason::Sanitizer)
         } else if types.any(|ty| has_byte_lanes(self.layout, ty))
             || self.declared_vector().is_some()
         {
@@ -130,6 +166,11 @@ impl<'f> Class<'_, 'f> {
 
     fn is_used_whole(&self) -> bool {
         self.demands.touches.iter().all(|touch| touch.span.size() == self.size)
+    }
+
+    /// Parts and lanes are frozen when they are merged in one integer.
+    fn may_need_freezing(&self) -> bool {
+        !self.is_used_whole() || self.demands.types().any(Type::is_vector)
     }
 
     /// Whether a load and a store of the type copy whatever bytes there are.

@@ -6,12 +6,14 @@ use super::span::Span;
 use super::transfer::{Side, Transfer, TransferKind};
 use crate::llvm::{
     Access, Align, Alloca, Call, CastKind, Function, Inst, Intrinsic, Kind, Layout, Marker, MemSet,
-    Use, Value,
+    Setting, Use, Value,
 };
 use crate::support::{Log, bytes};
 
 /// Offsets are added as `i64` and turned into bits, so larger allocas are left alone.
 const MAX_SIZE: u64 = 1 << 40;
+/// Stands for the size of a `memset` or a copy that has no constant one.
+const UNKNOWN_SIZE: u64 = u64::MAX;
 
 /// One use of an alloca, and the bytes that it touches.
 #[derive(Clone, Copy)]
@@ -100,8 +102,10 @@ impl<'f> Uses<'f> {
     }
 
     /// Refuses an alloca that is written at unknown offsets.
-    pub fn with_known_writers(mut self, log: &Log<'_>) -> Result<Self, Obstacle<'f>> {
-        self.confine_indices(log);
+    pub fn with_known_writers(mut self, setting: Setting, log: &Log<'_>) -> Result<Self, Obstacle<'f>> {
+        if setting.may_reshape_accesses() {
+            self.confine_indices(log);
+        }
         let writer = self.unbounded().find(|indirect| indirect.writes());
         match writer.map(|indirect| indirect.entry.user) {
             Some(user) => Err(Reason::VariableIndex.at(user)),
@@ -266,7 +270,7 @@ impl<'f> Walk<'_, 'f> {
                     }
                     _ => pinned,
                 };
-                return self.add(offset, size.unwrap_or(u64::MAX), role);
+                return self.add(offset, size.unwrap_or(UNKNOWN_SIZE), role);
             }
             _ if only_reads(at) => self.found.onlooker = Some(at.user),
             _ => return Err(Reason::Escapes.at(call)),
@@ -289,7 +293,11 @@ impl<'f> Walk<'_, 'f> {
     /// Adds the part of a use that lies within the alloca. To touch the rest would be undefined.
     fn add(&mut self, offset: i64, size: u64, role: Role<'f>) -> Result<(), Obstacle<'f>> {
         let span = Span::new(offset as u64, size).intersect(Span::new(0, self.found.size));
+        let overruns = span.size() < size && (size != UNKNOWN_SIZE || span.size() == 0);
         match role {
+            _ if overruns && !self.f.setting.may_reshape_accesses() => {
+                return Err(Reason::Sanitizer.at(role.user()));
+            }
             _ if span.size() > 0 => self.found.slices.push(Slice { span, role }),
             Role::Pinned { at, .. } if at.user.is_volatile() => {
                 return Err(Reason::Volatile.at(at.user));

@@ -140,28 +140,6 @@ impl Range {
         }
     }
 
-    fn bitwise(self, op: BinaryOp, other: Self) -> Self {
-        let ((surely, maybe), (other_surely, other_maybe)) =
-            (self.bit_bounds(), other.bit_bounds());
-        let (left, right) = (self.interval(Unsigned), other.interval(Unsigned));
-        let (least, most) = match op {
-            BinaryOp::And => {
-                (surely & other_surely, (maybe & other_maybe).min(left.high.min(right.high) as u64))
-            }
-            BinaryOp::Or => {
-                ((surely | other_surely).max(left.low.max(right.low) as u64), maybe | other_maybe)
-            }
-            _ if other.as_single() == Some(-1) => {
-                return Self::from_to(self.bits, !self.last(), !self.first);
-            }
-            _ => (
-                surely & !other_maybe | other_surely & !maybe,
-                (maybe | other_maybe) & !(surely & other_surely),
-            ),
-        };
-        Self::from_to(self.bits, least, most)
-    }
-
     /// The bits that every value has, and those that some value may have.
     fn bit_bounds(self) -> (u64, u64) {
         let Interval { low, high } = self.interval(Unsigned);

@@ -7,6 +7,7 @@
 //! A range is never empty. Where no value is possible, the answer is `None`.
 
 mod arithmetic;
+mod bitwise;
 #[cfg(test)]
 mod tests;
 

@@ -268,3 +268,17 @@ fn results_are_tight_where_it_matters() {
     assert_eq!(plain(range(-5, 300), BinaryOp::Max(Signed), single(0)), "0..=300");
     assert_eq!(single(7).satisfying(Predicate::NotEqual).unwrap().to_string(), "not 7");
 }
+
+#[test]
+fn bitwise_operations_reach_their_ends() {
+    let plain = || ranges(4).into_iter().filter(|(range, _)| range.first <= range.last());
+    for ((a, xs), (b, ys)) in plain().flat_map(|one| plain().map(move |two| (one.clone(), two))) {
+        let ands: Vec<_> = pairs(&xs, &ys).map(|(x, y)| x & y).collect();
+        let ors: Vec<_> = pairs(&xs, &ys).map(|(x, y)| x | y).collect();
+        let xors: Vec<_> = pairs(&xs, &ys).map(|(x, y)| x ^ y).collect();
+        for (op, values) in [(BinaryOp::And, ands), (BinaryOp::Or, ors), (BinaryOp::Xor, xors)] {
+            let ends = [values.iter().min(), values.iter().max()].map(|end| *end.unwrap() as u64);
+            assert_eq!(a.bitwise(op, b), Range::from_to(4, ends[0], ends[1]), "{a} {op:?} {b}");
+        }
+    }
+}

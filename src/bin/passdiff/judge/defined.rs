@@ -59,8 +59,8 @@ impl Sanitizer {
             Err(complaint) if complaint.contains("libclang_rt") => return Err(missing(tools)),
             Err(_) => return Ok(Examination { report: None, run: None }),
         };
-        let run = tools.execute(&program, time)?;
-        let mut lines = run.stderr.lines();
+        let (run, said) = tools.execute_sanitized(&program, time)?;
+        let mut lines = said.lines();
         if let Some(failure) = lines.clone().find(|line| line.contains("FATAL: ")) {
             bail!("the {name} sanitizer does not work on this machine: {failure}");
         }

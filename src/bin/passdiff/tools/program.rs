@@ -3,6 +3,7 @@
 //! Code is generated at `-O0`, so that what is observed is the IR as it stands, with as little
 //! help or harm from the back end as there can be.
 
+use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
@@ -15,6 +16,7 @@ use super::{MEGABYTE, Toolchain};
 use crate::ir::Module;
 
 const NAME: &str = "program";
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:symbolize=0:allocator_may_return_null=1";
 
 pub struct Program {
     folder: TempDir,
@@ -54,11 +56,26 @@ impl Toolchain {
 
     /// Runs it in an empty folder, without arguments or input, always under the same name.
     pub fn execute(&self, program: &Program, time: Duration) -> Result<Finished> {
+        self.execute_with(program, time, SANITIZER_OPTIONS)
+    }
+
+    /// The same, with all that a sanitizer has to say kept apart from what the program prints.
+    pub fn execute_sanitized(&self, program: &Program, time: Duration) -> Result<(Finished, String)> {
+        let logs = tempfile::tempdir()?;
+        let options = format!("{SANITIZER_OPTIONS}:log_path=\"{}/log\"", logs.path().display());
+        let run = self.execute_with(program, time, &options)?;
+        let mut said = String::new();
+        for log in fs::read_dir(logs.path())? {
+            said += &String::from_utf8_lossy(&fs::read(log?.path())?);
+        }
+        Ok((run, said))
+    }
+
+    fn execute_with(&self, program: &Program, time: Duration, options: &str) -> Result<Finished> {
         let folder = tempfile::tempdir()?;
         let mut command = Command::new(program.folder.path().join(NAME));
         command.arg0(NAME).current_dir(folder.path());
-        command.env("ASAN_OPTIONS", "detect_leaks=0:symbolize=0:allocator_may_return_null=1");
-        command.env("MSAN_OPTIONS", "symbolize=0:allocator_may_return_null=1");
+        command.env("ASAN_OPTIONS", options).env("MSAN_OPTIONS", options);
         let limits = Limits { output: 64 * MEGABYTE, ..self.limits(time) };
         process::run(&mut command, "", limits)
     }

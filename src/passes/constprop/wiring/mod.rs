@@ -200,7 +200,12 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     fn note_guarded_uses(&mut self, inst: Inst<'f>) {
-        if self.guards.has_equality() {
+        let is_wanted = match inst.kind() {
+            // Its answer must come no sooner than the constant that the code behind it needs.
+            Kind::Call(call) => call.intrinsic() != Intrinsic::IsConstant,
+            _ => self.guards.has_equality(),
+        };
+        if is_wanted {
             for (operand, value) in (0..).zip(inst.operands()) {
                 if let Some(&definition) = self.node_of.get(&value) {
                     self.read_for(Use { user: inst, operand }, definition);

@@ -7,7 +7,7 @@ use crate::llvm::{Inst, Kind, Phi, Type, Value};
 use crate::passes::gvn::body::{EdgeId, NodeId, Point};
 use crate::passes::gvn::memory::Content;
 use crate::passes::gvn::plan::{Gathering, Recipe, Step};
-use crate::support::bytes;
+use crate::support::{bytes, scalable};
 
 impl<'f> Editor<'_, 'f> {
     /// Phis come first and are filled last, since they may lie on cycles.
@@ -27,7 +27,13 @@ impl<'f> Editor<'_, 'f> {
         for &Step { node, recipe } in steps {
             self.built[node] = Some(match recipe {
                 Recipe::Phi | Recipe::Same(_) => continue,
-                Recipe::Copy { edge, is_speculative } => self.copy(node, edge, is_speculative),
+                Recipe::Copy { edge, is_speculative, is_trip_early } => {
+                    let copy = self.copy(node, edge, is_speculative);
+                    if !is_trip_early {
+                        self.f.code.inherit_access_groups(copy, self.body.nodes[node].inst());
+                    }
+                    copy.into()
+                }
                 Recipe::Offset { edge, bytes } => {
                     let (pointer, end) = (self.inputs(node)[0], self.block_on(edge).terminator());
                     self.f.code.before(end).offset(pointer, bytes)
@@ -88,7 +94,7 @@ impl<'f> Editor<'_, 'f> {
             .for_each(|&from| self.f.code.add_incoming(phi, from, poison));
     }
 
-    fn copy(&mut self, node: NodeId, edge: EdgeId, is_speculative: bool) -> Value<'f> {
+    fn copy(&mut self, node: NodeId, edge: EdgeId, is_speculative: bool) -> Inst<'f> {
         let (model, block, inputs) =
             (self.body.nodes[node].inst(), self.block_on(edge), self.inputs(node));
         let copy = self.f.code.add_copy(model, &inputs, block);
@@ -101,7 +107,7 @@ impl<'f> Editor<'_, 'f> {
             }
         }
         self.log.count("copies inserted", 1);
-        copy.into()
+        copy
     }
 
     fn cut(&mut self, content: Content, ty: Type<'f>, point: Point) -> Value<'f> {
@@ -116,7 +122,15 @@ impl<'f> Editor<'_, 'f> {
                     self.reload_frozen(whole);
                 }
                 let whole = self.value(whole);
-                bytes::extract(&self.f.code.before(point), whole, offset.into(), ty)
+                let (b, offset) = (self.f.code.before(point), u64::from(offset));
+                if whole.ty().has_fixed_size() {
+                    bytes::extract(&b, whole, offset, ty)
+                } else if ty.has_fixed_size() {
+                    let head = scalable::first_bytes(&b, whole, offset + b.layout.size(ty));
+                    bytes::extract(&b, head, offset, ty)
+                } else {
+                    scalable::convert(&b, whole, ty)
+                }
             }
             _ => unreachable!("there is nothing to cut"),
         }
@@ -126,8 +140,9 @@ impl<'f> Editor<'_, 'f> {
         let Gathering { lowest, last, bytes, is_swapped, shift } = gathering;
         let [lowest, last] = [lowest, last].map(|load| self.body.nodes[load].inst());
         let address = lowest.as_access().expect("only loads are gathered").address();
-        let whole = self.f.code.before(last).load(self.f.layout.int(bytes.into()), address).into();
-        let b = self.f.code.before(root);
+        let whole = self.f.code.before(last).load(self.f.layout.int(bytes.into()), address);
+        self.f.code.inherit_access_groups(whole, lowest);
+        let (b, whole) = (self.f.code.before(root), whole.into());
         let ordered = if is_swapped { b.swap_bytes(whole) } else { whole };
         b.shift_left(b.resize(ordered, root.ty()), shift.into())
     }

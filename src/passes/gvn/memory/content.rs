@@ -5,7 +5,8 @@ use super::walk::Overlap;
 use crate::llvm::{Kind, Load, Marker, Traits, Type, Value};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{Node, NodeId, Op, Point};
-use crate::support::bytes;
+use crate::passes::gvn::terms::Term;
+use crate::support::{bytes, scalable};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Content {
@@ -45,6 +46,7 @@ impl<'f> Analysis<'_, 'f> {
             _ => None,
         };
         let can_cut = |ty| {
+            let ty = Type::scalable_unit(ty).unwrap_or(ty);
             bytes::is_coercible(self.f.layout, ty) && bytes::fills_its_bytes(self.f.layout, ty)
         };
         match (content, folded) {
@@ -85,7 +87,8 @@ impl<'f> Analysis<'_, 'f> {
         if matches!(writer.op, Op::LifetimeStart)
             && root == Some(self.leader(inputs[Marker::POINTER as usize]))
         {
-            return place.ty.has_constants().then(|| place.ty.undef());
+            let may_be_undef = place.ty.has_constants() && self.f.setting.may_reshape_accesses();
+            return may_be_undef.then(|| place.ty.undef());
         }
         if matches!(writer.op, Op::Transfer)
             && let Some(Overlap::Covers(offset)) = self.overlap_with_write(place, state)
@@ -93,7 +96,8 @@ impl<'f> Analysis<'_, 'f> {
             return from_global(self.term(inputs[1]), offset);
         }
         let is_fresh = |object: &&Node<'f>| {
-            matches!(object.op, Op::Opaque)
+            self.f.setting.may_reshape_accesses()
+                && matches!(object.op, Op::Opaque)
                 && state <= object.since
                 && object.since != NodeId::ENTRY
         };
@@ -118,15 +122,29 @@ impl<'f> Analysis<'_, 'f> {
         match writer.op {
             Op::Store(stored) if stored.is_atomic || !traits.is_atomic => {
                 let (whole, is_here) = (inputs[0], self.term(inputs[1]) == place.address);
-                Some(match self.body.nodes[whole].value.ty() {
-                    ty if is_here && ty == place.ty => Content::Value(whole),
-                    ty if is_here && ty.scales_like(place.ty) => {
-                        Content::Stored { whole, offset: 0 }
-                    }
-                    _ => Content::Stored { whole, offset: offset()? },
-                })
+                let ty = self.body.nodes[whole].value.ty();
+                if is_here && ty == place.ty {
+                    return Some(Content::Value(whole));
+                }
+                let offset = match scalable::unit_size(self.f.layout, ty) {
+                    Some(unit) => self.offset_in_scalable(place, self.term(inputs[1]), unit),
+                    None => offset(),
+                };
+                Some(Content::Stored { whole, offset: offset? })
             }
             Op::Fill if !traits.is_atomic => offset().map(|_| Content::Filled { byte: inputs[1] }),
+            _ => None,
+        }
+    }
+
+    /// Where a place begins in the scalable vector at `address`, if it lies wholly within that.
+    fn offset_in_scalable(&self, place: Place<'f>, address: Term, unit: u64) -> Option<u32> {
+        if let Some(own_unit) = scalable::unit_size(self.f.layout, place.ty) {
+            return (own_unit == unit && address == place.address).then_some(0);
+        }
+        let least_size = unit.checked_mul(self.f.setting.least_vscale.into())?;
+        match self.overlap(place, address, least_size)? {
+            Overlap::Covers(offset) => offset.try_into().ok(),
             _ => None,
         }
     }
@@ -204,7 +222,8 @@ impl<'f> Analysis<'_, 'f> {
         let is_kept = self.leader(load) == load
             && matches!(self.memory.visits[load].content, Content::Unknown);
         let is_simple = matches!(self.body.nodes[load].op, Op::Load(traits) if !traits.is_atomic);
-        is_kept
+        self.f.setting.may_hide_undefined()
+            && is_kept
             && is_simple
             && (whole.scalar() == part.scalar()
                 || !whole.scalar().is_pointer() && !part.scalar().is_pointer())

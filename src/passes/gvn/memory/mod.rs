@@ -19,7 +19,7 @@ use super::analysis::Analysis;
 use super::body::{Body, NodeId, Op, Operator, Point};
 use super::terms::{Formula, Term};
 use crate::llvm::{Aliases, BlockId, Extent, Query, Traits, Type, TypeTag};
-use crate::support::grown;
+use crate::support::{grown, scalable};
 pub use content::Content;
 
 /// The budget: how many earlier accesses with the same base a load or store is compared with.
@@ -185,7 +185,10 @@ impl<'a, 'f> Analysis<'a, 'f> {
             }
             _ => unreachable!("it touches no memory"),
         };
-        let extent = traits.size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
+        let extent = match traits.size {
+            Some(size) => Extent::Exactly(size.into()),
+            None => scalable::unit_size(self.f.layout, ty).map_or(Extent::Anywhere, Extent::Scaled),
+        };
         let query = Query { place: Some((self.shown(pointer), extent)), ..query };
         Place {
             address: self.term(pointer),

@@ -26,7 +26,8 @@ impl<'f> Analysis<'_, 'f> {
                 && self.numbers[self.resolve(self.value_of_access(access), point)] == value
                 && self.body.nodes[access].inst().has_same_tags(place.query.reader)
         };
-        let is_plain = place.traits.is_some_and(|traits| !traits.is_atomic);
+        let is_plain = self.f.setting.may_reshape_accesses()
+            && place.traits.is_some_and(|traits| !traits.is_atomic);
         let Some(earlier) = self.neighbours(place.address, point).find(agrees).filter(|_| is_plain)
         else {
             return false;

@@ -174,7 +174,9 @@ impl Analysis<'_, '_> {
             }
         }
         let Some(only) = only else { return undef.or(poison) };
-        let is_harmless = undef.is_none() || self.body.nodes[only.proxy].value.is_never_poison();
+        let is_harmless = undef.is_none()
+            || self.f.setting.may_hide_undefined()
+                && self.body.nodes[only.proxy].value.is_never_poison();
         (is_harmless && self.is_there(only.proxy, top)).then_some(only)
     }
 }

@@ -4,6 +4,7 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use super::Numbering;
+use crate::llvm::Kind;
 use crate::passes::gvn::analysis::{Analysis, Number};
 use crate::passes::gvn::body::{NodeId, Op, Operator};
 use crate::passes::gvn::memory::Content;
@@ -125,12 +126,12 @@ impl<'f> Numbering<'_, '_, 'f> {
         let (analysis, cache) = (&mut *self.analysis, &mut self.simplified);
         let inputs = analysis.body.inputs_of(node);
         // Congruent operands are shown as one value, if poison in either would spoil the result.
-        let is_strict = matches!(
-            analysis.body.nodes[node].op,
-            Op::Pure(Operator::Binary(..) | Operator::Compare(_))
-        );
+        let is_strict = || match analysis.body.nodes[node].op {
+            Op::Pure(Operator::Binary(..) | Operator::Compare(_)) => true,
+            _ => matches!(analysis.body.nodes[node].value.kind(), Kind::FloatBinary),
+        };
         let inputs = match *inputs {
-            [left, right] if is_strict && analysis.leader(left) == analysis.leader(right) => {
+            [left, right] if analysis.leader(left) == analysis.leader(right) && is_strict() => {
                 &[left, left]
             }
             _ => inputs,

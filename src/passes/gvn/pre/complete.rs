@@ -7,7 +7,7 @@ use super::licence::Licence;
 use super::speculation::Voucher;
 use super::translate::Entry;
 use super::{Obstacle, Planner};
-use crate::llvm::BlockId;
+use crate::llvm::{BlockId, Kind};
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
@@ -173,6 +173,10 @@ impl Planner<'_, '_, '_> {
         if info.inst().may_stop() || is_speculative && !info.inst().is_speculatable() {
             return Err(Obstacle::MayTrap);
         }
+        let is_call = matches!(info.value.kind(), Kind::Call(_));
+        if is_call && !self.analysis.f.setting.may_move_calls() {
+            return Err(Obstacle::Funclet);
+        }
         let mut operands = SmallVec::<[_; 4]>::new();
         if is_speculative && matches!(info.op, Op::Load(_)) {
             operands.push(self.safe_address(form, edge)?);
@@ -183,7 +187,10 @@ impl Planner<'_, '_, '_> {
             }
         }
         let node = self.analysis.add_stand_in(form, Op::Opaque, &operands, end);
-        self.attempt.steps.push(Step { node, recipe: Recipe::Copy { edge, is_speculative } });
+        let mut nest = self.analysis.f.flow.loops().nest(end.block);
+        let is_trip_early = nest.any(|header| self.attempt.joins.contains(&header));
+        let recipe = Recipe::Copy { edge, is_speculative, is_trip_early };
+        self.attempt.steps.push(Step { node, recipe });
         // A speculative load's term rests on tags that hold only if the original runs.
         if !is_speculative {
             self.edge_copies.insert((edge, term), node);

@@ -71,7 +71,8 @@ enum Recurrence {
 impl Planner<'_, '_, '_> {
     pub(super) fn licence_for(&self, node: NodeId, join: BlockId) -> Licence {
         let is_large = || self.inherits_licence(node, join) || self.saved_with(node) >= LEAST_SAVED;
-        let licence = if self.analysis.f.flow.loops().innermost(join).is_none() {
+        let f = self.analysis.f;
+        let licence = if !f.setting.may_grow() || f.flow.loops().innermost(join).is_none() {
             None
         } else if self.analysis.body.has_retreating_edge(join) {
             self.licence_at_header(node, join)

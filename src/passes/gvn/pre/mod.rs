@@ -251,7 +251,7 @@ impl Planner<'_, '_, '_> {
     /// Lets later searches find a copy that lies at the end of a block.
     fn offer(&mut self, step: &Step) {
         let body = &self.analysis.body;
-        if let Recipe::Copy { edge, is_speculative: false } = step.recipe
+        if let Recipe::Copy { edge, is_speculative: false, .. } = step.recipe
             && let from = body.edges[edge].from
             && body.outgoing(from).len() == 1
         {

@@ -15,6 +15,7 @@ pub enum Obstacle {
     Scattered,
     NotAnticipated,
     MayTrap,
+    Funclet,
     Unsplittable,
     OnLoopEdge,
     TooManyCopies,
@@ -40,12 +41,13 @@ impl Obstacle {
                 ("LongerPath", "a copy might run on a path that does not need it")
             }
             Self::MayTrap => ("MayTrap", "a copy might trap where the original would not have run"),
+            Self::Funclet => ("Funclet", "a call cannot be copied in a function with funclets"),
             Self::Unsplittable => {
                 ("UnsplittableEdge", "the edge that needs a copy cannot be split")
             }
             Self::OnLoopEdge => ("LoopEdge", "a copy would run on every trip round the loop"),
             Self::TooManyCopies => ("OperandCopies", "its operands would need copies too"),
-            Self::Disabled => ("Disabled", "a parameter forbids the copy that it needs"),
+            Self::Disabled => ("Disabled", "a parameter or a sanitizer forbids the copy that it needs"),
             Self::BelongsWithUser => {
                 ("BelongsWithUser", "it is cheaper beside its user than in a phi")
             }

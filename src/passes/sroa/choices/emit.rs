@@ -44,6 +44,7 @@ impl<'f> Emitter<'_, 'f> {
                 }
                 Some(load.into())
             }
+            Alternatives::Known(value) => Some(value),
             Alternatives::Either { origin, condition, ref arms } if alternatives.are_safe() => {
                 let [if_true, if_false] =
                     arms.each_ref().map(|arm| self.emit(arm, site.speculative()));

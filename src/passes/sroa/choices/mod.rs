@@ -20,6 +20,10 @@ use super::uses::Uses;
 use crate::llvm::{Function, Inst, Kind, Value};
 use crate::support::{Log, removable};
 
+/// The budget: how many more selects of values may be made than there were pointers, besides one
+/// for each access.
+const MAX_REPEATED: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branching {
     Allowed,
@@ -90,6 +94,11 @@ pub fn unfold<'f>(
         .into_iter()
         .filter_map(|access| Some((access, planned.remove(&access)??)))
         .collect();
+    // Each load along a chain of choices would otherwise repeat all of the chain before it.
+    let repeated: usize = plans.iter().map(|(_, plan)| plan.further_selects()).sum();
+    if repeated > pointers.len() + if f.setting.may_grow() { MAX_REPEATED } else { 0 } {
+        return false;
+    }
     plans.retain(|(access, _)| {
         log.permit("pointer choices unfolded", || format!("unfold {}", **access))
     });

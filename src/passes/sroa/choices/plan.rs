@@ -5,7 +5,7 @@ use std::iter;
 use rustc_hash::FxHashSet;
 
 use super::Branching;
-use super::speculation::can_speculate;
+use super::speculation::{can_speculate, earlier_load};
 use crate::llvm::{Access, CastKind, Inst, Kind, Layout, Offset, Phi, Sign, Value};
 
 /// The budget: the most pointers and indices that one access is followed through. It also bounds
@@ -21,6 +21,8 @@ pub enum Alternatives<'f> {
         offset: i64,
         is_safe: bool,
     },
+    /// A load through a further choice, whose value an earlier one has.
+    Known(Value<'f>),
     /// `origin` is the select or the extension that made the choice.
     Either {
         origin: Inst<'f>,
@@ -57,8 +59,22 @@ impl Alternatives<'_> {
     pub fn are_safe(&self) -> bool {
         match self {
             Self::One { is_safe, .. } => *is_safe,
+            Self::Known(_) => true,
             Self::Either { arms, .. } => arms.iter().all(Self::are_safe),
             Self::Merge { arms, .. } => arms.iter().all(|(_, arm)| arm.are_safe()),
+        }
+    }
+
+    /// How many selects lie behind the first choice, unfolded now or left to be unfolded later.
+    pub fn further_selects(&self) -> usize {
+        let within = |arm: &Self| match arm {
+            Self::One { base, .. } => usize::from(matches!(base.kind(), Kind::Select(_))),
+            _ => usize::from(matches!(arm, Self::Either { .. })) + arm.further_selects(),
+        };
+        match self {
+            Self::One { .. } | Self::Known(_) => 0,
+            Self::Either { arms, .. } => arms.iter().map(within).sum(),
+            Self::Merge { arms, .. } => arms.iter().map(|(_, arm)| within(arm)).sum(),
         }
     }
 
@@ -97,6 +113,12 @@ impl<'f> Planner<'_, 'f> {
     fn resolve(&mut self, (base, offset): Sum<'f>, site: Site<'f>) -> Option<Alternatives<'f>> {
         if offset.variable.is_some() {
             return self.resolve_index((base, offset), site);
+        }
+        if let (Some(load), Kind::Select(_), 0) = (self.access.as_load(), base.kind(), offset.constant)
+            && !site.is_certain
+            && let Some(earlier) = earlier_load(load, base, site.before)
+        {
+            return Some(Alternatives::Known(earlier.into()));
         }
         let step = base.as_inst().filter(|inst| self.pointers.contains(inst));
         self.budget = self.budget.checked_sub(step.is_some().into())?;

@@ -24,8 +24,8 @@ pub fn can_speculate<'f>(
             })
     };
     load.is_simple()
-        && (load.is_speculatable() && load.is_readable(base, offset, point)
-            || recent_accesses(point).any(covers))
+        && load.is_speculatable()
+        && (load.is_readable(base, offset, point) || recent_accesses(point).any(covers))
 }
 
 /// Those after which nothing has freed memory, or let another thread do so.
@@ -38,4 +38,14 @@ fn recent_accesses(point: Inst<'_>) -> impl Iterator<Item = Access<'_>> {
         .take(MAX_DISTANCE)
         .take_while(is_harmless)
         .filter_map(Inst::as_access)
+}
+
+/// A load just like this one, from `pointer`, since which nothing has been written.
+pub fn earlier_load<'f>(load: Load<'f>, pointer: Value<'f>, point: Inst<'f>) -> Option<Load<'f>> {
+    iter::successors(point.previous(), |inst| inst.previous())
+        .take(MAX_DISTANCE)
+        .take_while(|inst| !inst.effects().writes)
+        .filter_map(|inst| inst.as_access()?.as_load())
+        .find(|other| other.pointer() == pointer && other.ty() == load.ty())
+        .filter(|other| load.is_simple() && other.promises_the_same(load.into()))
 }

@@ -17,12 +17,13 @@ pub fn pays<'f>(f: &Function<'f>, uses: &Uses<'f>, all: &[Indexed<'f>]) -> bool 
         return false;
     }
     // A choice of two always pays, for it may let a loop be vectorised.
-    if all.iter().all(|indexed| indexed.cases.len() <= 2) {
+    let may_grow = f.setting.may_grow();
+    if may_grow && all.iter().all(|indexed| indexed.cases.len() <= 2) {
         return true;
     }
     let runs = |inst: Inst<'f>| {
         let depth = f.flow.loops().nest(f.flow.graph().id(inst.block())).take(MAX_DEPTH).count();
-        TRIPS.powi(depth as i32)
+        if may_grow { TRIPS.powi(depth as i32) } else { 1.0 }
     };
     let accesses = all.iter().map(|indexed| indexed.access.into());
     let saved: f64 =

@@ -23,6 +23,9 @@ use cases::{Case, Indexed, MAX_ELEMENTS};
 
 /// It does all of an alloca's indexed accesses or none.
 pub fn unfold<'f>(f: &mut Function<'f>, uses: &Uses<'f>, log: &Log<'_>) {
+    if !f.setting.may_reshape_accesses() {
+        return;
+    }
     let Some(mut all) = cases::find(f.layout, uses).filter(|all| cost::pays(f, uses, all)) else {
         return;
     };

@@ -1,0 +1,30 @@
+; RUN: %opt -passes=my-sroa -S %s | FileCheck %s
+; RUN: %if alive-tv %{ %opt -passes=my-sroa -S %s -o %t.ll && alive-tv %s %t.ll | FileCheck %s --check-prefix=PROOF %}
+; PROOF: 0 incorrect
+
+; One byte of a field may be poison. A copy that passes the field on must keep the others.
+
+target datalayout = "e-i64:64-n8:16:32:64"
+
+; CHECK-LABEL: @passed_on(
+; CHECK-NOT: alloca
+; CHECK: load <4 x i8>, ptr %from
+; CHECK-NOT: store i32
+define i32 @passed_on(ptr %from, ptr %to) {
+  %field = alloca i32
+  call void @llvm.memcpy.p0.p0.i64(ptr %field, ptr %from, i64 4, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %field, i64 4, i1 false)
+  %value = load i32, ptr %field
+  ret i32 %value
+}
+
+; CHECK-LABEL: @only_read(
+; CHECK-NEXT: load i32, ptr %from
+define i32 @only_read(ptr %from) {
+  %field = alloca i32
+  call void @llvm.memcpy.p0.p0.i64(ptr %field, ptr %from, i64 4, i1 false)
+  %value = load i32, ptr %field
+  ret i32 %value
+}
+
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
