@@ -8,7 +8,7 @@
 
 @sink = global i32 0
 
-define void @check(i32 %x) memory(inaccessiblemem: readwrite) {
+define void @check(i32 %x) nosync memory(inaccessiblemem: readwrite) {
   ret void
 }
 

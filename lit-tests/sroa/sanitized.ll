@@ -22,7 +22,7 @@ define i32 @plain(i32 %x) #0 {
 ; GONE: select
 define i32 @indexed(i64 %i) #0 {
   %pair = alloca [2 x i32]
-  store i64 7, ptr %pair, align 4
+  store i32 7, ptr %pair
   %at = getelementptr inbounds i32, ptr %pair, i64 %i
   %result = load i32, ptr %at
   ret i32 %result

@@ -98,6 +98,13 @@ impl<'e, 'f> Evolution<'e, 'f> {
         }
     }
 
+    /// A number that it never exceeds, if it has at most 64 bits.
+    pub fn greatest(&self, expr: Expr<'e>, sign: Sign) -> Option<i128> {
+        // SAFETY: the expression is live.
+        let greatest = unsafe { ffi::passes_greatest(self.run(), expr.raw(), sign == Sign::Signed) };
+        self.constant(self.expr(greatest), sign)
+    }
+
     /// Truncates or extends.
     pub fn resize(&self, expr: Expr<'e>, bits: u32, sign: Sign) -> Expr<'e> {
         assert!((1..=1024).contains(&bits), "there is no expression of {bits} bits");

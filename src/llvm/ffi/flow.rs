@@ -117,6 +117,7 @@ unsafe extern "C" {
     /// `expr` as the conditions on the way into the loop let it be written.
     pub fn passes_expr_on_entry(run: RunRef, expr: ExprRef, header: LLVMBasicBlockRef) -> ExprRef;
     pub fn passes_is_non_negative(run: RunRef, expr: ExprRef) -> bool;
+    pub fn passes_greatest(run: RunRef, expr: ExprRef, is_signed: bool) -> ExprRef;
     /// A null `exiting` asks for a bound on the whole loop.
     pub fn passes_last_trip(
         run: RunRef,

@@ -20,6 +20,8 @@ pub struct Schedule<'b, 'f> {
     pub body: &'b Body<'f>,
     pub exit: Option<Exit<'f>>,
     pub pieces: Vec<Piece<'f>>,
+    /// Whether this run is long enough for the pieces, unless every run is.
+    pub is_long: Option<Value<'f>>,
     /// The inputs of the bounds that may be undef.
     pub unsettled: Vec<Value<'f>>,
 }
@@ -89,10 +91,11 @@ pub fn schedule<'b, 'e, 'f>(
         multiples: Vec::new(),
         pieces: Vec::new(),
     };
-    scheduler.count();
+    scheduler.count(plan.fewest_trips);
     scheduler.stages(plan.stages, ty.zero(), None);
+    let is_long = scheduler.is_long(plan.fewest_trips);
     let Scheduler { pieces, unsettled, .. } = scheduler;
-    Schedule { body, exit: plan.trips.exit(), pieces, unsettled }
+    Schedule { body, exit: plan.trips.exit(), pieces, is_long, unsettled }
 }
 
 /// A width that holds every counter, and the number of trips too.
@@ -116,6 +119,8 @@ fn trip_bits<'e>(evolution: &Evolution<'e, '_>, plan: &Plan<'e, '_>) -> u32 {
     }
     let widest = expressions.into_iter().map(|expr| evolution.bits(expr)).max().unwrap_or(1);
     match plan.trips.most {
+        // A count that wraps around to zero is taken for a short one.
+        None if plan.fewest_trips > 0 => widest.max(64),
         None => (2 * widest).max(64),
         Some(most) => widest.min(64).max(most.ilog2() + 1),
     }
@@ -137,7 +142,7 @@ struct Scheduler<'a, 'e, 'f> {
 
 /// The stages.
 impl<'e, 'f> Scheduler<'_, 'e, 'f> {
-    fn count(&mut self) {
+    fn count(&mut self, fewest_trips: u64) {
         let Some(count) = self.trips.count else { return };
         let ty = self.ty();
         let last_trip = match count.correction {
@@ -148,11 +153,26 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
         let total = c.add(c.resize(last_trip, ty), ty.constant((count.exit == Exit::Latch).into()));
         let frozen = c.freeze(total);
         // If the count is poison, the first trip must still be made by the right part.
-        self.total = if frozen != total && count.exit == Exit::Latch {
+        self.total = if frozen != total && fewest_trips == 0 && count.exit == Exit::Latch {
             c.max(frozen, ty.constant(1))
         } else {
             frozen
         };
+    }
+
+    /// A lap is as good as the loop's end: after two of them nothing more is gained.
+    fn is_long(&mut self, fewest_trips: u64) -> Option<Value<'f>> {
+        let (ty, mut trips) = (self.ty(), self.total);
+        let fewest = (fewest_trips > 0).then(|| ty.constant(fewest_trips as i64))?;
+        let mut remainders: Vec<_> = self.multiples.iter().map(|&(it, _)| it).collect();
+        remainders.dedup();
+        for Remainder { counter, modulus, .. } in remainders {
+            let (modulus, step) = (self.frozen(modulus), ty.constant(counter.step.abs()));
+            let c = self.calculator();
+            trips = c.min(trips, c.divide(c.resize(modulus, ty), step));
+        }
+        let is_long = self.calculator().compare(Predicate::AtLeast(Sign::Unsigned), trips, fewest);
+        (!is_long.is_plain_int() || is_long.is_zero()).then_some(is_long)
     }
 
     /// The stages share the trips from `from` up to `until`, or to the loop's end.

@@ -1,14 +1,15 @@
 //! The cost model: whether a loop is worth splitting as planned.
 
-use super::body::Body;
+use std::ops::RangeInclusive;
 
+use super::body::{Body, is_failure};
 use super::conditions::{Conditions, Course};
-use super::marks;
 use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
 use super::sites::Sites;
 use super::survey::{Question, Survey};
-use crate::llvm::{BinaryOp, Evolution, Inst, Kind, Setting, Sign};
+use super::{marks, vectors};
+use crate::llvm::{BinaryOp, Evolution, Inst, Kind, Setting};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
@@ -16,18 +17,26 @@ pub const PART_OVERHEAD: usize = 8;
 const LARGEST_BODY: usize = 300;
 /// The most instructions that splitting one loop may add.
 const MOST_GROWTH: usize = 400;
-/// A shorter loop does not win back the work of its bounds.
-const FEWEST_TRIPS: u64 = 16;
+/// No loop is split for fewer trips than the first, or if it takes more than the second to pay.
+const FEWEST_TRIPS: RangeInclusive<u64> = 16..=128;
+/// The instructions that it takes to find the end of a remainder's lap.
+const LAP_OVERHEAD: usize = 40;
 /// A loop whose header runs less often in a call of its function is cold.
 const LEAST_FREQUENCY: f64 = 1.0 / 32.0;
 /// A counter or a remainder that comes round sooner may well do so often.
 const SHORTEST_LAP: i128 = 256;
-/// The long parts must save one in so many instructions.
-const LEAST_GAIN: usize = 12;
-/// Or one in so many, if they can then be vectorised.
-const LEAST_GAIN_WITH_VECTORS: usize = 50;
+/// The share of each trip that the long parts must save.
+const LEAST_GAIN: f64 = 0.08;
 /// How many trips an inner loop is taken to make.
 const INNER_TRIPS: usize = 8;
+/// How many trips a vector loop is taken to make at once, and as many are left over after it.
+const LANES: f64 = 4.0;
+/// The instructions that it takes to enter and leave a vector loop.
+const VECTOR_OVERHEAD: f64 = 12.0;
+/// The price, in a vector loop, of comparing wide lanes and narrowing the outcome.
+const WIDE_TEST: usize = 8;
+/// The price of a division.
+const DIVISION: usize = 8;
 
 pub fn check_size<'f>(body: &Body<'f>) -> Result<(), Obstacle<'f>> {
     body.instructions().nth(LARGEST_BODY).map_or(Ok(()), |_| Err(Obstacle::TooLarge))
@@ -44,7 +53,10 @@ pub fn check_candidate<'f>(
     } else if marks::is_spoken_for(body) {
         Err(Obstacle::Hinted)
     } else {
-        sites.main_exit.map(|_| ()).ok_or(Obstacle::NoCount)
+        // The count says nothing of how long such a loop runs.
+        let main_exit = sites.main_exit.ok_or(Obstacle::NoCount)?;
+        let leaves_early = |&block| block != main_exit && !body.exits_of(block).all(is_failure);
+        if body.blocks.iter().any(leaves_early) { Err(Obstacle::LeavesEarly) } else { Ok(()) }
     }
 }
 
@@ -59,45 +71,51 @@ pub fn is_worth_asking<'e>(conditions: &Conditions<'_, 'e, '_>, question: Questi
             let is_short =
                 |modulus| modulus < SHORTEST_LAP * i128::from(remainder.counter.step.abs());
             conditions.guesser().wraps_once(remainder)
-                || !evolution.constant(remainder.modulus, Sign::Unsigned).is_some_and(is_short)
+                || !evolution.greatest(remainder.modulus, remainder.sign).is_some_and(is_short)
         }
     }
 }
 
-pub fn weigh<'f>(body: &Body<'f>, plan: &Plan<'_, 'f>) -> Result<(), Obstacle<'f>> {
+/// The fewest trips for which the plan pays.
+pub fn weigh<'f>(
+    body: &Body<'f>,
+    plan: &Plan<'_, 'f>,
+) -> Result<u64, Obstacle<'f>> {
     if plan.growth() > MOST_GROWTH {
         return Err(Obstacle::TooLarge);
     }
-    let (mut before, mut after, mut may_vectorise) = (0, 0, false);
-    for part in plan.parts().into_iter().filter(|part| part.extent == Extent::Many) {
+    let lanes = |survey| if vectors::suit(body, survey) { LANES } else { 1.0 };
+    let (mut before, mut after, mut setup, mut long_parts) = (0.0, 0.0, 0.0, 0.0);
+    let whole_lanes = lanes(&plan.whole);
+    for part in plan.parts().into_iter().filter(|part| part.extent != Extent::Spare) {
+        setup += (PART_OVERHEAD + LAP_OVERHEAD * part.survey.laps.len().min(1)) as f64;
+        if part.extent != Extent::Many {
+            continue;
+        }
         // The blocks that the part does without did not run in these trips before either.
-        let run = || part.survey.folding.blocks.iter().flat_map(|block| block.instructions());
-        let work = |survey: &Survey<'_, 'f>| -> usize {
-            let needed = run().filter(|inst| survey.needed.contains(inst));
-            needed
-                .map(|inst| {
-                    price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32)
-                })
-                .sum()
-        };
-        before += work(&plan.whole);
-        // Without a count, a part keeps the loop's exit beside its own.
-        after += work(&part.survey) + if plan.trips.count.is_some() { 0 } else { 2 };
-        may_vectorise |= plan.trips.count.is_some() && suits_vectors(body, part);
+        let [old, new] = [&*plan.whole, &part.survey].map(|it| work(body, &part.survey, it));
+        let lanes = lanes(&part.survey);
+        before += (old + if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 }) / whole_lanes;
+        after += new / lanes;
+        setup += if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
+        long_parts += 1.0;
     }
-    let least = if may_vectorise { LEAST_GAIN_WITH_VECTORS } else { LEAST_GAIN };
-    let gain = before.saturating_sub(after);
-    if gain > 0 && gain * least >= before { Ok(()) } else { Err(Obstacle::LittleGain) }
+    let gain = before - after;
+    let trips = (setup * long_parts / gain).ceil() as u64;
+    if crate::knob("SHOW", 0.0) > 0.0 { eprintln!("{} {plan} before {before} after {after} setup {setup} trips {trips} lanes {whole_lanes}", body.header); }
+    let pays = gain > 0.0 && gain >= crate::knob("GAIN", LEAST_GAIN) * before && trips <= *FEWEST_TRIPS.end();
+    pays.then(|| trips.max(*FEWEST_TRIPS.start())).ok_or(Obstacle::LittleGain)
 }
 
-/// Whether the loop runs long and often enough. Block frequencies are costly, so this comes last.
+/// Whether the loop may run long and often enough. Block frequencies are costly, so this is last.
 pub fn check_running<'f>(
     evolution: &Evolution<'_, 'f>,
     body: &Body<'f>,
+    fewest_trips: u64,
 ) -> Result<(), Obstacle<'f>> {
     let most = evolution.last_trip_at_most(body.header, None).map(|last| last.saturating_add(1));
     let expected = marks::Profile::of(body).map(|profile| profile.trips());
-    if most.into_iter().chain(expected).any(|trips| trips < FEWEST_TRIPS) {
+    if most.into_iter().chain(expected).any(|trips| trips < fewest_trips) {
         Err(Obstacle::Short)
     } else if evolution.flow().frequency(body.header) < LEAST_FREQUENCY {
         Err(Obstacle::Cold)
@@ -106,23 +124,30 @@ pub fn check_running<'f>(
     }
 }
 
+/// What it costs a vector loop to compare counters of 64 bits, where the part does not.
+fn wide_tests<'f>(plan: &Plan<'_, 'f>, part: &Part<'_, 'f>) -> f64 {
+    let is_wide = |inst: Inst<'f>| {
+        matches!(inst.kind(), Kind::Compare(_)) && inst.operand(0).ty().int_bits() == Some(64)
+    };
+    let gone = plan.whole.instructions().filter(|inst| !part.survey.needed.contains_key(inst));
+    (WIDE_TEST * gone.filter(|&inst| is_wide(inst)).count()) as f64
+}
+
+/// What one trip through the blocks of `part` costs, if it runs what `survey` needs.
+fn work<'f>(body: &Body<'f>, part: &Survey<'_, 'f>, survey: &Survey<'_, 'f>) -> f64 {
+    let run = part.folding.blocks.iter().flat_map(|block| block.instructions());
+    let needed = run.filter(|inst| survey.needed.contains_key(inst));
+    let cost = |inst: Inst<'f>| price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32);
+    needed.map(cost).sum::<usize>() as f64
+}
+
 fn price<'f>(inst: Inst<'f>, survey: &Survey<'_, 'f>) -> usize {
     match inst.kind() {
         _ if survey.laps.iter().any(|lap| lap.site == inst) => 0,
         Kind::Phi(_) | Kind::Cast(..) | Kind::Gep(_) => 0,
         Kind::Branch(_) if inst.is_jump() => 0,
-        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => 8,
-        Kind::Call(_) if is_opaque(inst) => 4,
+        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => DIVISION,
+        Kind::Call(_) if vectors::is_opaque(inst) => 4,
         _ => 1,
     }
-}
-
-/// Whether nothing plainly stands in the vectoriser's way.
-fn suits_vectors<'f>(body: &Body<'f>, part: &Part<'_, 'f>) -> bool {
-    let Survey { needed, exits, .. } = &part.survey;
-    body.is_innermost && exits.len() == 1 && !needed.iter().any(|&inst| is_opaque(inst))
-}
-
-fn is_opaque(inst: Inst<'_>) -> bool {
-    inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
 }

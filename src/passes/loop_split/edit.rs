@@ -9,6 +9,8 @@
 //!     /   \     |        A part that has made the loop's last trip takes the main exit.
 //!  exit    gate<'
 //! ```
+//!
+//! Before the first gate, one test sends a short run to a copy of the loop as it was.
 
 use rustc_hash::FxHashMap;
 
@@ -18,23 +20,53 @@ use super::marks::{self, MOSTLY, Profile, SELDOM};
 use super::plan::Extent;
 use super::survey::{Fold, Folding};
 use super::trips::Exit;
-use crate::llvm::{Block, Code, Copies, Function, Inst, Phi, Predicate, Value};
+use crate::llvm::{Block, Code, Copies, Function, Inst, Kind, Phi, Predicate, Use, Value};
 use crate::support::removable::erase_unused;
 
 pub fn apply<'f>(f: &mut Function<'f>, mut schedules: Vec<Schedule<'_, 'f>>) {
     settle(&mut f.code, &mut schedules);
-    let mut leftovers = Vec::new();
+    let (mut leftovers, mut chains) = (Vec::new(), Vec::new());
     for schedule in &schedules {
         let body = schedule.body;
         let preheader = body.preheader.expect("it was planned");
         let profile = Profile::of(body);
-        let entry =
-            Chain { f, schedule, body, profile, leftovers: &mut leftovers }.build(preheader);
+        let mut chain = Chain { f, schedule, body, profile, leftovers: &mut leftovers };
+        let gates = chain.build(preheader);
+        let entry = match schedule.is_long {
+            Some(is_long) => chain.bypass(preheader, is_long, gates[0]),
+            None => gates[0],
+        };
+        chains.push((preheader, gates));
         f.replace_loop(body.header, entry);
         leftovers.extend(preheader.instructions());
     }
     f.erase_unreachable_blocks();
     erase_unused(f, leftovers, |_| true);
+    for (preheader, gates) in chains {
+        let mut from = preheader;
+        for gate in gates.into_iter().filter(|gate| !gate.is_erased()) {
+            sink(f, from, gate);
+            from = gate;
+        }
+    }
+}
+
+/// Moves on to a gate what only the code behind it needs. A short run then computes no bounds, and
+/// a part holds none for those after it.
+fn sink<'f>(f: &mut Function<'f>, from: Block<'f>, gate: Block<'f>) {
+    let (graph, tree) = (f.flow.graph(), f.flow.dominators());
+    let is_behind = |at: Use<'f>| {
+        let (block, is_phi) = (at.user.block(), matches!(at.user.kind(), Kind::Phi(_)));
+        tree.dominates(graph.id(gate), graph.id(block)) && !(is_phi && block == gate)
+    };
+    let is_place = |inst: &Inst<'f>| !matches!(inst.kind(), Kind::Phi(_));
+    let mut point = gate.instructions().find(is_place).expect("it has a terminator");
+    for inst in from.instructions().collect::<Vec<_>>().into_iter().rev() {
+        if inst.is_movable() && !inst.may_stop() && f.code.uses(inst).all(is_behind) {
+            f.code.move_before(inst, point);
+            point = inst;
+        }
+    }
 }
 
 /// Freezes the inputs that may be undef. One loop's may lie in another, so it comes before any
@@ -72,19 +104,36 @@ struct Done<'f> {
 }
 
 impl<'f> Chain<'_, 'f> {
-    /// Returns the first gate.
-    fn build(&mut self, preheader: Block<'f>) -> Block<'f> {
+    /// Returns the gates.
+    fn build(&mut self, preheader: Block<'f>) -> Vec<Block<'f>> {
         let entry = self.block("part1");
         let values = self.body.header.phis().map(|phi| phi.value_from(preheader)).collect();
         let mut gate = Gate { block: entry, values };
+        let mut gates = Vec::new();
         for (number, piece) in (1..).zip(&self.schedule.pieces) {
+            gates.push(gate.block);
             let copies = self.copy(&piece.folding, &gate, number);
             match piece.bounds {
                 Some(bounds) => gate = self.bound(piece, bounds, &copies, &gate, number),
                 None => self.finish(piece, &copies),
             }
         }
-        entry
+        gates
+    }
+
+    /// Returns a block that sends a short run to the loop as it was, and any other to `first_gate`.
+    fn bypass(&mut self, preheader: Block<'f>, is_long: Value<'f>, first_gate: Block<'f>) -> Block<'f> {
+        let body = self.body;
+        let values = body.header.phis().map(|phi| phi.value_from(preheader)).collect();
+        let gate = Gate { block: self.block("choice"), values };
+        let whole = Folding { blocks: body.blocks.clone(), ..Folding::default() };
+        let copies = self.copy(&whole, &gate, self.schedule.pieces.len() + 1);
+        marks::mark(&mut self.f.code, copies.block(body.latch).terminator(), body, Extent::Many);
+        self.f.fork(gate.block, is_long, first_gate);
+        if self.profile.is_some() {
+            self.f.code.set_branch_weights(gate.block, MOSTLY);
+        }
+        gate.block
     }
 
     fn block(&mut self, suffix: &str) -> Block<'f> {

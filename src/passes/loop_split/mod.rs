@@ -45,6 +45,7 @@ mod sites;
 mod span;
 mod survey;
 mod trips;
+mod vectors;
 
 use std::cmp::Reverse;
 
@@ -212,13 +213,14 @@ impl Splitter<'_> {
         let mut planner = Planner::new(conditions, library, sites, self.mode);
         match self.mode {
             Mode::Half => planner.halves(),
-            Mode::Force => planner.finest(|plan| self.budget.allow_growth(plan.growth())),
+            Mode::Force => planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| 0)),
             Mode::WhereItPays => {
-                let judge = |plan: &Plan<'e, 'f>| {
-                    self.budget.allow_growth(plan.growth()).and(cost::weigh(body, plan))
-                };
-                let plan = planner.finest(judge)?;
-                cost::check_running(evolution, body).map(|()| plan)
+                trips.count.ok_or(Obstacle::NoCount)?;
+                let plan = planner.finest(|plan| {
+                    self.budget.allow_growth(plan.growth())?;
+                    cost::weigh(body, plan)
+                })?;
+                cost::check_running(evolution, body, plan.fewest_trips).map(|()| plan)
             }
         }
     }

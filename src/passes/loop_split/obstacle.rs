@@ -21,6 +21,7 @@ pub enum Obstacle<'f> {
     // The cost model's.
     OptimisedForSize,
     Hinted,
+    LeavesEarly,
     Short,
     Cold,
     TooLarge,
@@ -45,6 +46,7 @@ impl<'f> Obstacle<'f> {
             Self::NoCondition => "NoCondition",
             Self::OptimisedForSize
             | Self::Hinted
+            | Self::LeavesEarly
             | Self::Short
             | Self::Cold
             | Self::TooLarge
@@ -77,6 +79,7 @@ impl fmt::Display for Obstacle<'_> {
             Self::NoCondition => "no condition in it flips at a point that can be computed",
             Self::OptimisedForSize => "the function is optimised for size",
             Self::Hinted => "its metadata rules out further transformations",
+            Self::LeavesEarly => "it may leave early",
             Self::Short => "it makes too few trips",
             Self::Cold => "it is cold",
             Self::TooLarge => "that would add too much code",

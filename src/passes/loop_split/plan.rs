@@ -23,6 +23,8 @@ pub struct Plan<'e, 'f> {
     pub stages: Vec<Stage<'e, 'f>>,
     /// The loop as it is, for comparison.
     pub whole: Rc<Survey<'e, 'f>>,
+    /// A shorter run goes to a copy of the loop as it is. Zero if there is to be none.
+    pub fewest_trips: u64,
 }
 
 /// Some trips that follow one another. A stage ends no later than the one around it.
@@ -152,10 +154,10 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         Ok(self.plan(stages.into()))
     }
 
-    /// The plan that folds the most, of those that `judge` accepts.
+    /// The plan that folds the most, of those that `judge` accepts. It says from how many trips on.
     pub fn finest(
         &mut self,
-        judge: impl Fn(&Plan<'e, 'f>) -> Result<(), Obstacle<'f>>,
+        judge: impl Fn(&Plan<'e, 'f>) -> Result<u64, Obstacle<'f>>,
     ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
         let mut best = Err(Obstacle::NoCondition);
         for divisions in 1..=MOST_DIVISIONS {
@@ -172,7 +174,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             let plan = self.plan(stages);
             let is_complete = plan.parts().iter().all(|part| part.is_finished);
             match plan.check_exits().and_then(|()| judge(&plan)) {
-                Ok(()) => best = Ok(plan),
+                Ok(fewest_trips) => best = Ok(Plan { fewest_trips, ..plan }),
                 // A finer plan would be no smaller.
                 Err(Obstacle::TooLarge) => return best.or(Err(Obstacle::TooLarge)),
                 Err(obstacle) => best = best.or(Err(obstacle)),
@@ -187,7 +189,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
     fn plan(&mut self, stages: Vec<Stage<'e, 'f>>) -> Plan<'e, 'f> {
         let whole = self.whole.clone().unwrap_or_else(|| Rc::new(self.survey(None)));
         self.whole = Some(Rc::clone(&whole));
-        Plan { trips: *self.conditions.trips, stages, whole }
+        Plan { trips: *self.conditions.trips, stages, whole, fewest_trips: 0 }
     }
 
     fn survey(&mut self, premises: Option<&Premises<'e>>) -> Survey<'e, 'f> {
@@ -374,6 +376,10 @@ impl fmt::Display for Plan<'_, '_> {
             Extent::Many => "long",
         };
         let parts: Vec<_> = self.parts().iter().map(describe).collect();
-        write!(out, "into {} parts ({})", parts.len(), parts.join(", "))
+        write!(out, "into {} parts ({})", parts.len(), parts.join(", "))?;
+        match self.fewest_trips {
+            0 => Ok(()),
+            trips => write!(out, ", from {trips} trips on"),
+        }
     }
 }

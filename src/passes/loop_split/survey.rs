@@ -59,9 +59,17 @@ pub struct Survey<'e, 'f> {
     pub laps: Vec<Lap<'e, 'f>>,
     /// The questions that the claims leave open and that still matter, in the body's order.
     pub open: Vec<Question<'e>>,
-    /// The instructions that the part runs.
-    pub needed: FxHashSet<Inst<'f>>,
+    /// The instructions that the part runs, each with the operands that it has there.
+    pub needed: FxHashMap<Inst<'f>, SmallVec<[Value<'f>; 4]>>,
     pub exits: FxHashSet<Block<'f>>,
+}
+
+impl<'f> Survey<'_, 'f> {
+    /// Those that the part runs, in the body's order.
+    pub fn instructions(&self) -> impl Iterator<Item = Inst<'f>> {
+        let all = self.folding.blocks.iter().flat_map(|block| block.instructions());
+        all.filter(|inst| self.needed.contains_key(inst))
+    }
 }
 
 pub fn survey<'e, 'f>(
@@ -265,14 +273,17 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
         self.survey.exits = leaving().map(|&(_, exit)| exit).collect();
         while let Some(value) = pending.pop() {
             if let Some(inst) = self.body.definition(value)
-                && self.survey.needed.insert(inst)
-                // Each part has a test of its own for the main exit.
-                && self.sites.main_exit.map(Block::terminator) != Some(inst)
+                && !self.survey.needed.contains_key(&inst)
             {
-                pending.extend(self.inputs(inst));
+                let inputs = self.inputs(inst);
+                // Each part has a test of its own for the main exit.
+                if self.sites.main_exit.map(Block::terminator) != Some(inst) {
+                    pending.extend(&inputs);
+                }
+                self.survey.needed.insert(inst, inputs);
             }
         }
-        let matters = |(site, _): &(Inst<'f>, _)| self.survey.needed.contains(site);
+        let matters = |(site, _): &(Inst<'f>, _)| self.survey.needed.contains_key(site);
         let open = self
             .questions
             .iter()

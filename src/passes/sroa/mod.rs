@@ -37,6 +37,7 @@
 mod agenda;
 mod aggregates;
 mod choices;
+mod crossings;
 mod demands;
 mod forward;
 mod indexed;

@@ -7,10 +7,10 @@ use std::{fmt, mem};
 
 use petgraph::unionfind::UnionFind;
 
+use super::crossings;
 use super::demands::{self, Demands, Need};
 use super::obstacle::{Obstacle, Reason};
-use super::partitions::{Partition, Plan, PlannedCopy};
-use super::transfer::TransferKind;
+use super::partitions::{Partition, Plan};
 use crate::llvm::{Function, Layout, Setting, Shape, Type};
 use crate::support::bytes::{fills_its_bytes, has_byte_lanes, is_coercible, part_type};
 
@@ -36,7 +36,7 @@ pub fn choose<'f>(f: &Function<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
     let mut demands = demands::gather(layout, plan);
     let is_read: Vec<_> = demands.iter().map(|demands| demands.is_read).collect();
     let leaders = class_leaders(plan, &demands);
-    note_crossings(plan, &leaders, &mut demands);
+    crossings::note(plan, &leaders, &mut demands);
     for (member, &leader) in
         leaders.iter().enumerate().filter(|&(member, &leader)| member != leader)
     {
@@ -99,21 +99,6 @@ fn class_leaders(plan: &Plan<'_>, demands: &[Demands<'_>]) -> Vec<usize> {
     classes.into_labeling()
 }
 
-/// Notes the bulk copies whose two ends are not of one class.
-fn note_crossings(plan: &Plan<'_>, leaders: &[usize], demands: &mut [Demands<'_>]) {
-    let is_bulk = |copy: &&PlannedCopy<'_>| matches!(copy.transfer.kind, TransferKind::Bulk(_));
-    for copy in plan.copies.iter().filter(is_bulk) {
-        for &piece in &copy.pieces {
-            let [from, to] = [copy.source, copy.destination]
-                .map(|end| end.map(|end| leaders[plan.locate(end, piece).partition]));
-            if from != to {
-                from.into_iter().for_each(|class| demands[class].is_copied_out = true);
-                to.into_iter().for_each(|class| demands[class].is_copied_in = true);
-            }
-        }
-    }
-}
-
 struct Class<'a, 'f> {
     layout: Layout<'f>,
     setting: Setting,
@@ -133,10 +118,12 @@ impl<'f> Class<'_, 'f> {
     /// each in a lane of its own, so that one which is poison does not spoil the others.
     fn keeping_bytes_apart(&self, storage: Storage<'f>) -> Result<Storage<'f>, Reason> {
         let Storage::Register(ty) = storage else { return Ok(storage) };
-        let passes_through = self.demands.is_copied_in && self.demands.is_copied_out && crate::knob("APART", 1.0) > 0.0;
-        if !passes_through || ty.scalar().is_pointer() || self.layout.bits(ty.scalar()) <= 8 {
+        let passes_through = self.demands.is_copied_in && self.demands.is_copied_out;
+        if !passes_through || crate::knob("APART", 2.0) == 0.0 || ty.scalar().is_pointer() && crate::knob("APART", 2.0) < 4.0 || self.layout.bits(ty.scalar()) <= 8 {
             Ok(storage)
-        } else if self.size <= MAX_LANES && crate::knob("APART", 1.0) == 1.0 {
+        } else if crate::knob("APART", 2.0) == 3.0 {
+            Ok(Storage::Widened(ty))
+        } else if self.size <= MAX_LANES && crate::knob("APART", 2.0) == 1.0 {
             Ok(Storage::Register(self.layout.int(1).vector(self.size as u32)))
         } else {
             Err(Reason::Budget("lanes of a vector"))

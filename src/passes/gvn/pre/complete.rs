@@ -111,7 +111,7 @@ impl Planner<'_, '_, '_> {
         let is_latch =
             self.attempt.licence == Licence::RarelyChanged && body.edges[entry.edge].retreats;
         let anticipation = match body.outgoing(end.block).len() {
-            _ if self.attempt.joins.len() > MAX_RISE => return Err(Obstacle::Absent),
+            _ if self.attempt.joins.len() > crate::knob("RISE", MAX_RISE as f64) as usize => return Err(Obstacle::Absent),
             1 => anticipation,
             _ if is_latch => anticipation.min(Anticipation::UnlessStopped),
             _ => return Err(Obstacle::Absent),

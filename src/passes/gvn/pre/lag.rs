@@ -53,7 +53,7 @@ impl Planner<'_, '_, '_> {
     /// For a node that the last iteration lacks, the first phi of a row at `header`.
     pub(super) fn carry(&mut self, node: NodeId, header: BlockId) -> Result<NodeId, Obstacle> {
         let is_load = self.analysis.body.is_load(node);
-        let may_lag = self.analysis.f.setting.may_grow()
+        let may_lag = self.analysis.f.setting.may_grow() && crate::knob("LAG", 1.0) > 0.0
             && (is_load || self.attempt.licence == Licence::Carried);
         let cycle = may_lag.then(|| self.loop_at(header)).flatten().ok_or(Obstacle::Absent)?;
         if is_load {

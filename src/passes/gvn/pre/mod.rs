@@ -107,7 +107,7 @@ struct Planner<'p, 'a, 'f> {
     /// The instructions that can run, in order.
     live: &'p [NodeId],
     census: OnceCell<Census>,
-    pressure: OnceCell<SecondaryMap<BlockId, u32>>,
+    pressure: OnceCell<SecondaryMap<BlockId, pressure::Live>>,
     /// What takes the place of each node that has been planned for.
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
     /// The nodes that too many paths lack. So do their users, below the same join.
@@ -152,6 +152,7 @@ impl Planner<'_, '_, '_> {
         let is_kind = match info.op {
             // No other block can have what is made of this one's own values.
             Op::Pure(_) | Op::Reader(_) => {
+                crate::knob("SCALAR", 1.0) > 0.0 &&
                 analysis.terms.born(analysis.term(node)) <= analysis.body.blocks[info.block].top
             }
             Op::Load(_) => {

@@ -5,28 +5,48 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::llvm::{BlockId, Kind};
+use crate::llvm::{BlockId, Kind, Type};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::{NodeId, Op, Operator};
 
-pub fn estimate(analysis: &Analysis<'_, '_>, nodes: &[NodeId]) -> SecondaryMap<BlockId, u32> {
+/// The kinds of register.
+#[derive(Clone, Copy)]
+pub enum Class {
+    General,
+    /// Floats share these with vectors.
+    Vector,
+}
+
+impl Class {
+    pub fn of(ty: Type<'_>) -> Self {
+        if ty.is_int() || ty.is_pointer() || ty.is_aggregate() { Self::General } else { Self::Vector }
+    }
+}
+
+/// For each class, how many values are live.
+pub type Live = [i32; 2];
+
+pub fn estimate(analysis: &Analysis<'_, '_>, nodes: &[NodeId]) -> SecondaryMap<BlockId, Live> {
     let body = &analysis.body;
     let last_uses = last_uses(analysis, nodes);
     // For each node, how many more values are live from there on.
-    let mut changes = vec![0_i32; body.nodes.len() + 1];
+    let mut changes = vec![Live::default(); body.nodes.len() + 1];
     for (node, &last) in last_uses.iter().filter(|&(_, &last)| last != NodeId::ENTRY) {
         let since = body.nodes[node].since;
         if since < last && needs_register(analysis, node) {
-            changes[since.index()] += 1;
-            changes[last.index()] -= 1;
+            let class = Class::of(body.nodes[node].value.ty()) as usize;
+            changes[since.index()][class] += 1;
+            changes[last.index()][class] -= 1;
         }
     }
     let (mut pressure, mut live, mut counted) =
-        (SecondaryMap::with_capacity(body.order.len()), 0, 0);
+        (SecondaryMap::with_capacity(body.order.len()), Live::default(), 0);
     for &block in &body.order {
         let through = body.blocks[block].top.index() + 1;
-        live += changes[counted..through].iter().sum::<i32>();
-        (pressure[block], counted) = (live as u32, through);
+        for change in &changes[counted..through] {
+            live = [0, 1].map(|class| live[class] + change[class]);
+        }
+        (pressure[block], counted) = (live, through);
     }
     pressure
 }

@@ -3,14 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::licence::Licence;
+use super::pressure::Class;
 use super::web::Web;
 use super::{Obstacle, Planner, pressure};
 use crate::llvm::{BinaryOp, BlockId};
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
-
-/// With more values live than this, one more would be spilled, which costs as much as it saves.
-const MAX_LIVE: u32 = 20;
 
 /// Copies on several edges, or on a path round a loop, may run this often for each run that they
 /// spare.
@@ -90,17 +88,21 @@ impl Planner<'_, '_, '_> {
         let (body, flow) = (&self.analysis.body, &self.analysis.f.flow);
         let frequency = |block| flow.frequency(flow.graph().block(block));
         let of_edge = |&edge: &EdgeId| {
-            frequency(body.edges[edge].from) / body.outgoing(body.edges[edge].from).len() as f64
+            let [from, to] = [body.edges[edge].from, body.edges[edge].to];
+            flow.edge_frequency(flow.graph().block(from), flow.graph().block(to))
         };
         edges.iter().map(of_edge).sum::<f64>() < MOST_RECOMPUTED * frequency(body.nodes[node].block)
     }
 
     /// Whether a value should be kept in a register from the top of a block on.
     pub(super) fn has_room(&self, node: NodeId, block: BlockId) -> bool {
-        self.live.len() <= SMALL
+        let ty = self.analysis.body.nodes[node].value.ty();
+        let is_load = self.analysis.body.is_load(node);
+        let spare = if is_load { crate::knob("LSPARE", 4.0) } else { crate::knob("SSPARE", 4.0) };
+        let live = || self.pressure.get_or_init(|| pressure::estimate(self.analysis, self.live))[block];
+        self.live.len() <= crate::knob("SMALL", SMALL as f64) as usize
             || self.weight(node) == SLOW
-            || self.pressure.get_or_init(|| pressure::estimate(self.analysis, self.live))[block]
-                <= MAX_LIVE
+            || f64::from(live()[Class::of(ty) as usize]) <= f64::from(self.analysis.f.library.register_count(ty)) + spare
     }
 
     /// An address folds into its access and a comparison into its branch, unless a phi is between.
