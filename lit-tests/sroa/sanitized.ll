@@ -1,4 +1,4 @@
-; RUN: %opt -passes=my-sroa -S %s | FileCheck %s --check-prefixes=CHECK,KEPT
+; RUN: %opt -passes=my-sroa -S %s | FileCheck %s --check-prefixes=CHECK,KEPT,UNFROZEN
 ; RUN: sed 's/sanitize_memory/sanitize_address/' %s | %opt -passes=my-sroa -S \
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,KEPT
 ; RUN: sed 's/sanitize_memory/nounwind/' %s | %opt -passes=my-sroa -S \
@@ -48,7 +48,7 @@ define void @unread(ptr %from) #0 {
 }
 
 ; CHECK-LABEL: @merged(
-; KEPT-NOT: freeze
+; UNFROZEN-NOT: freeze
 ; GONE: freeze
 ; CHECK: ret double
 define double @merged(double %whole, i32 %half) #0 {

@@ -9,6 +9,7 @@ use super::scope::Run;
 #[derive(Clone, Copy)]
 pub struct Setting {
     is_sanitized: bool,
+    checks_undefined: bool,
     wants_small_code: bool,
     has_funclets: bool,
     /// A scalable vector has at least so many times the lanes that its type names.
@@ -24,6 +25,7 @@ impl Setting {
         Self {
             is_sanitized: raw.has_sanitizer
                 || pipeline_checks_bounds && !raw.declines_bounds_checks,
+            checks_undefined: raw.checks_undefined,
             wants_small_code: raw.wants_small_code,
             has_funclets: raw.has_funclets,
             least_vscale: raw.least_vscale,
@@ -42,7 +44,7 @@ impl Setting {
 
     /// Whether a value that might be uninitialised may be frozen, or lose the branch on it.
     pub fn may_hide_undefined(self) -> bool {
-        !self.is_sanitized
+        !self.checks_undefined
     }
 
     /// Whether code may grow for the sake of speed. Not under `optsize` or `minsize`.

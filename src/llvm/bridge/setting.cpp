@@ -17,6 +17,7 @@ RawSetting passes_setting(LLVMValueRef Fn) {
   RawSetting Setting{};
   Setting.has_sanitizer =
       any_of(F->getAttributes().getFnAttrs(), namesSanitizer);
+  Setting.checks_undefined = F->hasFnAttribute(Attribute::SanitizeMemory);
   Setting.declines_bounds_checks =
       F->hasFnAttribute(Attribute::NoSanitizeBounds);
   Setting.wants_small_code = F->hasOptSize();

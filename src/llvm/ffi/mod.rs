@@ -217,6 +217,7 @@ pub enum RemarkKind {
 pub struct RawSetting {
     /// Whether it has any `sanitize_*` attribute.
     pub has_sanitizer: bool,
+    pub checks_undefined: bool,
     pub declines_bounds_checks: bool,
     pub wants_small_code: bool,
     pub has_funclets: bool,

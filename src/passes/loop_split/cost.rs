@@ -25,8 +25,8 @@ const LAP_OVERHEAD: usize = 40;
 const LEAST_FREQUENCY: f64 = 1.0 / 32.0;
 /// A counter or a remainder that comes round sooner may well do so often.
 const SHORTEST_LAP: i128 = 256;
-/// The share of each trip that the long parts must save.
-const LEAST_GAIN: f64 = 0.08;
+/// The share of each trip that a long part must save.
+const LEAST_GAIN: f64 = 0.15;
 /// How many trips an inner loop is taken to make.
 const INNER_TRIPS: usize = 8;
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.
@@ -85,7 +85,8 @@ pub fn weigh<'f>(
         return Err(Obstacle::TooLarge);
     }
     let lanes = |survey| if vectors::suit(body, survey) { LANES } else { 1.0 };
-    let (mut before, mut after, mut setup, mut long_parts) = (0.0, 0.0, 0.0, 0.0);
+    // What a trip of each long part costs, before and after.
+    let (mut costs, mut setup) = (Vec::new(), 0.0);
     let whole_lanes = lanes(&plan.whole);
     for part in plan.parts().into_iter().filter(|part| part.extent != Extent::Spare) {
         setup += (PART_OVERHEAD + LAP_OVERHEAD * part.survey.laps.len().min(1)) as f64;
@@ -95,15 +96,21 @@ pub fn weigh<'f>(
         // The blocks that the part does without did not run in these trips before either.
         let [old, new] = [&*plan.whole, &part.survey].map(|it| work(body, &part.survey, it));
         let lanes = lanes(&part.survey);
-        before += (old + if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 }) / whole_lanes;
-        after += new / lanes;
+        let old = old + if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 };
+        costs.push((old / whole_lanes, new / lanes));
         setup += if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
-        long_parts += 1.0;
     }
-    let gain = before - after;
-    let trips = (setup * long_parts / gain).ceil() as u64;
-    if crate::knob("SHOW", 0.0) > 0.0 { eprintln!("{} {plan} before {before} after {after} setup {setup} trips {trips} lanes {whole_lanes}", body.header); }
-    let pays = gain > 0.0 && gain >= crate::knob("GAIN", LEAST_GAIN) * before && trips <= *FEWEST_TRIPS.end();
+    let gain = costs.iter().map(|(old, new)| old - new).sum::<f64>() / costs.len() as f64;
+    let trips = (setup / gain).ceil() as u64;
+    // A part that does next to nothing saves a large share of that, which is no reason.
+    let most = costs.iter().map(|&(old, _)| old).fold(0.0, f64::max);
+    let has_reason = costs.iter().any(|&(old, new)| 2.0 * old >= most && old - new >= crate::knob("GAIN", LEAST_GAIN) * old);
+    if crate::knob("SHOW", 0.0) > 0.0 { eprintln!("{} {plan} {costs:?} setup {setup} trips {trips} lanes {whole_lanes}", body.header); }
+    let frees_inner_loop = |part: &Part<'_, 'f>| {
+        part.survey.folding.jumps.iter().any(|&(block, _)| body.nesting(block) > 0)
+    };
+    let has_reason = has_reason || plan.parts().into_iter().any(frees_inner_loop);
+    let pays = has_reason && gain > 0.0 && trips <= *FEWEST_TRIPS.end();
     pays.then(|| trips.max(*FEWEST_TRIPS.start())).ok_or(Obstacle::LittleGain)
 }
 

@@ -14,7 +14,17 @@ const MOST_STEPS: usize = 8;
 pub fn suit<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
     let (counters, others): (Vec<_>, Vec<_>) =
         body.header.phis().partition(|&phi| is_counter(body, survey, phi));
-    let branches = survey.instructions().filter(|inst| inst.is_terminator() && !inst.is_jump());
+    // A branch that goes the same way in every trip can be taken out of the loop.
+    let mut changing: FxHashSet<Value<'f>> = body.header.phis().map(Value::from).collect();
+    for inst in survey.instructions() {
+        if !inst.is_movable() && !inst.is_terminator() || survey.needed[&inst].iter().any(|input| changing.contains(input)) {
+            changing.insert(inst.into());
+        }
+    }
+    let leaves = |inst: &Inst<'f>| body.exits_of(inst.block()).next().is_some();
+    let branches = survey.instructions().filter(|inst| {
+        inst.is_terminator() && (changing.contains(&(*inst).into()) || leaves(inst))
+    });
     body.is_innermost
         && branches.count() == 1
         && survey.instructions().all(|inst| !is_opaque(inst))

@@ -226,7 +226,7 @@ impl Cuts {
             uses.slices.iter().filter(wanted).map(|slice| slice.span)
         };
         let used = Span::merge(spans(|_| true));
-        let rigid = Span::merge(spans(|slice| !slice.role.can_be_cut()));
+        let rigid = Span::merge(spans(|slice| !slice.role.can_be_cut()).chain(whole_integers(uses)));
         let edges = spans(|slice| !is_long_bulk(slice)).chain(used.iter().copied());
         let offsets = edges
             .flat_map(|span| [span.start, span.end])
@@ -244,6 +244,30 @@ impl Cuts {
             offsets.clone().zip(offsets.skip(1)).map(|(&start, &end)| Span { start, end })
         })
     }
+}
+
+/// The integers that are stored whole and never read in parts, though a part may be written, as
+/// when another member of a union is cleared. To cut one would cut each copy of it too.
+fn whole_integers(uses: &Uses<'_>) -> Vec<Span> {
+    let (mut stored, mut read) = (Vec::new(), Vec::new());
+    for slice in &uses.slices {
+        match slice.role.user().as_access() {
+            Some(access) if access.is_store() => stored.push(slice.span),
+            Some(_) => read.push(slice.span),
+            None if matches!(slice.role, Role::Fill(_)) => {}
+            None => return Vec::new(),
+        }
+    }
+    if crate::knob("WHOLE", 1.0) == 0.0 { return Vec::new(); }
+    stored.sort_unstable();
+    read.sort_unstable();
+    read.dedup();
+    let runs = Span::merge(read.iter().copied());
+    let is_one_read = |run: &Span| {
+        let first = read.partition_point(|span| span.start < run.start);
+        read[first] == *run && read.get(first + 1).is_none_or(|next| next.start >= run.end)
+    };
+    runs.into_iter().filter(|run| is_one_read(run) && run.size() <= 8 && stored.binary_search(run).is_ok()).collect()
 }
 
 fn is_long_bulk(slice: &Slice<'_>) -> bool {

@@ -114,19 +114,18 @@ impl<'f> Class<'_, 'f> {
         self.demands.pin.map_or_else(|| register().unwrap_or_else(in_memory), Storage::Memory)
     }
 
-    /// A number is poison as a whole. Bytes that pass through from one copy to another are held
-    /// each in a lane of its own, so that one which is poison does not spoil the others.
+    /// A number is poison as a whole, so it cannot hold bytes that pass from one copy to another:
+    /// one that is poison would spoil the rest. A vector can, with a lane for each. In a scalar's
+    /// place that would make for slow code.
     fn keeping_bytes_apart(&self, storage: Storage<'f>) -> Result<Storage<'f>, Reason> {
         let Storage::Register(ty) = storage else { return Ok(storage) };
         let passes_through = self.demands.is_copied_in && self.demands.is_copied_out;
-        if !passes_through || crate::knob("APART", 2.0) == 0.0 || ty.scalar().is_pointer() && crate::knob("APART", 2.0) < 4.0 || self.layout.bits(ty.scalar()) <= 8 {
+        if !passes_through || ty.scalar().is_pointer() && crate::knob("APART", 2.0) < 4.0 || self.layout.bits(ty.scalar()) <= 8 {
             Ok(storage)
-        } else if crate::knob("APART", 2.0) == 3.0 {
-            Ok(Storage::Widened(ty))
-        } else if self.size <= MAX_LANES && crate::knob("APART", 2.0) == 1.0 {
+        } else if ty.is_vector() && self.size <= MAX_LANES {
             Ok(Storage::Register(self.layout.int(1).vector(self.size as u32)))
         } else {
-            Err(Reason::Budget("lanes of a vector"))
+            Err(Reason::PassesThrough)
         }
     }
 

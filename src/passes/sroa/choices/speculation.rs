@@ -24,8 +24,8 @@ pub fn can_speculate<'f>(
             })
     };
     load.is_simple()
-        && load.is_speculatable()
-        && (load.is_readable(base, offset, point) || recent_accesses(point).any(covers))
+        && (load.is_speculatable() && load.is_readable(base, offset, point)
+            || recent_accesses(point).any(covers))
 }
 
 /// Those after which nothing has freed memory, or let another thread do so.
