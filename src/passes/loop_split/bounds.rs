@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::body::Body;
 use super::claim::{Claim, Remainder};
 use super::plan::{Content, Extent, Length, Measure, Part, Plan, Stage};
-use super::span;
+use super::{span, vectors};
 use super::survey::{Fold, Folding, Lap};
 use super::trips::{Exit, Trips};
 use crate::llvm::{Calculator, Evolution, Expr, Flags, Layout, Predicate, Sign, Type, Value};
@@ -22,6 +22,8 @@ pub struct Schedule<'b, 'f> {
     pub pieces: Vec<Piece<'f>>,
     /// Whether this run is long enough for the pieces, unless every run is.
     pub is_long: Option<Value<'f>>,
+    /// How the loop as it was is to be marked, where it takes the other runs.
+    pub whole_extent: Extent,
     /// The inputs of the bounds that may be undef.
     pub unsettled: Vec<Value<'f>>,
 }
@@ -94,8 +96,11 @@ pub fn schedule<'b, 'e, 'f>(
     scheduler.count(plan.fewest_trips);
     scheduler.stages(plan.stages, ty.zero(), None);
     let is_long = scheduler.is_long(plan.fewest_trips);
-    let Scheduler { pieces, unsettled, .. } = scheduler;
-    Schedule { body, exit: plan.trips.exit(), pieces, is_long, unsettled }
+    let Scheduler { pieces, unsettled, multiples, .. } = scheduler;
+    // It also takes the long runs of a small modulus.
+    let is_short = multiples.is_empty() && !vectors::suit(body, &plan.whole) && crate::knob("FEW", 1.0) > 0.0;
+    let whole_extent = if is_short { Extent::Few } else { Extent::Many };
+    Schedule { body, exit: plan.trips.exit(), pieces, is_long, whole_extent, unsettled }
 }
 
 /// A width that holds every counter, and the number of trips too.

@@ -128,7 +128,7 @@ impl<'f> Chain<'_, 'f> {
         let gate = Gate { block: self.block("choice"), values };
         let whole = Folding { blocks: body.blocks.clone(), ..Folding::default() };
         let copies = self.copy(&whole, &gate, self.schedule.pieces.len() + 1);
-        marks::mark(&mut self.f.code, copies.block(body.latch).terminator(), body, Extent::Many);
+        marks::mark(&mut self.f.code, copies.block(body.latch).terminator(), body, self.schedule.whole_extent);
         self.f.fork(gate.block, is_long, first_gate);
         if self.profile.is_some() {
             self.f.code.set_branch_weights(gate.block, MOSTLY);

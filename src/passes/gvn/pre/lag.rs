@@ -43,7 +43,6 @@ struct Row {
 
 /// An access that gets to a load's address several iterations before the load does.
 struct Forerunner {
-    access: NodeId,
     lag: i64,
     /// By how many bytes the addresses move in one iteration.
     stride: i64,
@@ -53,15 +52,18 @@ impl Planner<'_, '_, '_> {
     /// For a node that the last iteration lacks, the first phi of a row at `header`.
     pub(super) fn carry(&mut self, node: NodeId, header: BlockId) -> Result<NodeId, Obstacle> {
         let is_load = self.analysis.body.is_load(node);
-        let may_lag = self.analysis.f.setting.may_grow() && crate::knob("LAG", 1.0) > 0.0
+        let may_lag = self.analysis.f.setting.may_grow()
             && (is_load || self.attempt.licence == Licence::Carried);
         let cycle = may_lag.then(|| self.loop_at(header)).flatten().ok_or(Obstacle::Absent)?;
         if is_load {
-            self.admit_load(node, cycle)?;
+            // A load is cheaper than the moves. It stays, and may yet go as a part of an expression.
+            let forerunner = self.forerunner_of(node, cycle).ok_or(Obstacle::Absent)?;
+            self.note_readable(node, &forerunner, cycle)?;
+            return Err(Obstacle::Carried);
         }
         let Row { forms, source } = self.row_of(node, cycle)?;
         let pays = || self.saved_with(node) >= LEAST_SAVED + forms.len() - 1;
-        if !(is_load || self.inherits_licence(node, header) || pays()) {
+        if !(self.inherits_licence(node, header) || pays()) {
             return Err(Obstacle::Carried);
         }
         let own = self.anticipation(header, self.analysis.body.before(node));
@@ -73,18 +75,6 @@ impl Planner<'_, '_, '_> {
             let anticipation = if form == node { own } else { Anticipation::UnlessStopped };
             self.link(form, next, cycle, anticipation)
         })
-    }
-
-    /// What this notes outlasts a failure: a load that stays may yet go as a part of an expression.
-    fn admit_load(&mut self, load: NodeId, cycle: Loop) -> Result<(), Obstacle> {
-        let forerunner = self.forerunner_of(load, cycle).ok_or(Obstacle::Absent)?;
-        self.note_readable(load, &forerunner, cycle)?;
-        // A load is cheaper than the moves, unless it would have to wait for a store.
-        if !matches!(self.analysis.body.nodes[forerunner.access].op, Op::Store(_)) {
-            return Err(Obstacle::Carried);
-        }
-        self.attempt.licence = Licence::Carried;
-        Ok(())
     }
 
     fn loop_at(&self, header: BlockId) -> Option<Loop> {
@@ -154,7 +144,7 @@ impl Planner<'_, '_, '_> {
             let lag = (2..=MAX_LAG as i64).find(|&lag| stride.checked_mul(lag) == Some(ahead))?;
             (size(access)? == size(load)?
                 && [load, access].map(|at| body.before(at)).into_iter().all(is_sure))
-            .then_some(Forerunner { access, lag, stride })
+            .then_some(Forerunner { lag, stride })
         })
     }
 
@@ -162,7 +152,7 @@ impl Planner<'_, '_, '_> {
     fn note_readable(
         &mut self,
         load: NodeId,
-        &Forerunner { lag, stride, .. }: &Forerunner,
+        &Forerunner { lag, stride }: &Forerunner,
         Loop { entry, .. }: Loop,
     ) -> Result<(), Obstacle> {
         let info = self.analysis.body.nodes[load];

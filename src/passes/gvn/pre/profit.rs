@@ -52,7 +52,11 @@ impl Planner<'_, '_, '_> {
         }
     }
 
-    pub(super) fn weigh(&self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
+    pub(super) fn weigh(&mut self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
+        if web.is_carried && self.spoils_vectors(node, web) {
+            self.lagging.insert(node);
+            return Err(Obstacle::Carried);
+        }
         let mut edges: SmallVec<[_; 8]> =
             web.copies.iter().filter_map(|step| self.paid_edge(step)).collect();
         edges.sort_unstable();
@@ -72,6 +76,22 @@ impl Planner<'_, '_, '_> {
             Some(obstacle) if web.merges() && !folds => Err(obstacle),
             _ => Ok(()),
         }
+    }
+
+    /// To hand one trip's load to the next saves a scalar loop little: a move takes its place. A
+    /// vector loop needs shuffles for it, or cannot be made at all.
+    fn spoils_vectors(&self, node: NodeId, web: &Web) -> bool {
+        let (body, loops) = (&self.analysis.body, self.analysis.f.flow.loops());
+        let block = body.nodes[node].block;
+        let is_load_nearby = |&source: &NodeId| {
+            !self.analysis.is_planned(source) && body.is_load(source) && body.nodes[source].block == block
+        };
+        let is_whole_loop = || body.outgoing(block).any(|edge| body.edges[edge].to == block);
+        crate::knob("NOCARRY", 1.0) > 0.0 && body.is_load(node)
+            && loops.is_header(block)
+            && !body.blocks[block].may_stop
+            && web.sources.iter().any(is_load_nearby)
+            && is_whole_loop()
     }
 
     /// Whether something before the point, on whatever path, computes the same.
@@ -102,6 +122,7 @@ impl Planner<'_, '_, '_> {
         let live = || self.pressure.get_or_init(|| pressure::estimate(self.analysis, self.live))[block];
         self.live.len() <= crate::knob("SMALL", SMALL as f64) as usize
             || self.weight(node) == SLOW
+            || is_load && self.attempt.steps.len() < crate::knob("LJ", 0.0) as usize
             || f64::from(live()[Class::of(ty) as usize]) <= f64::from(self.analysis.f.library.register_count(ty)) + spare
     }
 
