@@ -17,6 +17,11 @@ impl<'f> Library<'f> {
         unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }
     }
 
+    pub fn has_vectors(self) -> bool {
+        // SAFETY: the run is still going on.
+        unsafe { ffi::passes_vector_bits(self.run().0) >= 64 }
+    }
+
     /// How many registers there are of the class that holds such values.
     pub fn register_count(self, ty: Type<'f>) -> u32 {
         // SAFETY: the run is still going on, and any type has a class.

@@ -42,4 +42,14 @@ uint32_t passes_register_count(RunRef R, LLVMTypeRef Ty) {
       Target.getRegisterClassForType(unwrap(Ty)->isVectorTy(), unwrap(Ty)));
 }
 
+uint64_t passes_vector_bits(RunRef R) {
+  Run &Current = unwrapRun(R);
+  auto &Target = Current.Analyses.getResult<TargetIRAnalysis>(Current.F);
+  auto bits = [&](TargetTransformInfo::RegisterKind Kind) {
+    return Target.getRegisterBitWidth(Kind).getKnownMinValue();
+  };
+  return std::max(bits(TargetTransformInfo::RGK_FixedWidthVector),
+                  bits(TargetTransformInfo::RGK_ScalableVector));
+}
+
 } // namespace passes

@@ -47,4 +47,5 @@ unsafe extern "C" {
     pub fn passes_is_slow(inst: LLVMValueRef) -> bool;
     pub fn passes_has_fast_load(run: RunRef, bits: u32, from: RawAddress) -> bool;
     pub fn passes_register_count(run: RunRef, ty: LLVMTypeRef) -> u32;
+    pub fn passes_vector_bits(run: RunRef) -> u64;
 }

@@ -88,7 +88,9 @@ impl Numbering<'_, '_, '_> {
             frontier = frontier.max(position);
             while let Some(cycle) = open.pop_if(|cycle| cycle.last < position) {
                 if !self.assumptions_hold(&cycle) {
-                    self.keep_to_budget(open.first().unwrap_or(&cycle), visits);
+                    // The cycles around it rest on guesses that are then given up too.
+                    let gives_up = self.gives_up(open.first().unwrap_or(&cycle), visits);
+                    let cycle = gives_up.then(|| open.drain(..).next()).flatten().unwrap_or(cycle);
                     self.rewind(self.analysis.body.blocks[cycle.header].top);
                     (position, repeats) = (cycle.first, repeats + 1);
                 }
@@ -165,13 +167,14 @@ impl Numbering<'_, '_, '_> {
             && self.analysis.memory.was_right(cycle.header, cycle.revision)
     }
 
-    fn keep_to_budget(&mut self, outermost: &Open, visits: usize) {
+    /// Stops assuming anything of a nest of cycles, once it has had its budget.
+    fn gives_up(&mut self, outermost: &Open, visits: usize) -> bool {
         let body = &self.analysis.body;
         let blocks = &body.order[outermost.first..=outermost.last];
         let top = body.blocks[outermost.header].top;
         let size = body.blocks[body.order[outermost.last]].terminator.index() - top.index();
         if visits <= MAX_SWEEPS * size || self.analysis.memory.is_closed(outermost.header) {
-            return;
+            return false;
         }
         self.analysis.f.remarks.missed("Budget", body.nodes[top].inst(), || {
             format!("a loop was not stable after {MAX_SWEEPS} sweeps; nothing is assumed of it")
@@ -180,6 +183,7 @@ impl Numbering<'_, '_, '_> {
             self.analysis.memory.close(header);
             body.phis(header).for_each(|phi| self.guesses.give_up(phi));
         }
+        true
     }
 
     fn rewind(&mut self, node: NodeId) {

@@ -26,6 +26,7 @@ mod simplify;
 mod speculation;
 mod trace;
 mod translate;
+mod vectors;
 mod web;
 
 use std::cell::OnceCell;
@@ -85,6 +86,7 @@ pub fn plan<'f>(
         failures: FxHashSet::default(),
         edge_copies: FxHashMap::default(),
         pressure: OnceCell::new(),
+        hurdles: OnceCell::new(),
         attempt: Attempt::default(),
     };
     for &node in live {
@@ -108,13 +110,14 @@ struct Planner<'p, 'a, 'f> {
     live: &'p [NodeId],
     census: OnceCell<Census>,
     pressure: OnceCell<SecondaryMap<BlockId, pressure::Live>>,
+    hurdles: OnceCell<vectors::Hurdles>,
     /// What takes the place of each node that has been planned for.
     replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
     /// The nodes that too many paths lack. So do their users, below the same join.
     lacking: EntitySet<NodeId>,
     /// Those of them that a licence to carry has not helped. It will not help their users.
     hopeless: EntitySet<NodeId>,
-    /// The loads whose addresses the loop has accessed several iterations before.
+    /// The loads whose addresses the loop has accessed in an earlier iteration, and that stay.
     lagging: EntitySet<NodeId>,
     /// For such a load, the addresses from which its copies can safely read on an edge.
     vouchers: FxHashMap<(Value<'f>, Term, EdgeId), Voucher>,

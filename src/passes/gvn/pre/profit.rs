@@ -78,22 +78,6 @@ impl Planner<'_, '_, '_> {
         }
     }
 
-    /// To hand one trip's load to the next saves a scalar loop little: a move takes its place. A
-    /// vector loop needs shuffles for it, or cannot be made at all.
-    fn spoils_vectors(&self, node: NodeId, web: &Web) -> bool {
-        let (body, loops) = (&self.analysis.body, self.analysis.f.flow.loops());
-        let block = body.nodes[node].block;
-        let is_load_nearby = |&source: &NodeId| {
-            !self.analysis.is_planned(source) && body.is_load(source) && body.nodes[source].block == block
-        };
-        let is_whole_loop = || body.outgoing(block).any(|edge| body.edges[edge].to == block);
-        crate::knob("NOCARRY", 1.0) > 0.0 && body.is_load(node)
-            && loops.is_header(block)
-            && !body.blocks[block].may_stop
-            && web.sources.iter().any(is_load_nearby)
-            && is_whole_loop()
-    }
-
     /// Whether something before the point, on whatever path, computes the same.
     pub(super) fn has_sibling(&self, node: NodeId, point: Point) -> bool {
         let analysis = &*self.analysis;

@@ -83,7 +83,9 @@ pub fn unfold<'f>(
                 .or_insert_with(|| plan::alternatives(f.layout, access, &pointers, branching))
                 .is_some()
         };
-        if indirect.readers.is_empty() && indirect.accesses.iter().all(has_plan) {
+        // A store is the likelier to fail, and the quicker.
+        let stores = indirect.accesses.iter().filter(|access| access.is_store());
+        if indirect.readers.is_empty() && stores.chain(&indirect.accesses).all(has_plan) {
             accesses.extend_from_slice(&indirect.accesses);
         } else if indirect.reach.is_none() {
             // The alloca will not be cut, so there is nothing to gain.

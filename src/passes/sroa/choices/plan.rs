@@ -14,6 +14,9 @@ const MAX_STEPS: usize = 256;
 /// The budget: the most instructions that a load moves up past to reach its phi.
 const MAX_DISTANCE: usize = 256;
 
+/// The budget: the most entries of a phi that a load is moved to.
+const MAX_ARMS: usize = 1024;
+
 /// Where an access goes.
 pub enum Alternatives<'f> {
     One {
@@ -198,7 +201,7 @@ impl<'f> Planner<'_, 'f> {
         {
             return None;
         }
-        let is_certain = is_certain_at_top(site)?;
+        let is_certain = is_certain_at_top(site).filter(|_| phi.operands().nth(MAX_ARMS).is_none())?;
         let mut arms = Vec::new();
         for (from, value) in phi.incoming() {
             // An `invoke` may write, and no load can stand before a `catchswitch`.
