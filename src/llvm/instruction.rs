@@ -169,6 +169,11 @@ impl<'f> Inst<'f> {
         }
     }
 
+    pub fn operand_count(self) -> u32 {
+        // SAFETY: it is a live instruction.
+        unsafe { LLVMGetNumOperands(self.raw()) as u32 }
+    }
+
     /// A label or metadata, which an edit could free, is given as poison of its type.
     pub fn operand(self, index: u32) -> Value<'f> {
         // SAFETY: it is a live instruction, and the bridge gives null for an index out of range.

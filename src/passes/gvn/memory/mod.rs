@@ -83,6 +83,8 @@ pub struct Memory<'a, 'f> {
     closed: EntitySet<BlockId>,
     /// The readers of which a walk has run out of budget.
     pub cut_short: EntitySet<NodeId>,
+    /// How many questions the walks have put to alias analysis.
+    pub questions: usize,
     marks: walk::Marks,
     /// Whether two type tags keep their accesses apart.
     unrelated: FxHashMap<(TypeTag<'f>, TypeTag<'f>), bool>,
@@ -108,6 +110,7 @@ impl<'f> Memory<'_, 'f> {
             consulted: EntitySet::new(),
             closed: EntitySet::new(),
             cut_short: EntitySet::new(),
+            questions: 0,
             marks: walk::Marks::default(),
             unrelated: FxHashMap::default(),
         }

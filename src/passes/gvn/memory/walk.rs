@@ -177,6 +177,7 @@ impl<'f> Analysis<'_, 'f> {
             return false;
         }
         walk.fuel -= QUESTION;
+        self.memory.questions += 1;
         self.aliases_cannot_tell(walk.place, writer)
             || self.aliases().may_write(self.body.nodes[writer].inst(), walk.place.query)
     }

@@ -25,7 +25,9 @@ use phis::Guesses;
 use values::Simplified;
 
 /// The budget: how many times over a nest of loops may be swept before it assumes nothing more.
-const MAX_SWEEPS: usize = 32;
+const MAX_SWEEPS: usize = 12;
+/// A nest of fewer instructions may take as long as one of so many.
+const SMALL_NEST: usize = 256;
 
 pub fn run(analysis: &mut Analysis<'_, '_>, log: &Log<'_>) {
     let mut numbering = Numbering {
@@ -173,11 +175,11 @@ impl Numbering<'_, '_, '_> {
         let blocks = &body.order[outermost.first..=outermost.last];
         let top = body.blocks[outermost.header].top;
         let size = body.blocks[body.order[outermost.last]].terminator.index() - top.index();
-        if visits <= MAX_SWEEPS * size || self.analysis.memory.is_closed(outermost.header) {
+        if visits <= MAX_SWEEPS * size.max(SMALL_NEST) || self.analysis.memory.is_closed(outermost.header) {
             return false;
         }
         self.analysis.f.remarks.missed("Budget", body.nodes[top].inst(), || {
-            format!("a loop was not stable after {MAX_SWEEPS} sweeps; nothing is assumed of it")
+            "a loop took too many sweeps to settle; nothing is assumed of it".to_owned()
         });
         for &header in blocks.iter().filter(|&&block| self.cycles[block].is_some()) {
             self.analysis.memory.close(header);

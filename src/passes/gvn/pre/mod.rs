@@ -51,6 +51,8 @@ use speculation::Voucher;
 /// each instruction of the function.
 const FUEL_EACH: usize = 64;
 const FUEL_SHARED: usize = 16;
+/// So many questions to alias analysis count as one edge.
+const QUESTIONS_PER_EDGE: usize = 2;
 
 /// What may be copied. A value that needs no copy is replaced in any case.
 #[derive(Clone, Copy)]
@@ -192,6 +194,12 @@ impl Planner<'_, '_, '_> {
                 .map_err(|second| if second == Absent { first } else { second }),
             outcome => outcome,
         }
+    }
+
+    fn spend(&mut self, fuel: usize) -> Result<(), Obstacle> {
+        let left = self.fuel.checked_sub(fuel);
+        self.fuel = left.unwrap_or(0);
+        left.map(|_| ()).ok_or(Obstacle::Budget)
     }
 
     /// Runs a part of an attempt, and takes back what it has planned if it fails.

@@ -184,9 +184,8 @@ impl Planner<'_, '_, '_> {
         if !self.has_room(form, join) {
             return Err(Obstacle::Crowded);
         }
+        self.spend(self.analysis.body.blocks[join].incoming.len())?;
         let body = &self.analysis.body;
-        self.fuel =
-            self.fuel.checked_sub(body.blocks[join].incoming.len()).ok_or(Obstacle::Budget)?;
         let unset: SmallVec<[_; 4]> =
             body.blocks[join].incoming.iter().map(|_| NodeId::ENTRY).collect();
         let phi =

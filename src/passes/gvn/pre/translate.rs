@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Obstacle, Planner};
+use super::{Obstacle, Planner, QUESTIONS_PER_EDGE};
 use crate::passes::gvn::analysis::Number;
 use crate::passes::gvn::body::{EdgeId, NodeId, Op};
 
@@ -35,7 +35,9 @@ impl Translation {
 
 impl Planner<'_, '_, '_> {
     pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
+        let asked = self.analysis.memory.questions;
         let there = self.translate_parts(node, &mut Translation::along(entry))?;
+        self.spend((self.analysis.memory.questions - asked) / QUESTIONS_PER_EDGE)?;
         let (body, born) =
             (&self.analysis.body, self.analysis.terms.born(self.analysis.term(there)));
         assert!(

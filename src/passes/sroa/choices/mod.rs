@@ -54,7 +54,9 @@ fn only_outcome(choice: Inst<'_>) -> Option<Value<'_>> {
             (None, [if_true, if_false]) => (if_true == if_false).then_some(if_true),
         },
         Kind::Phi(phi) => {
-            let mut others = phi.operands().filter(|&value| value != phi.into());
+            // Most phis differ at once, and a wide one is looked at for each of its allocas.
+            let operands = (0..phi.operand_count()).map(|index| phi.operand(index));
+            let mut others = operands.filter(|&value| value != phi.into());
             others.next().filter(|&first| others.all(|other| other == first))
         }
         _ => None,

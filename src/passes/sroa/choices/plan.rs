@@ -15,7 +15,7 @@ const MAX_STEPS: usize = 256;
 const MAX_DISTANCE: usize = 256;
 
 /// The budget: the most entries of a phi that a load is moved to.
-const MAX_ARMS: usize = 1024;
+const MAX_ARMS: u32 = 1024;
 
 /// Where an access goes.
 pub enum Alternatives<'f> {
@@ -201,7 +201,7 @@ impl<'f> Planner<'_, 'f> {
         {
             return None;
         }
-        let is_certain = is_certain_at_top(site).filter(|_| phi.operands().nth(MAX_ARMS).is_none())?;
+        let is_certain = is_certain_at_top(site).filter(|_| phi.operand_count() <= MAX_ARMS)?;
         let mut arms = Vec::new();
         for (from, value) in phi.incoming() {
             // An `invoke` may write, and no load can stand before a `catchswitch`.
