@@ -24,10 +24,3 @@ mod passes;
 mod plugin;
 #[forbid(unsafe_code)]
 mod support;
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f64>> = std::sync::LazyLock::new(|| {
-        std::env::var("K").unwrap_or_default().split(',').filter_map(|s| s.split_once('=')).map(|(a, b)| (a.to_owned(), b.parse().unwrap())).collect()
-    });
-    ALL.get(name).copied().unwrap_or(default)
-}

@@ -65,15 +65,20 @@ impl<'f> Builder<'_, 'f> {
         binary(left, right, |left, right| self.inkwell.build_int_mul(left, right, ""))
     }
 
-    /// A `sub` with these flags, unless both operands are constants.
+    /// An `add` with these flags, unless both operands are constants.
+    pub fn sum(&self, left: Value<'f>, right: Value<'f>, flags: Flags) -> Value<'f> {
+        flagged(
+            binary(left, right, |left, right| self.inkwell.build_int_add(left, right, "")),
+            flags,
+        )
+    }
+
+    /// The same for `sub`.
     pub fn difference(&self, left: Value<'f>, right: Value<'f>, flags: Flags) -> Value<'f> {
-        let difference =
-            binary(left, right, |left, right| self.inkwell.build_int_sub(left, right, ""));
-        if let Some(new) = difference.as_inst() {
-            // SAFETY: it is a live instruction, and the bridge checks its kind.
-            unsafe { ffi::passes_add_flags(new.raw(), flags) };
-        }
-        difference
+        flagged(
+            binary(left, right, |left, right| self.inkwell.build_int_sub(left, right, "")),
+            flags,
+        )
     }
 
     pub fn shift_left(&self, value: Value<'f>, bits: u64) -> Value<'f> {
@@ -116,6 +121,14 @@ impl<'f> Builder<'_, 'f> {
         let bits = value.ty().constant(bits as i64);
         binary(value, bits, |value, bits| self.inkwell.build_right_shift(value, bits, false, ""))
     }
+}
+
+fn flagged(built: Value<'_>, flags: Flags) -> Value<'_> {
+    if let Some(new) = built.as_inst() {
+        // SAFETY: it is a live instruction, and the bridge checks its kind.
+        unsafe { ffi::passes_add_flags(new.raw(), flags) };
+    }
+    built
 }
 
 fn binary<'f>(

@@ -101,7 +101,8 @@ impl<'e, 'f> Evolution<'e, 'f> {
     /// A number that it never exceeds, if it has at most 64 bits.
     pub fn greatest(&self, expr: Expr<'e>, sign: Sign) -> Option<i128> {
         // SAFETY: the expression is live.
-        let greatest = unsafe { ffi::passes_greatest(self.run(), expr.raw(), sign == Sign::Signed) };
+        let greatest =
+            unsafe { ffi::passes_greatest(self.run(), expr.raw(), sign == Sign::Signed) };
         self.constant(self.expr(greatest), sign)
     }
 

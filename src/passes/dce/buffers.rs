@@ -29,7 +29,10 @@ impl<'f> Buffers<'f> {
             }
             kind => matches!(kind, Kind::Alloca(_)),
         };
-        if is_local && f.setting.may_reshape_accesses() && let Some(Buffer { reads, writes }) = Buffer::at(f, object) {
+        if is_local
+            && f.setting.may_reshape_accesses()
+            && let Some(Buffer { reads, writes }) = Buffer::at(f, object)
+        {
             self.reads.extend(reads.into_iter().map(|read| (read, self.unread.len())));
             self.unread.push((object, writes));
         }

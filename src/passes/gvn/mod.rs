@@ -100,9 +100,9 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log<'_>) -> bool {
     analysis.live_instructions().for_each(|node| live.push(node));
     let mut plan = full::plan(&mut analysis, &live);
     let of_loads = copies.of_loads && f.setting.may_reshape_accesses();
-    let copies = pre::Copies { of_loads: of_loads && crate::knob("LPRE", 1.0) > 0.0, of_scalars: copies.of_scalars && crate::knob("SPRE", 1.0) > 0.0 };
+    let copies = pre::Copies { of_loads, ..copies };
     pre::plan(&mut analysis, &live, &mut plan, copies, log);
-    if f.setting.may_reshape_accesses() && crate::knob("GATHER", 1.0) > 0.0 {
+    if f.setting.may_reshape_accesses() {
         gather::plan(&mut analysis, &live, &mut plan);
     }
 

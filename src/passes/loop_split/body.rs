@@ -155,5 +155,6 @@ pub fn is_failure(exit: Block<'_>) -> bool {
         block.successors().first().copied().filter(|_| block.terminator().chooser().is_none())
     });
     let mut ends = way.take(MOST_STEPS_TO_TRAP).map(Block::terminator);
-    exit.instructions().any(|inst| inst.effects().is_terminator_or_pad && !inst.is_terminator()) || ends.any(|end| matches!(end.kind(), Kind::Unreachable))
+    exit.instructions().any(|inst| inst.effects().is_terminator_or_pad && !inst.is_terminator())
+        || ends.any(|end| matches!(end.kind(), Kind::Unreachable))
 }

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use super::body::Body;
 use super::claim::{Claim, Remainder};
 use super::plan::{Content, Extent, Length, Measure, Part, Plan, Stage};
-use super::{span, vectors};
 use super::survey::{Fold, Folding, Lap};
 use super::trips::{Exit, Trips};
-use crate::llvm::{Calculator, Evolution, Expr, Flags, Layout, Predicate, Sign, Type, Value};
+use super::{span, vectors};
+use crate::llvm::{Calculator, Evolution, Expr, Flags, Inst, Layout, Predicate, Sign, Type, Value};
 
 /// A plan with its bounds computed. It names no expression, and so outlasts edits.
 pub struct Schedule<'b, 'f> {
@@ -30,9 +30,20 @@ pub struct Schedule<'b, 'f> {
 
 pub struct Piece<'f> {
     pub folding: Folding<'f>,
+    pub places: Vec<Place<'f>>,
     pub extent: Extent,
     /// The last piece has none: it runs until the loop ends.
     pub bounds: Option<Bounds<'f>>,
+}
+
+/// The counter that stands for a remainder within one lap. Later passes can see that it does not
+/// wrap around, as they could not of the old counter less a multiple of the modulus.
+#[derive(Clone, Copy)]
+pub struct Place<'f> {
+    pub site: Inst<'f>,
+    pub first: Value<'f>,
+    pub step: i64,
+    pub flags: Flags,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +67,8 @@ impl<'f> Schedule<'_, 'f> {
     /// Each value that it will give a use.
     pub fn values_mut(&mut self) -> Vec<&mut Value<'f>> {
         let mut values = Vec::new();
-        for Piece { folding, bounds, .. } in &mut self.pieces {
+        for Piece { folding, places, bounds, .. } in &mut self.pieces {
+            values.extend(places.iter_mut().map(|place| &mut place.first));
             for (_, fold) in &mut folding.values {
                 match fold {
                     Fold::To(value) => values.push(value),
@@ -98,7 +110,7 @@ pub fn schedule<'b, 'e, 'f>(
     let is_long = scheduler.is_long(plan.fewest_trips);
     let Scheduler { pieces, unsettled, multiples, .. } = scheduler;
     // It also takes the long runs of a small modulus.
-    let is_short = multiples.is_empty() && !vectors::suit(body, &plan.whole) && crate::knob("FEW", 1.0) > 0.0;
+    let is_short = multiples.is_empty() && !vectors::suit(body, &plan.whole);
     let whole_extent = if is_short { Extent::Few } else { Extent::Many };
     Schedule { body, exit: plan.trips.exit(), pieces, is_long, whole_extent, unsettled }
 }
@@ -247,15 +259,7 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
         from: Value<'f>,
         to: Option<Value<'f>>,
     ) {
-        let mut folding = survey.folding;
-        for Lap { site, counter, remainder } in survey.laps {
-            let latest = self.multiples.iter().rfind(|(known, _)| *known == remainder);
-            let flags =
-                Flags::no_wrap_if(|sign| sign == Sign::Unsigned || remainder.sign == Sign::Signed);
-            folding
-                .values
-                .push((site, Fold::Difference([counter, latest.expect("it is claimed").1], flags)));
-        }
+        let places = survey.laps.into_iter().map(|lap| self.place(lap, from)).collect();
         let bounds = to.map(|to| {
             let (pace, total) = (self.pace(from, to), self.total);
             let exits_at_latch = self.trips.exit() == Some(Exit::Latch);
@@ -263,7 +267,17 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
             let ends_loop = exits_at_latch.then(|| c.compare(Predicate::Equal, to, total));
             Bounds { is_empty: c.compare(Predicate::Equal, from, to), pace, ends_loop }
         });
-        self.pieces.push(Piece { folding, extent, bounds });
+        self.pieces.push(Piece { folding: survey.folding, places, extent, bounds });
+    }
+
+    fn place(&mut self, Lap { site, remainder }: Lap<'e, 'f>, from: Value<'f>) -> Place<'f> {
+        let Remainder { counter, sign, .. } = remainder;
+        let latest = self.multiples.iter().rfind(|(known, _)| *known == remainder);
+        let (multiple, start) = (latest.expect("it is claimed").1, self.frozen(counter.start));
+        let c = self.calculator();
+        let first = c.sub(advance(&c, start, counter.step, from), multiple);
+        let flags = Flags::no_wrap_if(|asked| asked == Sign::Unsigned || sign == Sign::Signed);
+        Place { site, first, step: counter.step, flags }
     }
 
     fn pace(&mut self, from: Value<'f>, to: Value<'f>) -> Pace<'f> {

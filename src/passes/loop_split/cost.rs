@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::body::{Body, is_failure};
+use super::claim::Remainder;
 use super::conditions::{Conditions, Course};
 use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
@@ -26,7 +27,7 @@ const LEAST_FREQUENCY: f64 = 1.0 / 32.0;
 /// A counter or a remainder that comes round sooner may well do so often.
 const SHORTEST_LAP: i128 = 256;
 /// The share of each trip that a long part must save.
-const LEAST_GAIN: f64 = 0.15;
+const LEAST_GAIN: f64 = 0.3;
 /// How many trips an inner loop is taken to make.
 const INNER_TRIPS: usize = 8;
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.
@@ -68,50 +69,71 @@ pub fn is_worth_asking<'e>(conditions: &Conditions<'_, 'e, '_>, question: Questi
             condition.course != Course::Unproved || evolution.bits(condition.before.bound) >= 32
         }
         Question::WhichLap(remainder) => {
-            let is_short =
-                |modulus| modulus < SHORTEST_LAP * i128::from(remainder.counter.step.abs());
+            let Remainder { counter, modulus, sign, .. } = remainder;
+            let is_short = |modulus| modulus < SHORTEST_LAP * i128::from(counter.step.abs());
+            // A ring is entered anywhere, and gone round once. A counter from zero goes round often.
+            let is_ring = evolution.constant(counter.start, sign).is_none();
             conditions.guesser().wraps_once(remainder)
-                || !evolution.greatest(remainder.modulus, remainder.sign).is_some_and(is_short)
+                || is_ring && !evolution.greatest(modulus, sign).is_some_and(is_short)
         }
     }
 }
 
 /// The fewest trips for which the plan pays.
-pub fn weigh<'f>(
-    body: &Body<'f>,
-    plan: &Plan<'_, 'f>,
-) -> Result<u64, Obstacle<'f>> {
+pub fn weigh<'f>(body: &Body<'f>, plan: &Plan<'_, 'f>) -> Result<u64, Obstacle<'f>> {
     if plan.growth() > MOST_GROWTH {
         return Err(Obstacle::TooLarge);
     }
-    let lanes = |survey| if vectors::suit(body, survey) { LANES } else { 1.0 };
-    // What a trip of each long part costs, before and after.
-    let (mut costs, mut setup) = (Vec::new(), 0.0);
-    let whole_lanes = lanes(&plan.whole);
-    for part in plan.parts().into_iter().filter(|part| part.extent != Extent::Spare) {
-        setup += (PART_OVERHEAD + LAP_OVERHEAD * part.survey.laps.len().min(1)) as f64;
-        if part.extent != Extent::Many {
-            continue;
-        }
-        // The blocks that the part does without did not run in these trips before either.
-        let [old, new] = [&*plan.whole, &part.survey].map(|it| work(body, &part.survey, it));
-        let lanes = lanes(&part.survey);
-        let old = old + if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 };
-        costs.push((old / whole_lanes, new / lanes));
-        setup += if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
-    }
-    let gain = costs.iter().map(|(old, new)| old - new).sum::<f64>() / costs.len() as f64;
-    let trips = (setup / gain).ceil() as u64;
+    let parts = plan.parts();
+    let whole_lanes = lanes(body, &plan.whole);
+    let long_parts = parts.iter().filter(|part| part.extent == Extent::Many);
+    let trips: Vec<_> = long_parts.map(|part| Trip::of(body, plan, part, whole_lanes)).collect();
+
     // A part that does next to nothing saves a large share of that, which is no reason.
-    let most = costs.iter().map(|&(old, _)| old).fold(0.0, f64::max);
-    let has_reason = costs.iter().any(|&(old, new)| 2.0 * old >= most && old - new >= crate::knob("GAIN", LEAST_GAIN) * old);
-    if crate::knob("SHOW", 0.0) > 0.0 { eprintln!("{} {plan} {costs:?} setup {setup} trips {trips} lanes {whole_lanes}", body.header); }
-    let frees_inner_loop = |part: &Part<'_, 'f>| {
+    let heaviest = trips.iter().map(|trip| trip.before).fold(0.0, f64::max);
+    let saves_much =
+        |trip: &Trip| 2.0 * trip.before >= heaviest && trip.gain() >= LEAST_GAIN * trip.before;
+    let frees_inner_loop = |part: &&Part<'_, 'f>| {
         part.survey.folding.jumps.iter().any(|&(block, _)| body.nesting(block) > 0)
     };
-    let has_reason = has_reason || plan.parts().into_iter().any(frees_inner_loop);
-    let pays = has_reason && gain > 0.0 && trips <= *FEWEST_TRIPS.end();
-    pays.then(|| trips.max(*FEWEST_TRIPS.start())).ok_or(Obstacle::LittleGain)
+    let has_reason = trips.iter().any(saves_much) || parts.iter().any(frees_inner_loop);
+
+    let bounds = parts
+        .iter()
+        .filter(|part| part.extent != Extent::Spare)
+        .map(|part| PART_OVERHEAD + if part.survey.laps.is_empty() { 0 } else { LAP_OVERHEAD });
+    let setup = bounds.sum::<usize>() as f64 + trips.iter().map(|trip| trip.setup).sum::<f64>();
+    let gain = trips.iter().map(Trip::gain).sum::<f64>() / trips.len() as f64;
+    let fewest = ((setup / gain).ceil() as u64).max(*FEWEST_TRIPS.start());
+    let pays = has_reason && gain > 0.0 && FEWEST_TRIPS.contains(&fewest);
+    pays.then_some(fewest).ok_or(Obstacle::LittleGain)
+}
+
+/// What one trip of a long part costs, in instructions.
+struct Trip {
+    before: f64,
+    after: f64,
+    /// What the part costs once, for being a vector loop.
+    setup: f64,
+}
+
+impl Trip {
+    fn of<'f>(body: &Body<'f>, plan: &Plan<'_, 'f>, part: &Part<'_, 'f>, whole_lanes: f64) -> Self {
+        // The blocks that the part does without did not run in these trips before either.
+        let [old, new] = [&*plan.whole, &part.survey].map(|it| work(body, &part.survey, it));
+        let tests = if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 };
+        let lanes = lanes(body, &part.survey);
+        let setup = if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
+        Self { before: (old + tests) / whole_lanes, after: new / lanes, setup }
+    }
+
+    fn gain(&self) -> f64 {
+        self.before - self.after
+    }
+}
+
+fn lanes<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>) -> f64 {
+    if vectors::suit(body, survey) { LANES } else { 1.0 }
 }
 
 /// Whether the loop may run long and often enough. Block frequencies are costly, so this is last.
@@ -144,7 +166,8 @@ fn wide_tests<'f>(plan: &Plan<'_, 'f>, part: &Part<'_, 'f>) -> f64 {
 fn work<'f>(body: &Body<'f>, part: &Survey<'_, 'f>, survey: &Survey<'_, 'f>) -> f64 {
     let run = part.folding.blocks.iter().flat_map(|block| block.instructions());
     let needed = run.filter(|inst| survey.needed.contains_key(inst));
-    let cost = |inst: Inst<'f>| price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32);
+    let cost =
+        |inst: Inst<'f>| price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32);
     needed.map(cost).sum::<usize>() as f64
 }
 

@@ -15,12 +15,12 @@
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::bounds::{Bounds, Pace, Piece, Schedule};
+use super::bounds::{Bounds, Pace, Piece, Place, Schedule};
 use super::marks::{self, MOSTLY, Profile, SELDOM};
 use super::plan::Extent;
 use super::survey::{Fold, Folding};
 use super::trips::Exit;
-use crate::llvm::{Block, Code, Copies, Function, Inst, Kind, Phi, Predicate, Use, Value};
+use crate::llvm::{Block, Code, Copies, Flags, Function, Inst, Kind, Phi, Predicate, Use, Value};
 use crate::support::removable::erase_unused;
 
 pub fn apply<'f>(f: &mut Function<'f>, mut schedules: Vec<Schedule<'_, 'f>>) {
@@ -113,22 +113,38 @@ impl<'f> Chain<'_, 'f> {
         for (number, piece) in (1..).zip(&self.schedule.pieces) {
             gates.push(gate.block);
             let copies = self.copy(&piece.folding, &gate, number);
+            let entry = gate.block;
             match piece.bounds {
                 Some(bounds) => gate = self.bound(piece, bounds, &copies, &gate, number),
                 None => self.finish(piece, &copies),
+            }
+            for &Place { site, first, step, flags } in &piece.places {
+                let header = copies.block(self.body.header);
+                let (place, _) = self.add_counter(header, entry, first, step, flags);
+                self.f.code.replace_uses(copies.inst(site), place);
             }
         }
         gates
     }
 
     /// Returns a block that sends a short run to the loop as it was, and any other to `first_gate`.
-    fn bypass(&mut self, preheader: Block<'f>, is_long: Value<'f>, first_gate: Block<'f>) -> Block<'f> {
+    fn bypass(
+        &mut self,
+        preheader: Block<'f>,
+        is_long: Value<'f>,
+        first_gate: Block<'f>,
+    ) -> Block<'f> {
         let body = self.body;
         let values = body.header.phis().map(|phi| phi.value_from(preheader)).collect();
         let gate = Gate { block: self.block("choice"), values };
         let whole = Folding { blocks: body.blocks.clone(), ..Folding::default() };
         let copies = self.copy(&whole, &gate, self.schedule.pieces.len() + 1);
-        marks::mark(&mut self.f.code, copies.block(body.latch).terminator(), body, self.schedule.whole_extent);
+        marks::mark(
+            &mut self.f.code,
+            copies.block(body.latch).terminator(),
+            body,
+            self.schedule.whole_extent,
+        );
         self.f.fork(gate.block, is_long, first_gate);
         if self.profile.is_some() {
             self.f.code.set_branch_weights(gate.block, MOSTLY);
@@ -181,7 +197,9 @@ impl<'f> Chain<'_, 'f> {
         gate: &Gate<'f>,
         number: usize,
     ) -> Gate<'f> {
-        let done = self.reaches_latch(piece).then(|| self.end_early(piece, bounds, copies, number));
+        let done = self
+            .reaches_latch(piece)
+            .then(|| self.end_early(piece, bounds, copies, gate.block, number));
         let next = self.block(&format!("part{}", number + 1));
         let mut arrivals = Vec::new();
         let odds = |pieces: &[Piece<'f>]| {
@@ -239,6 +257,7 @@ impl<'f> Chain<'_, 'f> {
         piece: &Piece<'f>,
         bounds: Bounds<'f>,
         copies: &Copies<'f>,
+        gate: Block<'f>,
         number: usize,
     ) -> Done<'f> {
         let body = self.body;
@@ -265,7 +284,7 @@ impl<'f> Chain<'_, 'f> {
         if piece.extent == Extent::One {
             self.f.lead_to(latch, done);
         } else {
-            let is_last = self.is_last_trip(bounds.pace, copies, header, latch);
+            let is_last = self.is_last_trip(bounds.pace, copies, gate, latch);
             self.f.fork(latch, is_last, done);
             self.describe(piece, latch, latch, done);
         }
@@ -276,26 +295,45 @@ impl<'f> Chain<'_, 'f> {
         &mut self,
         pace: Pace<'f>,
         copies: &Copies<'f>,
-        header: Block<'f>,
+        gate: Block<'f>,
         latch: Block<'f>,
     ) -> Value<'f> {
-        let code = &mut self.f.code;
         let (now, stop) = match pace {
             Pace::Until { pacer, stop } => (copies.value(pacer), stop),
             Pace::Countdown(trips) => {
-                let entries = header.phis().next().expect("the loop has a counter").incoming();
-                let left = code.add_phi(header, trips.ty(), 2);
-                let next = code
-                    .before(latch.terminator())
-                    .calculator()
-                    .add(left.into(), trips.ty().constant(-1));
-                for (from, _) in entries {
-                    code.add_incoming(left, from, if from == latch { next } else { trips });
-                }
-                (next, trips.ty().zero())
+                let header = copies.block(self.body.header);
+                let (_, left) = self.add_counter(header, gate, trips, -1, Flags::default());
+                (left, trips.ty().zero())
             }
         };
-        code.before(latch.terminator()).calculator().compare(Predicate::Equal, now, stop)
+        self.f.code.before(latch.terminator()).calculator().compare(Predicate::Equal, now, stop)
+    }
+
+    /// A new counter of a part: its value in this trip, and in the next if there is one.
+    fn add_counter(
+        &mut self,
+        header: Block<'f>,
+        gate: Block<'f>,
+        first: Value<'f>,
+        step: i64,
+        flags: Flags,
+    ) -> (Value<'f>, Value<'f>) {
+        let code = &mut self.f.code;
+        let entries = header.phis().next().expect("the loop has a counter").incoming();
+        let (counter, stride) =
+            (code.add_phi(header, first.ty(), 2), first.ty().constant(step.abs()));
+        let mut next = first;
+        for (from, _) in entries {
+            if from != gate {
+                let b = code.before(from.terminator());
+                next = match step > 0 {
+                    true => b.sum(counter.into(), stride, flags),
+                    false => b.difference(counter.into(), stride, flags),
+                };
+            }
+            code.add_incoming(counter, from, if from == gate { first } else { next });
+        }
+        (counter.into(), next)
     }
 
     /// The last part keeps the loop's own exits.

@@ -213,7 +213,9 @@ impl Splitter<'_> {
         let mut planner = Planner::new(conditions, library, sites, self.mode);
         match self.mode {
             Mode::Half => planner.halves(),
-            Mode::Force => planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| 0)),
+            Mode::Force => {
+                planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| 0))
+            }
             Mode::WhereItPays => {
                 trips.count.ok_or(Obstacle::NoCount)?;
                 let plan = planner.finest(|plan| {

@@ -94,7 +94,7 @@ impl<'f> Sites<'f> {
         let main_exit = main_exit(body, &f.flow, |branch| counted.contains(&branch));
         let stays = |inst: Inst<'f>| {
             let block = inst.block();
-            let is_trap = |exit: Block<'f>| if crate::knob("TRAPS", 0.0) > 0.0 { super::body::is_failure(exit) } else { matches!(exit.terminator().kind(), Kind::Unreachable) };
+            let is_trap = |exit: Block<'f>| matches!(exit.terminator().kind(), Kind::Unreachable);
             let is_left_out =
                 || search == Search::WithoutExits && !body.exits_of(block).all(is_trap);
             inst.is_terminator()

@@ -46,10 +46,9 @@ pub enum Question<'e> {
     WhichLap(Remainder<'e>),
 }
 
-/// A remainder that does not wrap around. Its fold awaits the multiple of the modulus.
+/// A remainder that does not wrap around. It becomes a counter of its own.
 pub struct Lap<'e, 'f> {
     pub site: Inst<'f>,
-    pub counter: Value<'f>,
     pub remainder: Remainder<'e>,
 }
 
@@ -255,7 +254,7 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
         let is_it =
             |claim: &Claim<'e>| matches!(claim, Claim::OneLap(claimed) if *claimed == remainder);
         if self.premises.is_some_and(|premises| premises.claims.iter().any(is_it)) {
-            self.survey.laps.push(Lap { site, counter: operands[0], remainder });
+            self.survey.laps.push(Lap { site, remainder });
         } else {
             self.questions.push((site, Question::WhichLap(remainder)));
         }

@@ -17,7 +17,9 @@ pub fn suit<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
     // A branch that goes the same way in every trip can be taken out of the loop.
     let mut changing: FxHashSet<Value<'f>> = body.header.phis().map(Value::from).collect();
     for inst in survey.instructions() {
-        if !inst.is_movable() && !inst.is_terminator() || survey.needed[&inst].iter().any(|input| changing.contains(input)) {
+        if !inst.is_movable() && !inst.is_terminator()
+            || survey.needed[&inst].iter().any(|input| changing.contains(input))
+        {
             changing.insert(inst.into());
         }
     }
@@ -40,7 +42,9 @@ fn is_counter<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, phi: Phi<'f>) -> boo
         let (Some(before), None) = (changing.next(), changing.next()) else { return false };
         match before.kind() {
             _ if before == phi.into() => return true,
-            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_) => at = before,
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_) => {
+                at = before
+            }
             _ => return false,
         }
     }
@@ -51,22 +55,32 @@ pub fn is_opaque(inst: Inst<'_>) -> bool {
     inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
 }
 
-fn has_regular_addresses<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, counters: &[Phi<'f>]) -> bool {
+fn has_regular_addresses<'f>(
+    body: &Body<'f>,
+    survey: &Survey<'_, 'f>,
+    counters: &[Phi<'f>],
+) -> bool {
     let is_difference = |inst: Inst<'f>| {
-        let is_it = |&(site, fold): &(Inst<'f>, _)| site == inst && matches!(fold, Fold::Difference(..));
+        let is_it =
+            |&(site, fold): &(Inst<'f>, _)| site == inst && matches!(fold, Fold::Difference(..));
         survey.folding.values.iter().any(is_it) || survey.laps.iter().any(|lap| lap.site == inst)
     };
     let mut regular: FxHashSet<Inst<'f>> = counters.iter().map(|&phi| phi.into()).collect();
     for inst in survey.instructions() {
         use BinaryOp::{Add, And, Mul, Or, ShiftLeft, Sub};
-        let is_regular = |&value: &Value<'f>| body.definition(value).is_none_or(|it| regular.contains(&it));
+        let is_regular =
+            |&value: &Value<'f>| body.definition(value).is_none_or(|it| regular.contains(&it));
         let inputs = &survey.needed[&inst];
         match inst.kind() {
-            Kind::Load(_) | Kind::Store(_) if !inputs.last().is_some_and(is_regular) => return false,
+            Kind::Load(_) | Kind::Store(_) if !inputs.last().is_some_and(is_regular) => {
+                return false;
+            }
             _ if !inputs.iter().all(is_regular) => {}
             // The vectoriser tests at run time that a constant mask does not wrap.
             Kind::Binary(And) if !inputs[1].is_constant() && !is_difference(inst) => {}
-            Kind::Binary(Add | And | Mul | Or | ShiftLeft | Sub) | Kind::Cast(..) | Kind::Gep(_) => {
+            Kind::Binary(Add | And | Mul | Or | ShiftLeft | Sub)
+            | Kind::Cast(..)
+            | Kind::Gep(_) => {
                 regular.insert(inst);
             }
             _ if is_difference(inst) => _ = regular.insert(inst),
@@ -81,7 +95,10 @@ fn has_regular_addresses<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, counters:
 fn is_recurrence<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, phi: Phi<'f>) -> bool {
     let mut dependent = FxHashSet::from_iter([Value::from(phi)]);
     let mut is_stored = false;
-    for inst in survey.instructions().filter(|inst| inst.block() != body.header || !matches!(inst.kind(), Kind::Phi(_))) {
+    for inst in survey
+        .instructions()
+        .filter(|inst| inst.block() != body.header || !matches!(inst.kind(), Kind::Phi(_)))
+    {
         if survey.needed[&inst].iter().any(|input| dependent.contains(input)) {
             dependent.insert(inst.into());
             is_stored |= inst.effects().writes;

@@ -27,7 +27,8 @@ pub fn note<'f>(plan: &Plan<'f>, leaders: &[usize], demands: &mut [Demands<'f>])
             if let Some(from) = from {
                 let last = last_write(&demands[from], copy.transfer.inst(Side::Source));
                 let size = plan.partitions[from].span.size();
-                let is_store = |it: Touch<'f>| it.user.as_access().is_some() && it.span.size() == size;
+                let is_store =
+                    |it: Touch<'f>| it.user.as_access().is_some() && it.span.size() == size;
                 demands[leaders[from]].is_copied_out |= !last.is_some_and(is_store);
             }
         }

@@ -39,7 +39,9 @@ impl fmt::Display for Reason {
             Self::Choice => "it is reached through a choice of pointers that cannot be unfolded",
             Self::CopiedOnly => "it is only copied, and fits no register",
             Self::Escapes => "its address escapes",
-            Self::PassesThrough => "it passes bytes from one copy to another, and some may be poison",
+            Self::PassesThrough => {
+                "it passes bytes from one copy to another, and some may be poison"
+            }
             Self::Readers => "its address goes to something that reads or compares it",
             Self::Sanitizer => "a sanitizer is to see its accesses as they are",
             Self::Size => "it, or an access to it, has no usable size",

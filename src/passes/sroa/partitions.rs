@@ -11,6 +11,8 @@ use super::uses::{Role, Slice, Uses};
 
 /// A longer `memset` or copy is cut where other uses ask for it, but asks for no cut itself.
 const MAX_REGISTER_COPY: u64 = 16;
+/// A wider integer is cut wherever a part of it is written.
+const MAX_WHOLE_INTEGER: u64 = 8;
 /// The budgets for passing cuts along copies: sweeps over them, and new cuts for each slice. Copies
 /// that shift bytes round a cycle would otherwise cut at every byte.
 const MAX_SWEEPS: usize = 8;
@@ -226,7 +228,8 @@ impl Cuts {
             uses.slices.iter().filter(wanted).map(|slice| slice.span)
         };
         let used = Span::merge(spans(|_| true));
-        let rigid = Span::merge(spans(|slice| !slice.role.can_be_cut()).chain(whole_integers(uses)));
+        let rigid =
+            Span::merge(spans(|slice| !slice.role.can_be_cut()).chain(whole_integers(uses)));
         let edges = spans(|slice| !is_long_bulk(slice)).chain(used.iter().copied());
         let offsets = edges
             .flat_map(|span| [span.start, span.end])
@@ -258,7 +261,6 @@ fn whole_integers(uses: &Uses<'_>) -> Vec<Span> {
             None => return Vec::new(),
         }
     }
-    if crate::knob("WHOLE", 1.0) == 0.0 { return Vec::new(); }
     stored.sort_unstable();
     read.sort_unstable();
     read.dedup();
@@ -267,7 +269,11 @@ fn whole_integers(uses: &Uses<'_>) -> Vec<Span> {
         let first = read.partition_point(|span| span.start < run.start);
         read[first] == *run && read.get(first + 1).is_none_or(|next| next.start >= run.end)
     };
-    runs.into_iter().filter(|run| is_one_read(run) && run.size() <= 8 && stored.binary_search(run).is_ok()).collect()
+    runs.into_iter()
+        .filter(|run| {
+            is_one_read(run) && run.size() <= MAX_WHOLE_INTEGER && stored.binary_search(run).is_ok()
+        })
+        .collect()
 }
 
 fn is_long_bulk(slice: &Slice<'_>) -> bool {

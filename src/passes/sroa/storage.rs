@@ -120,7 +120,7 @@ impl<'f> Class<'_, 'f> {
     fn keeping_bytes_apart(&self, storage: Storage<'f>) -> Result<Storage<'f>, Reason> {
         let Storage::Register(ty) = storage else { return Ok(storage) };
         let passes_through = self.demands.is_copied_in && self.demands.is_copied_out;
-        if !passes_through || ty.scalar().is_pointer() && crate::knob("APART", 2.0) < 4.0 || self.layout.bits(ty.scalar()) <= 8 {
+        if !passes_through || ty.scalar().is_pointer() || self.layout.bits(ty.scalar()) <= 8 {
             Ok(storage)
         } else if ty.is_vector() && self.size <= MAX_LANES {
             Ok(Storage::Register(self.layout.int(1).vector(self.size as u32)))

@@ -102,7 +102,11 @@ impl<'f> Uses<'f> {
     }
 
     /// Refuses an alloca that is written at unknown offsets.
-    pub fn with_known_writers(mut self, setting: Setting, log: &Log<'_>) -> Result<Self, Obstacle<'f>> {
+    pub fn with_known_writers(
+        mut self,
+        setting: Setting,
+        log: &Log<'_>,
+    ) -> Result<Self, Obstacle<'f>> {
         if setting.may_reshape_accesses() {
             self.confine_indices(log);
         }

@@ -60,7 +60,11 @@ impl Toolchain {
     }
 
     /// The same, with all that a sanitizer has to say kept apart from what the program prints.
-    pub fn execute_sanitized(&self, program: &Program, time: Duration) -> Result<(Finished, String)> {
+    pub fn execute_sanitized(
+        &self,
+        program: &Program,
+        time: Duration,
+    ) -> Result<(Finished, String)> {
         let logs = tempfile::tempdir()?;
         let options = format!("{SANITIZER_OPTIONS}:log_path=\"{}/log\"", logs.path().display());
         let run = self.execute_with(program, time, &options)?;

@@ -175,7 +175,9 @@ impl Numbering<'_, '_, '_> {
         let blocks = &body.order[outermost.first..=outermost.last];
         let top = body.blocks[outermost.header].top;
         let size = body.blocks[body.order[outermost.last]].terminator.index() - top.index();
-        if visits <= MAX_SWEEPS * size.max(SMALL_NEST) || self.analysis.memory.is_closed(outermost.header) {
+        if visits <= MAX_SWEEPS * size.max(SMALL_NEST)
+            || self.analysis.memory.is_closed(outermost.header)
+        {
             return false;
         }
         self.analysis.f.remarks.missed("Budget", body.nodes[top].inst(), || {

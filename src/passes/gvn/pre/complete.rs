@@ -111,7 +111,7 @@ impl Planner<'_, '_, '_> {
         let is_latch =
             self.attempt.licence == Licence::RarelyChanged && body.edges[entry.edge].retreats;
         let anticipation = match body.outgoing(end.block).len() {
-            _ if self.attempt.joins.len() > crate::knob("RISE", MAX_RISE as f64) as usize => return Err(Obstacle::Absent),
+            _ if self.attempt.joins.len() > MAX_RISE => return Err(Obstacle::Absent),
             1 => anticipation,
             _ if is_latch => anticipation.min(Anticipation::UnlessStopped),
             _ => return Err(Obstacle::Absent),
@@ -169,6 +169,12 @@ impl Planner<'_, '_, '_> {
         }
         if matches!(info.op, Op::Load(_)) && !self.copies.of_loads {
             return Err(Obstacle::Disabled);
+        }
+        // A select that needs its comparison copied too saves less than the register that it takes.
+        let enters_loop = self.analysis.body.has_retreating_edge(self.analysis.body.edges[edge].to);
+        let is_compare = matches!(info.value.kind(), Kind::Compare(_));
+        if is_compare && self.attempt.licence == Licence::Plain && !enters_loop {
+            return Err(Obstacle::BelongsWithUser);
         }
         if info.inst().may_stop() || is_speculative && !info.inst().is_speculatable() {
             return Err(Obstacle::MayTrap);

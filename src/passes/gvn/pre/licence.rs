@@ -79,7 +79,7 @@ impl Planner<'_, '_, '_> {
         } else {
             Some(Licence::SeveralCopies)
         };
-        licence.filter(|&it| is_large() && crate::knob(["", "SEV", "CARRY", "RARE"][it as usize], 1.0) > 0.0).unwrap_or(Licence::Plain)
+        licence.filter(|_| is_large()).unwrap_or(Licence::Plain)
     }
 
     pub(super) fn inherits_licence(&self, node: NodeId, join: BlockId) -> bool {

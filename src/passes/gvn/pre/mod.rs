@@ -157,7 +157,6 @@ impl Planner<'_, '_, '_> {
         let is_kind = match info.op {
             // No other block can have what is made of this one's own values.
             Op::Pure(_) | Op::Reader(_) => {
-                crate::knob("SCALAR", 1.0) > 0.0 &&
                 analysis.terms.born(analysis.term(node)) <= analysis.body.blocks[info.block].top
             }
             Op::Load(_) => {

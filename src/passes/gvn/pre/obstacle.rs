@@ -47,7 +47,9 @@ impl Obstacle {
             }
             Self::OnLoopEdge => ("LoopEdge", "a copy would run on every trip round the loop"),
             Self::TooManyCopies => ("OperandCopies", "its operands would need copies too"),
-            Self::Disabled => ("Disabled", "a parameter or a sanitizer forbids the copy that it needs"),
+            Self::Disabled => {
+                ("Disabled", "a parameter or a sanitizer forbids the copy that it needs")
+            }
             Self::BelongsWithUser => {
                 ("BelongsWithUser", "it is cheaper beside its user than in a phi")
             }

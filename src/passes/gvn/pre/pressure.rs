@@ -19,7 +19,11 @@ pub enum Class {
 
 impl Class {
     pub fn of(ty: Type<'_>) -> Self {
-        if ty.is_int() || ty.is_pointer() || ty.is_aggregate() { Self::General } else { Self::Vector }
+        if ty.is_int() || ty.is_pointer() || ty.is_aggregate() {
+            Self::General
+        } else {
+            Self::Vector
+        }
     }
 }
 

@@ -10,6 +10,13 @@ use crate::llvm::{BinaryOp, BlockId};
 use crate::passes::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
 use crate::passes::gvn::plan::{Recipe, Step};
 
+/// Arithmetic is kept only with so many registers to spare, since a spill costs more than it saves.
+/// A load is kept with so many too few, since a spill only brings it back.
+const MARGIN: i32 = 4;
+
+/// A load that needs fewer phis than this is kept however many values are live.
+const NEAR: usize = 12;
+
 /// Copies on several edges, or on a path round a loop, may run this often for each run that they
 /// spare.
 const MOST_RECOMPUTED: f64 = 0.55;
@@ -100,14 +107,17 @@ impl Planner<'_, '_, '_> {
 
     /// Whether a value should be kept in a register from the top of a block on.
     pub(super) fn has_room(&self, node: NodeId, block: BlockId) -> bool {
-        let ty = self.analysis.body.nodes[node].value.ty();
-        let is_load = self.analysis.body.is_load(node);
-        let spare = if is_load { crate::knob("LSPARE", 4.0) } else { crate::knob("SSPARE", 4.0) };
-        let live = || self.pressure.get_or_init(|| pressure::estimate(self.analysis, self.live))[block];
-        self.live.len() <= crate::knob("SMALL", SMALL as f64) as usize
+        let (analysis, is_load) = (&*self.analysis, self.analysis.body.is_load(node));
+        let is_free = || {
+            let ty = analysis.body.nodes[node].value.ty();
+            let live = self.pressure.get_or_init(|| pressure::estimate(analysis, self.live))[block];
+            let registers = analysis.f.library.register_count(ty) as i32;
+            live[Class::of(ty) as usize] <= registers + if is_load { MARGIN } else { -MARGIN }
+        };
+        self.live.len() <= SMALL
             || self.weight(node) == SLOW
-            || is_load && self.attempt.steps.len() < crate::knob("LJ", 0.0) as usize
-            || f64::from(live()[Class::of(ty) as usize]) <= f64::from(self.analysis.f.library.register_count(ty)) + spare
+            || is_load && self.attempt.steps.len() < NEAR
+            || is_free()
     }
 
     /// An address folds into its access and a comparison into its branch, unless a phi is between.

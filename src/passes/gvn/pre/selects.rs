@@ -19,7 +19,6 @@ impl Planner<'_, '_, '_> {
     /// The select on which a load's address depends. Below the address only forms are searched,
     /// since they are few.
     pub(super) fn select_behind(&self, load: NodeId) -> Option<NodeId> {
-        if crate::knob("SEL", 1.0) == 0.0 { return None; }
         self.select_in(self.analysis.body.inputs_of(load)[0], 0)
     }
 

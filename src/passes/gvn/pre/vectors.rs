@@ -22,7 +22,8 @@ impl Planner<'_, '_, '_> {
         let is_load_in_loop = |&source: &NodeId| {
             !analysis.is_planned(source) && body.is_load(source) && loop_of(source) == loop_of(node)
         };
-        let has_only_its_exit = |header| self.hurdles.get_or_init(|| hurdles(analysis))[header] == 1;
+        let has_only_its_exit =
+            |header| self.hurdles.get_or_init(|| hurdles(analysis))[header] == 1;
         body.is_load(node)
             && web.sources.iter().any(is_load_in_loop)
             && loop_of(node).is_some_and(has_only_its_exit)

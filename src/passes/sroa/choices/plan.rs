@@ -117,7 +117,8 @@ impl<'f> Planner<'_, 'f> {
         if offset.variable.is_some() {
             return self.resolve_index((base, offset), site);
         }
-        if let (Some(load), Kind::Select(_), 0) = (self.access.as_load(), base.kind(), offset.constant)
+        if let (Some(load), Kind::Select(_), 0) =
+            (self.access.as_load(), base.kind(), offset.constant)
             && !site.is_certain
             && let Some(earlier) = earlier_load(load, base, site.before)
         {
