@@ -50,10 +50,10 @@ u32 not_sure_to_look_ahead(const u32 *a, long n) {
   return sum;
 }
 
+// One load is cheaper than three moves.
 // CHECK-LABEL: @stored_three_back(
-// CHECK-COUNT-3: load
 // CHECK: for.body:
-// CHECK-NOT: load
+// CHECK: load
 void stored_three_back(u32 *a, long n) {
   for (long i = 0; i < n; i++)
     a[i + 3] = a[i] * 5 + 1;

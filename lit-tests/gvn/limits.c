@@ -37,7 +37,7 @@ int far_apart(int *restrict p, volatile int *other) {
 #define PASS_ON(n) { int old = r##n; r##n = carry; carry = old; }
 int shift_register(int x, int trips) {
   FIFTY(ZERO, 1)
-  // CHECK-DAG: a loop was not stable after 32 sweeps
+  // CHECK-DAG: a loop took too many sweeps to settle
   while (trips--) {
     int carry = x;
     FIFTY(PASS_ON, 1)

@@ -9,7 +9,12 @@ declare void @use(i32)
 ; CHECK: phi i32
 define i32 @in_an_operand(i1 %c, i32 %x, i32 %y) {
 entry:
-  br i1 %c, label %left, label %join
+  br i1 %c, label %left, label %right
+right:
+  %s = icmp ult i32 %x, %y
+  %wide = sext i1 %s to i32
+  call void @use(i32 %wide)
+  br label %join
 left:
   %t = icmp samesign ult i32 %x, %y
   %a = zext i1 %t to i32

@@ -64,6 +64,7 @@ struct Ledger {
     for (; i < n; i++) {
       out[i] = i < cut ? early[i] * 3 : late[i - cut] + 1;
       audit(out[i]);
+      level += (i < cut ? n : cut) / (i < cut ? 1 : n) - (i < cut ? n : 0);
       level = (level + (out[i] & 255)) / 2;
     }
   } catch (Overdrawn) {

@@ -11,7 +11,7 @@
 // CHECK-NOT: split the loop into
 
 void use(int);
-#define ONE for (int i = 0; i < n; i++) use(i < k ? i : 0), use(i < k ? i : 1), use(i);
+#define ONE for (int i = 0; i < n; i++) use((i < k ? i : 0) + (i < k ? n : 1) + (i < k ? 2 : i));
 #define FOUR(x) x x x x
 
 void row(int k, int n) { FOUR(FOUR(FOUR(FOUR(ONE)))) }

@@ -1,9 +1,10 @@
 // RUN: clang -O2 -Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm %s -o - \
 // RUN:   | opt -passes='sroa,simplifycfg,loop(loop-rotate),instcombine<no-verify-fixpoint>' -o %t.bc
-// RUN: %opt -passes=my-loop-split -S %t.bc -o %t.ll
+// RUN: %opt -passes='my-loop-split<force>' -S %t.bc -o %t.ll
 // RUN: FileCheck %s --implicit-check-not='call void @' < %t.ll
 // RUN: lli %t.bc > %t.expected
 // RUN: lli %t.ll | diff - %t.expected
+// RUN: %opt -passes=my-loop-split %t.bc | lli | diff - %t.expected
 
 // Each part keeps only the calls that its trips can make. Every call is listed.
 

@@ -67,6 +67,9 @@ exit:
 ; CHECK: urem i32 {{.*}}, [[SAFE]]
 ; CHECK: loop.1:
 ; CHECK-NOT: urem
+; CHECK: loop.part2:
+; CHECK: loop.2:
+; CHECK-NOT: urem
 ; CHECK: loop.3:
 ; CHECK: urem i32 %x.3, %k
 define void @remainder(i32 noundef %k, i32 %n, i32 noundef %head) {

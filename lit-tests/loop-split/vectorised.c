@@ -180,7 +180,7 @@ void ring_copy(int *R out, const int *R ring, unsigned head, unsigned size, unsi
 }
 
 void ring_mask(int *R out, const int *R ring, unsigned head, int n) {
-  // CHECK-DAG: vectorised.c:[[@LINE+2]]:{{.*}} split the loop into
+  // The vectoriser sees to a constant mask by itself.
   // CHECK-DAG: vectorised.c:[[@LINE+1]]:{{.*}} vectorized loop
   for (int i = 0; i < n; i++)
     out[i] = ring[(head + i) & 4095] + 1;

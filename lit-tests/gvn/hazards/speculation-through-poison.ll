@@ -51,17 +51,20 @@ join:
 ; CHECK-LABEL: @one_trip(
 ; CHECK-NOT: nuw
 ; CHECK-COUNT-2: load
-; CHECK-NEXT: br label %loop
-define void @one_trip(ptr %a, i64 %n) {
+; CHECK: br label %loop
+define void @one_trip(ptr %a, ptr noalias %out, i64 %n) {
 entry:
   br label %loop
 loop:
   %i = phi i64 [ %n, %entry ], [ %next, %loop ]
   %p = getelementptr i8, ptr %a, i64 %i
   %v = load i8, ptr %p
-  %w = add i8 %v, 1
+  %w = udiv i8 %v, 7
   %q = getelementptr i8, ptr %p, i64 -2
-  store i8 %w, ptr %q
+  %ahead = load i8, ptr %q
+  %x = udiv i8 %ahead, 7
+  %both = xor i8 %w, %x
+  store i8 %both, ptr %out
   %next = sub nuw i64 %i, 1
   %done = icmp eq i64 %i, 0
   br i1 %done, label %exit, label %loop

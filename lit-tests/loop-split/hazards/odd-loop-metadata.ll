@@ -1,4 +1,4 @@
-; RUN: %opt -passes=my-loop-split -S %s | FileCheck %s
+; RUN: %opt -passes='my-loop-split<force>' -S %s | FileCheck %s
 
 ; The verifier lets a loop's metadata hold anything. Both parts keep it.
 

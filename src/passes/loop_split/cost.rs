@@ -27,7 +27,7 @@ const LEAST_FREQUENCY: f64 = 1.0 / 32.0;
 /// A counter or a remainder that comes round sooner may well do so often.
 const SHORTEST_LAP: i128 = 256;
 /// The share of each trip that a long part must save.
-const LEAST_GAIN: f64 = 0.3;
+const LEAST_GAIN: f64 = 0.25;
 /// How many trips an inner loop is taken to make.
 const INNER_TRIPS: usize = 8;
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.
