@@ -36,13 +36,13 @@ int far_apart(int *restrict p, volatile int *other) {
 #define ZERO(n) int r##n = 0;
 #define PASS_ON(n) { int old = r##n; r##n = carry; carry = old; }
 int shift_register(int x, int trips) {
-  FIFTY(ZERO, 1)
+  FIFTY(ZERO, 1) FIFTY(ZERO, 2) FIFTY(ZERO, 3)
   // CHECK-DAG: a loop took too many sweeps to settle
   while (trips--) {
     int carry = x;
-    FIFTY(PASS_ON, 1)
+    FIFTY(PASS_ON, 1) FIFTY(PASS_ON, 2) FIFTY(PASS_ON, 3)
   }
-  return r159;
+  return r359;
 }
 
 // There is no limit on the joins between a value and its sources.
@@ -59,6 +59,6 @@ int many_joins(int c, int x, int y) {
 
 int main(void) {
   int cell;
-  return crowded(0, 6, 3) != 16 || far_apart(&cell, &port) != 7 || shift_register(9, 49) != 0 ||
-         shift_register(9, 50) != 9 || many_joins(1, 4, 5) != 20;
+  return crowded(0, 6, 3) != 16 || far_apart(&cell, &port) != 7 || shift_register(9, 149) != 0 ||
+         shift_register(9, 150) != 9 || many_joins(1, 4, 5) != 20;
 }

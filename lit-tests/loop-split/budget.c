@@ -10,8 +10,8 @@
 // CHECK: budget of questions to ScalarEvolution is spent
 // CHECK-NOT: split the loop into
 
-void use(int);
-#define ONE for (int i = 0; i < n; i++) use((i < k ? i : 0) + (i < k ? n : 1) + (i < k ? 2 : i));
+extern int out[];
+#define ONE for (int i = 0; i < n; i++) if (i < k) out[i] = i * n; else out[i + 1] ^= i;
 #define FOUR(x) x x x x
 
 void row(int k, int n) { FOUR(FOUR(FOUR(FOUR(ONE)))) }

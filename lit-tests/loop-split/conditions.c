@@ -100,12 +100,13 @@ int constants(int k, int n) {
 }
 
 // CHECK-LABEL: @cases(
-// CHECK: switch
-// CHECK-DAG: call void @low
-// CHECK-DAG: call void @middle
-// CHECK-DAG: call void @always
-// CHECK: .2:
 // CHECK-NOT: switch
+// CHECK: call void @low
+// CHECK: .2:
+// CHECK: call void @always
+// CHECK: .3:
+// CHECK: call void @middle
+// CHECK: .4:
 // CHECK: call void @always
 int cases(int k, int n) {
   for (int i = 0; i < n; i++)
@@ -156,7 +157,7 @@ int no_point(int k, int n) {
   for (int i = 0; i < n; i++) {
     if (i * i < k)
       low(i);
-    if (i % 3)
+    if (trace % 3)
       middle(i);
     if (i < (int)(trace & 15))
       high(i);

@@ -35,7 +35,7 @@ void key(int k, int n) {
     out[i] ^= in[i % (k + 1)];
 }
 
-// LOG: @search: the loop at %for.body stays whole: it may leave early
+// LOG: @search: the loop at %land.rhs stays whole: it may leave early
 void search(int k, int n) {
   for (int i = 0; i < n && in[i] != k; i++)
     out[i] = i < k ? in[i] : in[i - k] * 3;

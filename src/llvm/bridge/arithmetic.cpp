@@ -88,7 +88,8 @@ LLVMValueRef passes_build_byte_swap(LLVMBuilderRef Builder,
 LLVMValueRef passes_build_first_lanes(LLVMBuilderRef Builder,
                                       LLVMValueRef Scalable, LLVMTypeRef Ty) {
   IRBuilder<> &B = *unwrap(Builder);
-  return wrap(B.CreateExtractVector(unwrap(Ty), unwrap(Scalable), B.getInt64(0)));
+  return wrap(
+      B.CreateExtractVector(unwrap(Ty), unwrap(Scalable), B.getInt64(0)));
 }
 
 LLVMValueRef passes_build_scale_up(LLVMBuilderRef Builder, LLVMValueRef Fixed,

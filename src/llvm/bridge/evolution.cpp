@@ -126,9 +126,9 @@ bool passes_is_non_negative(RunRef R, ExprRef Expr) {
 
 ExprRef passes_greatest(RunRef R, ExprRef Expr, bool IsSigned) {
   ScalarEvolution &SE = evolutionOf(R);
-  return wrapExpr(SE.getConstant(IsSigned
-                                     ? SE.getSignedRangeMax(unwrapExpr(Expr))
-                                     : SE.getUnsignedRangeMax(unwrapExpr(Expr))));
+  return wrapExpr(
+      SE.getConstant(IsSigned ? SE.getSignedRangeMax(unwrapExpr(Expr))
+                              : SE.getUnsignedRangeMax(unwrapExpr(Expr))));
 }
 
 ExprRef passes_last_trip(RunRef R, LLVMBasicBlockRef Header,

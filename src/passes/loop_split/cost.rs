@@ -9,8 +9,9 @@ use super::obstacle::Obstacle;
 use super::plan::{Extent, Part, Plan};
 use super::sites::Sites;
 use super::survey::{Question, Survey};
+use super::trips::{FEW, Trips};
 use super::{marks, vectors};
-use crate::llvm::{BinaryOp, Evolution, Inst, Kind, Setting};
+use crate::llvm::{BinaryOp, Block, Evolution, Inst, Kind, Setting, Sign};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
@@ -54,11 +55,35 @@ pub fn check_candidate<'f>(
     } else if marks::is_spoken_for(body) {
         Err(Obstacle::Hinted)
     } else {
-        // The count says nothing of how long such a loop runs.
-        let main_exit = sites.main_exit.ok_or(Obstacle::NoCount)?;
-        let leaves_early = |&block| block != main_exit && !body.exits_of(block).all(is_failure);
-        if body.blocks.iter().any(leaves_early) { Err(Obstacle::LeavesEarly) } else { Ok(()) }
+        sites.main_exit.ok_or(Obstacle::NoCount)?;
+        let is_on_data = |block| !sites.counted_exits.contains(&block);
+        if other_exits(body, sites).any(is_on_data) { Err(Obstacle::LeavesEarly) } else { Ok(()) }
     }
+}
+
+/// The count must say how long the loop runs, so any other exit must be taken near its end.
+pub fn check_count<'e, 'f>(
+    evolution: &Evolution<'e, 'f>,
+    body: &Body<'f>,
+    sites: &Sites<'f>,
+    trips: &Trips<'e, 'f>,
+) -> Result<(), Obstacle<'f>> {
+    let last = trips.count.ok_or(Obstacle::NoCount)?.last_trip;
+    let lead = |block| {
+        let own = evolution.last_trip(body.header, Some(block))?;
+        let own = evolution.resize(own, evolution.bits(last), Sign::Unsigned);
+        evolution.constant(evolution.add_scaled(last, own, -1), Sign::Signed)
+    };
+    let is_late = |block| lead(block).is_some_and(|trips| trips <= FEW.into());
+    other_exits(body, sites).all(is_late).then_some(()).ok_or(Obstacle::LeavesEarly)
+}
+
+/// The blocks, besides the main exit, that leave the loop though nothing has gone wrong.
+fn other_exits<'f>(body: &Body<'f>, sites: &Sites<'f>) -> impl Iterator<Item = Block<'f>> {
+    let leaves = |&block: &Block<'f>| {
+        Some(block) != sites.main_exit && !body.exits_of(block).all(is_failure)
+    };
+    body.blocks.iter().copied().filter(leaves)
 }
 
 /// A plan follows a condition through one lap, and leaves any others to the loop as it was.

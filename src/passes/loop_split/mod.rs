@@ -142,7 +142,7 @@ impl Splitter<'_> {
             Mode::Force => Sites::find(f, body, Search::All).filter(Sites::exist),
             Mode::WhereItPays => {
                 cost::check_size(body)?;
-                Sites::find(f, body, Search::WithoutExits).filter(Sites::exist)
+                Sites::find(f, body, Search::All).filter(Sites::exist)
             }
         };
         let Some(sites) = sites else { return Ok(None) };
@@ -217,7 +217,7 @@ impl Splitter<'_> {
                 planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| 0))
             }
             Mode::WhereItPays => {
-                trips.count.ok_or(Obstacle::NoCount)?;
+                cost::check_count(evolution, body, sites, &trips)?;
                 let plan = planner.finest(|plan| {
                     self.budget.allow_growth(plan.growth())?;
                     cost::weigh(body, plan)

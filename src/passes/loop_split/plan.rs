@@ -356,7 +356,7 @@ impl<'e, 'f> Plan<'e, 'f> {
     pub fn growth(&self) -> usize {
         let size: usize =
             self.parts().iter().map(|part| part.survey.needed.len() + cost::PART_OVERHEAD).sum();
-        size.saturating_sub(self.whole.needed.len())
+        size.saturating_sub(if self.fewest_trips > 0 { 0 } else { self.whole.needed.len() })
     }
 
     /// To lose an exit would reshape the code around the loop.

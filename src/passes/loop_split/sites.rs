@@ -59,17 +59,16 @@ impl Site {
 pub enum Search {
     /// None.
     MainExit,
-    /// To trade one test that ends the loop for another gains nothing, so those are left out. A
-    /// range check is not, for its exit keeps the vectoriser away.
-    WithoutExits,
     All,
 }
 
 pub struct Sites<'f> {
-    /// Without the comparisons that serve only to leave the loop by an exit that stays.
+    /// Without the comparisons that serve only the main exit.
     all: FxHashSet<Inst<'f>>,
     /// The block whose branch, in every trip, ends the loop by what the counters say.
     pub main_exit: Option<Block<'f>>,
+    /// The blocks that leave the loop by what the counters say.
+    pub counted_exits: Vec<Block<'f>>,
 }
 
 impl<'f> Sites<'f> {
@@ -92,22 +91,18 @@ impl<'f> Sites<'f> {
         }
 
         let main_exit = main_exit(body, &f.flow, |branch| counted.contains(&branch));
-        let stays = |inst: Inst<'f>| {
-            let block = inst.block();
-            let is_trap = |exit: Block<'f>| matches!(exit.terminator().kind(), Kind::Unreachable);
-            let is_left_out =
-                || search == Search::WithoutExits && !body.exits_of(block).all(is_trap);
-            inst.is_terminator()
-                && body.contains(block)
-                && (main_exit == Some(block) || is_left_out())
-        };
+        let stays = |inst: Inst<'f>| main_exit.map(Block::terminator) == Some(inst);
         all.retain(|&site| match Site::of(site) {
             _ if search == Search::MainExit => false,
             Some(Site::Switch) => !stays(site),
             Some(Site::Mask) if !site.operand(1).is_constant() => is_index(&f.code, site),
             _ => f.code.uses(site).any(|at| !stays(at.user)),
         });
-        Some(Self { all, main_exit })
+        let is_counted_exit = |&block: &Block<'f>| {
+            counted.contains(&block.terminator()) && body.exits_of(block).next().is_some()
+        };
+        let counted_exits = body.blocks.iter().copied().filter(is_counted_exit).collect();
+        Some(Self { all, main_exit, counted_exits })
     }
 
     pub fn exist(&self) -> bool {

@@ -24,7 +24,7 @@ pub enum Licence {
     /// A copy on one edge, and no arithmetic carried round a loop.
     #[default]
     Plain,
-    /// Copies on several edges, if those are the less frequent.
+    /// Copies on several edges, if enough of the paths have the value.
     SeveralCopies,
     /// Phis that carry it from an earlier iteration.
     Carried,
@@ -37,7 +37,8 @@ impl Licence {
     pub fn most_lacking(self) -> usize {
         match self {
             Self::Plain | Self::Carried => 1,
-            Self::SeveralCopies | Self::RarelyChanged => 4,
+            Self::RarelyChanged => 4,
+            Self::SeveralCopies => 16,
         }
     }
 

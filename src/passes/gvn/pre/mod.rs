@@ -256,7 +256,7 @@ impl Planner<'_, '_, '_> {
         let is_in_loop = || {
             self.analysis.f.flow.loops().innermost(self.analysis.body.nodes[node].block).is_some()
         };
-        obstacle == Obstacle::Scattered && self.attempt.licence == Licence::Plain && is_in_loop()
+        obstacle == Obstacle::Scattered && !self.attempt.licence.carries() && is_in_loop()
     }
 
     /// Lets later searches find a copy that lies at the end of a block.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::licence::Licence;
+use super::licence::{LEAST_SAVED, Licence};
 use super::pressure::Class;
 use super::web::Web;
 use super::{Obstacle, Planner, pressure};
@@ -17,8 +17,11 @@ const MARGIN: i32 = 4;
 /// A load that needs fewer phis than this is kept however many values are live.
 const NEAR: usize = 12;
 
-/// Copies on several edges, or on a path round a loop, may run this often for each run that they
-/// spare.
+/// Copies on several edges must spare so many instructions in the mean, and may add so many in all.
+const PRICE_OF_PHI: f64 = 1.0;
+const MOST_COPIED: usize = 64;
+
+/// Copies on the paths round a loop may run this often for each run that they spare.
 const MOST_RECOMPUTED: f64 = 0.55;
 
 /// The weight of a division or a call.
@@ -102,7 +105,15 @@ impl Planner<'_, '_, '_> {
             let [from, to] = [body.edges[edge].from, body.edges[edge].to];
             flow.edge_frequency(flow.graph().block(from), flow.graph().block(to))
         };
-        edges.iter().map(of_edge).sum::<f64>() < MOST_RECOMPUTED * frequency(body.nodes[node].block)
+        let share = edges.iter().map(of_edge).sum::<f64>() / frequency(body.nodes[node].block);
+        let saved = self.saved_with(node);
+        match self.attempt.licence {
+            Licence::SeveralCopies if saved * edges.len() > MOST_COPIED => false,
+            // Its operands have their phi already, and this one takes that one's place.
+            Licence::SeveralCopies if saved < LEAST_SAVED => share < 1.0,
+            Licence::SeveralCopies => (1.0 - share) * saved as f64 >= PRICE_OF_PHI,
+            _ => share < MOST_RECOMPUTED,
+        }
     }
 
     /// Whether a value should be kept in a register from the top of a block on.
