@@ -149,7 +149,10 @@ impl Trip {
         let tests = if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 };
         let lanes = lanes(body, &part.survey);
         let setup = if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
-        Self { before: (old + tests) / whole_lanes, after: new / lanes, setup }
+        // A check that never fails costs a scalar loop little.
+        let drops_check = part.survey.exits.len() < plan.whole.exits.len();
+        let before = if drops_check && lanes == 1.0 { new } else { (old + tests) / whole_lanes };
+        Self { before, after: new / lanes, setup }
     }
 
     fn gain(&self) -> f64 {

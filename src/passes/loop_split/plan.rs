@@ -219,7 +219,10 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         }
 
         let (mut stages, mut start) = (Vec::new(), premises.trips.start);
-        for division in self.divide(&open, premises) {
+        for mut division in self.divide(&open, premises) {
+            if !is_forced && stages.last().is_some_and(|last| self.ends_the_loop(last)) {
+                (division.extent, division.is_fallback) = (Extent::Spare, true);
+            }
             let mut inner =
                 Premises { claims: premises.claims.clone(), trips: start..premises.trips.end };
             inner.claims.extend(division.proved.map(Claim::Holds));
@@ -244,6 +247,12 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
             stages.push(Stage { length: division.length, content: content? });
         }
         Some(Content::Stages(stages))
+    }
+
+    /// Whether it is the one trip in which a check fails. As a rule no trip comes after that.
+    fn ends_the_loop(&self, stage: &Stage<'e, 'f>) -> bool {
+        matches!(&stage.content, Content::Part(part) if part.extent == Extent::One
+            && !part.survey.folding.blocks.contains(&self.conditions.body.latch))
     }
 
     /// The edges of the loop go first, so that each end has one small part however many conditions
