@@ -23,6 +23,8 @@ define i1 @reached(i2 %x) {
 
 define i32 @main() {
   %near = call i1 @reached(i2 0)
-  %status = zext i1 %near to i32
+  %always = call i1 @around_zero(i2 0)
+  %wrong = icmp uge i1 %near, %always
+  %status = zext i1 %wrong to i32
   ret i32 %status
 }

@@ -10,6 +10,15 @@ define i32 @within_the_least(ptr %p, <vscale x 4 x i32> %v) vscale_range(2,16) {
   ret i32 %lane
 }
 
+; A back end may not be able to extract a vector of one lane.
+; CHECK-LABEL: @one_lane(
+; CHECK: call <8 x half> @llvm.vector.extract
+define i16 @one_lane(ptr %p, <vscale x 8 x half> %v) {
+  store <vscale x 8 x half> %v, ptr %p
+  %bits = load i16, ptr %p
+  ret i16 %bits
+}
+
 ; CHECK-LABEL: @perhaps_beyond(
 ; CHECK: load i32
 define i32 @perhaps_beyond(ptr %p, <vscale x 4 x i32> %v) vscale_range(1,16) {

@@ -27,6 +27,16 @@ define i8 @part_of_a_load(ptr %p, ptr %out) #0 {
   ret i8 %part
 }
 
+; CHECK-LABEL: @part_of_a_lane(
+; KEPT-NOT: freeze
+; GONE: freeze
+; CHECK: ret
+define i16 @part_of_a_lane(ptr %p, <4 x i32> %lanes) #0 {
+  store <4 x i32> %lanes, ptr %p
+  %part = load i16, ptr %p
+  ret i16 %part
+}
+
 ; CHECK-LABEL: @never_set(
 ; KEPT: phi
 ; GONE-NOT: phi

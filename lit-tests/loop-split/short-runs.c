@@ -41,6 +41,23 @@ void search(int k, int n) {
     out[i] = i < k ? in[i] : in[i - k] * 3;
 }
 
+// An exit by the counter must come within eight trips of the end. A trap may come at any time.
+#define LEAVING(name, condition, way)                                                              \
+  void name(int k, int n) {                                                                        \
+    for (int i = 0; i < 70; i++) {                                                                 \
+      out[i] = i < k ? in[i] : in[i - k] * 3;                                                      \
+      if (condition)                                                                               \
+        way;                                                                                       \
+      out[i + 100] = n;                                                                            \
+    }                                                                                              \
+  }
+// LOG: @late: split the loop
+LEAVING(late, i == 61, break)
+// LOG: @early: the loop at %for.body stays whole: it may leave early
+LEAVING(early, i == 60, break)
+// LOG: @checked: split the loop
+LEAVING(checked, i > n + 100, __builtin_trap())
+
 // The number of trips may be 2^64, yet it is counted in 64 bits.
 // CHECK-LABEL: @inclusive(
 // CHECK-NOT: i128
@@ -52,7 +69,7 @@ void inclusive(int k, int n) {
   while (i++ != last);
 }
 
-void (*const loops[])(int, int) = {threshold, ring, key, search, inclusive};
+void (*const loops[])(int, int) = {threshold, ring, key, search, late, early, checked, inclusive};
 
 // CHECK-LABEL: @main(
 int main(void) {

@@ -41,6 +41,10 @@ impl<'f> Calculator<'_, 'f> {
         self.binary(LLVMOpcode::LLVMAnd, left, right)
     }
 
+    pub fn or(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
+        self.binary(LLVMOpcode::LLVMOr, left, right)
+    }
+
     pub fn min(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         let [left, right] = like_integers(left, right);
         // SAFETY: they are live integers of one type.

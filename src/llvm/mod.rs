@@ -77,5 +77,6 @@ pub use outcomes::Outcomes;
 pub use remarks::Remarks;
 pub use scope::{Function, Subject};
 pub use setting::Setting;
+pub use target::Vectors;
 pub use types::{Shape, Type};
 pub use value::Value;

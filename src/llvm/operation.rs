@@ -40,7 +40,8 @@ impl<'f> Inst<'f> {
         unsafe { ffi::passes_is_speculatable(self.raw()) }
     }
 
-    pub fn is_movable(self) -> bool {
+    /// Whether it is a `freeze`, or an operation that touches no memory. It may yet trap.
+    pub fn is_computation(self) -> bool {
         matches!(self.kind(), Kind::Freeze) || self.operation().1 == Purity::Pure
     }
 
@@ -94,9 +95,15 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_inherit_access_groups(inst.into().raw(), model.into().raw()) }
     }
 
-    /// Moves a `freeze`, or an operation that touches no memory, to just before `point`.
+    pub fn drop_access_groups(&mut self, inst: impl Into<Inst<'f>>) {
+        self.record(Change::Instructions);
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_drop_access_groups(inst.into().raw()) }
+    }
+
+    /// Moves a computation to just before `point`.
     pub fn move_before(&mut self, inst: Inst<'f>, point: Inst<'f>) {
-        assert!(inst.is_movable() && inst != point, "{inst} cannot be moved");
+        assert!(inst.is_computation() && inst != point, "{inst} cannot be moved");
         point.assert_can_follow();
         self.record(Change::Instructions);
         // SAFETY: they are live and distinct, and neither the graph nor MemorySSA knows of `inst`.

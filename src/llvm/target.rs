@@ -2,6 +2,15 @@
 
 use super::{Address, Inst, Library, Type, ffi};
 
+/// Whether the target has vector registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Vectors {
+    Absent,
+    /// They are narrow, or the IR names no target.
+    Doubtful,
+    Present,
+}
+
 impl Inst<'_> {
     /// Whether it takes as long as several plain instructions: a division, a root or a real call.
     pub fn is_slow(self) -> bool {
@@ -17,9 +26,13 @@ impl<'f> Library<'f> {
         unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }
     }
 
-    pub fn has_vectors(self) -> bool {
+    pub fn vectors(self) -> Vectors {
         // SAFETY: the run is still going on.
-        unsafe { ffi::passes_vector_bits(self.run().0) >= 64 }
+        match unsafe { ffi::passes_vector_bits(self.run().0) } {
+            0 => Vectors::Absent,
+            1..64 => Vectors::Doubtful,
+            _ => Vectors::Present,
+        }
     }
 
     /// How many registers there are of the class that holds such values.

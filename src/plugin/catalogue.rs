@@ -45,6 +45,7 @@ impl host::Catalogue for Catalogue {
     /// Our pass inherits those of the built-in's parameters that it has itself.
     fn replace(&self, built_in: &str) -> Option<Driver> {
         let (class, words) = split_spelling(built_in)?;
+        // Every built-in is shown here, so this is where the passes learn of one that comes later.
         self.pipeline.checks_bounds.fetch_or(class == BOUNDS_CHECKING, Ordering::Relaxed);
         let pass = enabled().find(
             |pass| matches!(pass.place, Place::InsteadOf(classes) if classes.contains(&class)),

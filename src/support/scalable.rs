@@ -30,8 +30,10 @@ pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value
 /// A fixed vector that holds the first `size` bytes of a scalable one, which must have so many.
 pub fn first_bytes<'f>(b: &Builder<'_, 'f>, value: Value<'f>, size: u64) -> Value<'f> {
     let ty = with_byte_lanes(b.layout, value.ty());
-    let (lane, _) = ty.scalable_lanes().expect("it is a scalable vector");
-    b.first_lanes(convert(b, value, ty), size.div_ceil(b.layout.size(lane)) as u32)
+    let (lane, lanes) = ty.scalable_lanes().expect("it is a scalable vector");
+    // Back ends cannot extract every shorter vector, so it is made of whole units.
+    let units = size.div_ceil(b.layout.size(lane.vector(lanes)));
+    b.first_lanes(convert(b, value, ty), units as u32 * lanes)
 }
 
 /// The vector itself, unless its lanes are packed bit to bit, as those of a predicate are.

@@ -38,6 +38,16 @@ fn access_out_of_bounds() {
 }
 
 #[test]
+fn a_program_that_talks_like_a_sanitizer_excuses_nothing() {
+    for line in ["SUMMARY: AddressSanitizer: all is well", "FATAL: no luck"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.c", &c_program(&format!(r#"fputs("{line}\n", stderr);"#)));
+        let run = sandbox.run(&format!("compare a.c {}", flawed("swap"))).expect(1);
+        assert_eq!(run.only_finding()["kind"], "wrong-result");
+    }
+}
+
+#[test]
 fn source_that_crashes_or_never_ends() {
     assert_not_judged("a.c", &c_program("abort();"), "SIGABRT");
     assert_not_judged("a.c", &c_program("while (nine);"), "time limit");

@@ -87,7 +87,8 @@ bool passes_may_write(AliasesRef A, LLVMValueRef W, RawQuery Query) {
   BatchAAResults &Batch =
       Query.spans_iterations ? Batches.AnyIteration : Batches.SameIteration;
   auto *Writer = unwrap<Instruction>(W);
-  // After a second return, a local that was written is indeterminate.
+  // A local is in the frame of a coroutine. After a second return from
+  // `setjmp`, one that was written is indeterminate.
   if (comesBackLater(Writer) &&
       !(Query.pointer &&
         isa<AllocaInst>(getUnderlyingObject(unwrap(Query.pointer)))))

@@ -149,6 +149,11 @@ bool passes_has_same_access_groups(LLVMValueRef Inst, LLVMValueRef Other) {
   });
 }
 
+void passes_drop_access_groups(LLVMValueRef Inst) {
+  for (unsigned Kind : AccessGroups)
+    unwrap<Instruction>(Inst)->setMetadata(Kind, nullptr);
+}
+
 void passes_inherit_access_groups(LLVMValueRef Inst, LLVMValueRef Model) {
   unwrap<Instruction>(Inst)->copyMetadata(*unwrap<Instruction>(Model),
                                           AccessGroups);

@@ -16,6 +16,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn passes_move_before(inst: LLVMValueRef, before: LLVMValueRef);
     pub fn passes_has_same_access_groups(inst: LLVMValueRef, other: LLVMValueRef) -> bool;
+    pub fn passes_drop_access_groups(inst: LLVMValueRef);
     pub fn passes_inherit_access_groups(inst: LLVMValueRef, model: LLVMValueRef);
 }
 

@@ -1,17 +1,13 @@
 //! One loop, as the pass reads it.
 
-use std::iter;
-
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::obstacle::Obstacle;
-use crate::llvm::{Block, BlockId, Flow, Inst, Kind, Value};
+use crate::llvm::{Block, BlockId, Flow, Inst, Value};
 
 /// A loop with more levels of loops within it is left alone, so that no block is read too often.
 const MOST_LEVELS_WITHIN: usize = 7;
-/// The budget: how many blocks may lie between an exit and its trap.
-const MOST_STEPS_TO_TRAP: usize = 4;
 
 pub struct Body<'f> {
     pub header: Block<'f>,
@@ -147,14 +143,4 @@ impl<'f> Body<'f> {
             .or_else(|| self.blocks.iter().any(enters_sideways).then_some(Obstacle::Irreducible))
             .map_or(Ok(()), Err)
     }
-}
-
-/// Whether an exit is taken only when something has gone wrong: by an exception, or towards a trap.
-pub fn is_failure(exit: Block<'_>) -> bool {
-    let way = iter::successors(Some(exit), |block| {
-        block.successors().first().copied().filter(|_| block.terminator().chooser().is_none())
-    });
-    let mut ends = way.take(MOST_STEPS_TO_TRAP).map(Block::terminator);
-    exit.instructions().any(|inst| inst.effects().is_terminator_or_pad && !inst.is_terminator())
-        || ends.any(|end| matches!(end.kind(), Kind::Unreachable))
 }

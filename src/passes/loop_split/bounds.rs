@@ -13,7 +13,9 @@ use super::plan::{Content, Extent, Length, Measure, Part, Plan, Stage};
 use super::survey::{Fold, Folding, Lap};
 use super::trips::{Exit, Trips};
 use super::{span, vectors};
-use crate::llvm::{Calculator, Evolution, Expr, Flags, Inst, Layout, Predicate, Sign, Type, Value};
+use crate::llvm::{
+    Calculator, Evolution, Expr, Flags, Inst, Layout, Library, Predicate, Sign, Type, Value,
+};
 
 /// A plan with its bounds computed. It names no expression, and so outlasts edits.
 pub struct Schedule<'b, 'f> {
@@ -30,7 +32,7 @@ pub struct Schedule<'b, 'f> {
 
 pub struct Piece<'f> {
     pub folding: Folding<'f>,
-    pub places: Vec<Place<'f>>,
+    pub lap_counters: Vec<LapCounter<'f>>,
     pub extent: Extent,
     /// The last piece has none: it runs until the loop ends.
     pub bounds: Option<Bounds<'f>>,
@@ -39,7 +41,7 @@ pub struct Piece<'f> {
 /// The counter that stands for a remainder within one lap. Later passes can see that it does not
 /// wrap around, as they could not of the old counter less a multiple of the modulus.
 #[derive(Clone, Copy)]
-pub struct Place<'f> {
+pub struct LapCounter<'f> {
     pub site: Inst<'f>,
     pub first: Value<'f>,
     pub step: i64,
@@ -67,8 +69,8 @@ impl<'f> Schedule<'_, 'f> {
     /// Each value that it will give a use.
     pub fn values_mut(&mut self) -> Vec<&mut Value<'f>> {
         let mut values = Vec::new();
-        for Piece { folding, places, bounds, .. } in &mut self.pieces {
-            values.extend(places.iter_mut().map(|place| &mut place.first));
+        for Piece { folding, lap_counters, bounds, .. } in &mut self.pieces {
+            values.extend(lap_counters.iter_mut().map(|counter| &mut counter.first));
             for (_, fold) in &mut folding.values {
                 match fold {
                     Fold::To(value) => values.push(value),
@@ -90,6 +92,7 @@ impl<'f> Schedule<'_, 'f> {
 pub fn schedule<'b, 'e, 'f>(
     evolution: &mut Evolution<'e, 'f>,
     layout: Layout<'f>,
+    library: Library<'f>,
     body: &'b Body<'f>,
     plan: Plan<'e, 'f>,
 ) -> Schedule<'b, 'f> {
@@ -107,10 +110,10 @@ pub fn schedule<'b, 'e, 'f>(
     };
     scheduler.count(plan.fewest_trips);
     scheduler.stages(plan.stages, ty.zero(), None);
-    let is_long = scheduler.is_long(plan.fewest_trips);
+    let is_long = plan.fewest_trips.and_then(|trips| scheduler.is_long(trips));
     let Scheduler { pieces, unsettled, multiples, .. } = scheduler;
-    // It also takes the long runs of a small modulus.
-    let is_short = multiples.is_empty() && !vectors::suit(body, &plan.whole);
+    // Where there is a modulus, the loop as it was also takes the long runs with a small one.
+    let is_short = multiples.is_empty() && !vectors::suit(library, body, &plan.whole);
     let whole_extent = if is_short { Extent::Few } else { Extent::Many };
     Schedule { body, exit: plan.trips.exit(), pieces, is_long, whole_extent, unsettled }
 }
@@ -137,7 +140,7 @@ fn trip_bits<'e>(evolution: &Evolution<'e, '_>, plan: &Plan<'e, '_>) -> u32 {
     let widest = expressions.into_iter().map(|expr| evolution.bits(expr)).max().unwrap_or(1);
     match plan.trips.most {
         // A count that wraps around to zero is taken for a short one.
-        None if plan.fewest_trips > 0 => widest.max(64),
+        None if plan.fewest_trips.is_some() => widest.max(64),
         None => (2 * widest).max(64),
         Some(most) => widest.min(64).max(most.ilog2() + 1),
     }
@@ -159,7 +162,7 @@ struct Scheduler<'a, 'e, 'f> {
 
 /// The stages.
 impl<'e, 'f> Scheduler<'_, 'e, 'f> {
-    fn count(&mut self, fewest_trips: u64) {
+    fn count(&mut self, fewest_trips: Option<u64>) {
         let Some(count) = self.trips.count else { return };
         let ty = self.ty();
         let last_trip = match count.correction {
@@ -170,7 +173,7 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
         let total = c.add(c.resize(last_trip, ty), ty.constant((count.exit == Exit::Latch).into()));
         let frozen = c.freeze(total);
         // If the count is poison, the first trip must still be made by the right part.
-        self.total = if frozen != total && fewest_trips == 0 && count.exit == Exit::Latch {
+        self.total = if frozen != total && fewest_trips.is_none() && count.exit == Exit::Latch {
             c.max(frozen, ty.constant(1))
         } else {
             frozen
@@ -179,16 +182,21 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
 
     /// A lap is as good as the loop's end: after two of them nothing more is gained.
     fn is_long(&mut self, fewest_trips: u64) -> Option<Value<'f>> {
-        let (ty, mut trips) = (self.ty(), self.total);
-        let fewest = (fewest_trips > 0).then(|| ty.constant(fewest_trips as i64))?;
+        let (ty, total) = (self.ty(), self.total);
+        let fewest = ty.constant(fewest_trips as i64);
         let mut remainders: Vec<_> = self.multiples.iter().map(|&(it, _)| it).collect();
         remainders.dedup();
+        // One of the differences is negative if their union is, which is quicker than their least.
+        let mut signs = self.calculator().sub(total, fewest);
         for Remainder { counter, modulus, .. } in remainders {
             let (modulus, step) = (self.frozen(modulus), ty.constant(counter.step.abs()));
             let c = self.calculator();
-            trips = c.min(trips, c.divide(c.resize(modulus, ty), step));
+            signs = c.or(signs, c.sub(c.divide(c.resize(modulus, ty), step), fewest));
         }
-        let is_long = self.calculator().compare(Predicate::AtLeast(Sign::Unsigned), trips, fewest);
+        let is_long = match self.multiples.is_empty() {
+            true => self.calculator().compare(Predicate::AtLeast(Sign::Unsigned), total, fewest),
+            false => self.calculator().compare(Predicate::AtLeast(Sign::Signed), signs, ty.zero()),
+        };
         (!is_long.is_plain_int() || is_long.is_zero()).then_some(is_long)
     }
 
@@ -259,7 +267,7 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
         from: Value<'f>,
         to: Option<Value<'f>>,
     ) {
-        let places = survey.laps.into_iter().map(|lap| self.place(lap, from)).collect();
+        let lap_counters = survey.laps.into_iter().map(|lap| self.lap_counter(lap, from)).collect();
         let bounds = to.map(|to| {
             let (pace, total) = (self.pace(from, to), self.total);
             let exits_at_latch = self.trips.exit() == Some(Exit::Latch);
@@ -267,17 +275,21 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
             let ends_loop = exits_at_latch.then(|| c.compare(Predicate::Equal, to, total));
             Bounds { is_empty: c.compare(Predicate::Equal, from, to), pace, ends_loop }
         });
-        self.pieces.push(Piece { folding: survey.folding, places, extent, bounds });
+        self.pieces.push(Piece { folding: survey.folding, lap_counters, extent, bounds });
     }
 
-    fn place(&mut self, Lap { site, remainder }: Lap<'e, 'f>, from: Value<'f>) -> Place<'f> {
+    fn lap_counter(
+        &mut self,
+        Lap { site, remainder }: Lap<'e, 'f>,
+        from: Value<'f>,
+    ) -> LapCounter<'f> {
         let Remainder { counter, sign, .. } = remainder;
         let latest = self.multiples.iter().rfind(|(known, _)| *known == remainder);
         let (multiple, start) = (latest.expect("it is claimed").1, self.frozen(counter.start));
         let c = self.calculator();
         let first = c.sub(advance(&c, start, counter.step, from), multiple);
         let flags = Flags::no_wrap_if(|asked| asked == Sign::Unsigned || sign == Sign::Signed);
-        Place { site, first, step: counter.step, flags }
+        LapCounter { site, first, step: counter.step, flags }
     }
 
     fn pace(&mut self, from: Value<'f>, to: Value<'f>) -> Pace<'f> {

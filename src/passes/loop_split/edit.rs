@@ -1,6 +1,8 @@
 //! Builds the parts, chains them, and puts the chain in the loop's place.
 //!
 //! ```text
+//!     choice --> whole   One test sends a short run to a copy of the loop as it was.
+//!       |
 //!      gate ----.        A gate holds the values from which the header's phis resume. It skips a
 //!       |       |        part that has no trips.
 //!    .->copy    |
@@ -10,12 +12,12 @@
 //!  exit    gate<'
 //! ```
 //!
-//! Before the first gate, one test sends a short run to a copy of the loop as it was.
+//! The bounds then sink from the preheader to the last gate before their uses.
 
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::bounds::{Bounds, Pace, Piece, Place, Schedule};
+use super::bounds::{Bounds, LapCounter, Pace, Piece, Schedule};
 use super::marks::{self, MOSTLY, Profile, SELDOM};
 use super::plan::Extent;
 use super::survey::{Fold, Folding};
@@ -62,7 +64,7 @@ fn sink<'f>(f: &mut Function<'f>, from: Block<'f>, gate: Block<'f>) {
     let is_place = |inst: &Inst<'f>| !matches!(inst.kind(), Kind::Phi(_));
     let mut point = gate.instructions().find(is_place).expect("it has a terminator");
     for inst in from.instructions().collect::<Vec<_>>().into_iter().rev() {
-        if inst.is_movable() && !inst.may_stop() && f.code.uses(inst).all(is_behind) {
+        if inst.is_computation() && !inst.may_stop() && f.code.uses(inst).all(is_behind) {
             f.code.move_before(inst, point);
             point = inst;
         }
@@ -118,7 +120,7 @@ impl<'f> Chain<'_, 'f> {
                 Some(bounds) => gate = self.bound(piece, bounds, &copies, &gate, number),
                 None => self.finish(piece, &copies),
             }
-            for &Place { site, first, step, flags } in &piece.places {
+            for &LapCounter { site, first, step, flags } in &piece.lap_counters {
                 let header = copies.block(self.body.header);
                 let (place, _) = self.add_counter(header, entry, first, step, flags);
                 self.f.code.replace_uses(copies.inst(site), place);

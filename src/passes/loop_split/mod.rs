@@ -19,11 +19,12 @@
 //!    about when.
 //! 3. `plan` divides the range into stages. For each, `survey` says what its claims leave of the
 //!    body; if a condition is still open there, the stage is divided again.
-//! 4. `cost` decides whether the plan pays.
-//! 5. `bounds` computes in the preheader the trip at which each part ends, from the `span` of each
-//!    claim.
+//! 4. `cost` decides whether the plan pays, and from how many trips on. It goes by the loop's
+//!    `exits`, by `prices`, and by whether a part suits `vectors`.
+//! 5. `bounds` computes the trip at which each part ends, from the `span` of each claim. Within one
+//!    lap, a remainder becomes a counter.
 //! 6. `edit` chains a pruned copy of the body for each part, and puts the chain in the loop's
-//!    place.
+//!    place. A run that is too short for the chain goes to a copy of the whole loop.
 //!
 //! Inner loops go first. Those of one depth do not overlap, so all of them are planned before any
 //! is edited.
@@ -37,10 +38,12 @@ mod claim;
 mod conditions;
 mod cost;
 mod edit;
+mod exits;
 mod guesses;
 mod marks;
 mod obstacle;
 mod plan;
+mod prices;
 mod sites;
 mod span;
 mod survey;
@@ -149,8 +152,8 @@ impl Splitter<'_> {
         if marks::is_part(body) {
             return Err(Obstacle::AlreadySplit);
         }
-        // The bounds freeze what the loop would have branched on.
-        if !f.setting.may_hide_undefined() {
+        // A part may do without a load, and the bounds freeze what the loop would have branched on.
+        if !f.setting.may_reshape_accesses() {
             return Err(Obstacle::Sanitized);
         }
         body.check_copyable(&f.flow)?;
@@ -191,7 +194,7 @@ impl Splitter<'_> {
                 Err(obstacle) => obstacle.report(body.header, body.location(), remarks, self.log),
             }
         }
-        let compute = |(body, plan)| bounds::schedule(&mut evolution, layout, body, plan);
+        let compute = |(body, plan)| bounds::schedule(&mut evolution, layout, library, body, plan);
         let schedules: Vec<_> = plans.into_iter().map(compute).collect();
         let has_split = !schedules.is_empty();
         if has_split {
@@ -214,13 +217,13 @@ impl Splitter<'_> {
         match self.mode {
             Mode::Half => planner.halves(),
             Mode::Force => {
-                planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| 0))
+                planner.finest(|plan| self.budget.allow_growth(plan.growth()).map(|()| None))
             }
             Mode::WhereItPays => {
-                cost::check_count(evolution, body, sites, &trips)?;
+                exits::check_count(evolution, body, sites, &trips)?;
                 let plan = planner.finest(|plan| {
                     self.budget.allow_growth(plan.growth())?;
-                    cost::weigh(body, plan)
+                    cost::weigh(library, body, plan).map(Some)
                 })?;
                 cost::check_running(evolution, body, plan.fewest_trips).map(|()| plan)
             }

@@ -59,7 +59,7 @@ impl fmt::Display for Obstacle<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::AlreadySplit => "it is a part of one that was split",
-            Self::Sanitized => "a sanitizer is to see its conditions as they are",
+            Self::Sanitized => "a sanitizer is to see its accesses and conditions as they are",
             Self::CannotCopy(ban, inst) => {
                 let why = match ban {
                     CopyBan::Convergent => "is convergent",

@@ -23,8 +23,8 @@ pub struct Plan<'e, 'f> {
     pub stages: Vec<Stage<'e, 'f>>,
     /// The loop as it is, for comparison.
     pub whole: Rc<Survey<'e, 'f>>,
-    /// A shorter run goes to a copy of the loop as it is. Zero if there is to be none.
-    pub fewest_trips: u64,
+    /// A shorter run goes to a copy of the loop as it is.
+    pub fewest_trips: Option<u64>,
 }
 
 /// Some trips that follow one another. A stage ends no later than the one around it.
@@ -157,7 +157,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
     /// The plan that folds the most, of those that `judge` accepts. It says from how many trips on.
     pub fn finest(
         &mut self,
-        judge: impl Fn(&Plan<'e, 'f>) -> Result<u64, Obstacle<'f>>,
+        judge: impl Fn(&Plan<'e, 'f>) -> Result<Option<u64>, Obstacle<'f>>,
     ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
         let mut best = Err(Obstacle::NoCondition);
         for divisions in 1..=MOST_DIVISIONS {
@@ -189,7 +189,8 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
     fn plan(&mut self, stages: Vec<Stage<'e, 'f>>) -> Plan<'e, 'f> {
         let whole = self.whole.clone().unwrap_or_else(|| Rc::new(self.survey(None)));
         self.whole = Some(Rc::clone(&whole));
-        Plan { trips: *self.conditions.trips, stages, whole, fewest_trips: 0 }
+        let fewest_trips = (self.mode == Mode::WhereItPays).then_some(*cost::FEWEST_TRIPS.start());
+        Plan { trips: *self.conditions.trips, stages, whole, fewest_trips }
     }
 
     fn survey(&mut self, premises: Option<&Premises<'e>>) -> Survey<'e, 'f> {
@@ -365,7 +366,7 @@ impl<'e, 'f> Plan<'e, 'f> {
     pub fn growth(&self) -> usize {
         let size: usize =
             self.parts().iter().map(|part| part.survey.needed.len() + cost::PART_OVERHEAD).sum();
-        size.saturating_sub(if self.fewest_trips > 0 { 0 } else { self.whole.needed.len() })
+        size.saturating_sub(if self.fewest_trips.is_some() { 0 } else { self.whole.needed.len() })
     }
 
     /// To lose an exit would reshape the code around the loop.
@@ -386,9 +387,6 @@ impl fmt::Display for Plan<'_, '_> {
         };
         let parts: Vec<_> = self.parts().iter().map(describe).collect();
         write!(out, "into {} parts ({})", parts.len(), parts.join(", "))?;
-        match self.fewest_trips {
-            0 => Ok(()),
-            trips => write!(out, ", from {trips} trips on"),
-        }
+        self.fewest_trips.map_or(Ok(()), |trips| write!(out, ", from {trips} trips on"))
     }
 }

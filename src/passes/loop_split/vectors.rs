@@ -4,20 +4,20 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::survey::{Fold, Survey};
-use crate::llvm::{BinaryOp, Inst, Kind, Phi, Value};
+use crate::llvm::{BinaryOp, Inst, Kind, Library, Phi, Value, Vectors};
 
 /// The budget: how many instructions may lie between a counter and its next value.
 const MOST_STEPS: usize = 8;
 
 /// Whether it is straight code whose addresses move by fixed steps, and whose trips hand each other
 /// nothing but sums.
-pub fn suit<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
+pub fn suit<'f>(library: Library<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
     let (counters, others): (Vec<_>, Vec<_>) =
         body.header.phis().partition(|&phi| is_counter(body, survey, phi));
     // A branch that goes the same way in every trip can be taken out of the loop.
     let mut changing: FxHashSet<Value<'f>> = body.header.phis().map(Value::from).collect();
     for inst in survey.instructions() {
-        if !inst.is_movable() && !inst.is_terminator()
+        if !inst.is_computation() && !inst.is_terminator()
             || survey.needed[&inst].iter().any(|input| changing.contains(input))
         {
             changing.insert(inst.into());
@@ -28,6 +28,7 @@ pub fn suit<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
         inst.is_terminator() && (changing.contains(&(*inst).into()) || leaves(inst))
     });
     body.is_innermost
+        && library.vectors() != Vectors::Absent
         && branches.count() == 1
         && survey.instructions().all(|inst| !is_opaque(inst))
         && has_regular_addresses(body, survey, &counters)

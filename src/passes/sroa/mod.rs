@@ -13,18 +13,19 @@
 //!
 //! - `uses` follows the alloca's address, and lists each use as a *slice*: the bytes that it
 //!   touches.
-//! - `aggregates`, `choices` and `indexed` rewrite the uses that hide which bytes those are: loads
-//!   and stores of whole structs, accesses through a select or phi of pointers, and variable
-//!   indices into small arrays.
+//! - `aggregates`, `scalable`, `choices` and `indexed` rewrite the uses that hide which bytes those
+//!   are: loads and stores of whole structs or of scalable vectors, accesses through a select or phi
+//!   of pointers, and variable indices into small arrays.
 //! - `partitions` cuts the bytes wherever a slice begins or ends, unless that would cut through an
 //!   access that must stay whole. Allocas that are copied to each other share their cuts.
 //! - `storage` gives each partition a register type that meets its `demands`, or leaves it in
 //!   memory.
 //! - `rewrite` makes a new alloca, a *slot*, for each partition, and moves the accesses there.
 //!
-//! An integer access is cut along with the bytes, so each piece of it is poison exactly when its
-//! bytes would be. Only where a float, pointer or vector holds narrower accesses together are they
-//! merged within one value.
+//! Poison stays in its bytes. An integer access is cut along with them, unless it is stored and read
+//! whole. Only then, or where a float, pointer or vector holds narrower accesses together, are they
+//! merged within one value, and frozen. Bytes that `pass_through` from one copy to another do not
+//! become a number.
 //!
 //! An alloca whose address goes only to readers cannot be cut, but its loads can still take their
 //! values from its stores (`forward`), or from the memory of which it is a copy (`original`). One
@@ -32,12 +33,12 @@
 //! was stored to a local that is then promoted (`agenda`).
 //!
 //! Requires the dominator tree, if any variable spans blocks. Keeps the dominator trees, and the
-//! whole graph unless a choice of pointers needs a branch, which `preserve-cfg` forbids.
+//! whole graph unless a choice of pointers needs a branch, which `preserve-cfg`, `optsize` and
+//! MemorySanitizer forbid.
 
 mod agenda;
 mod aggregates;
 mod choices;
-mod crossings;
 mod demands;
 mod forward;
 mod indexed;
@@ -45,6 +46,7 @@ mod indirect;
 mod obstacle;
 mod original;
 mod partitions;
+mod pass_through;
 mod promote;
 mod report;
 mod rewrite;

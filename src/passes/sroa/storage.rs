@@ -7,10 +7,10 @@ use std::{fmt, mem};
 
 use petgraph::unionfind::UnionFind;
 
-use super::crossings;
 use super::demands::{self, Demands, Need};
 use super::obstacle::{Obstacle, Reason};
 use super::partitions::{Partition, Plan};
+use super::pass_through;
 use crate::llvm::{Function, Layout, Setting, Shape, Type};
 use crate::support::bytes::{fills_its_bytes, has_byte_lanes, is_coercible, part_type};
 
@@ -36,7 +36,7 @@ pub fn choose<'f>(f: &Function<'f>, plan: &Plan<'f>) -> Vec<Storage<'f>> {
     let mut demands = demands::gather(layout, plan);
     let is_read: Vec<_> = demands.iter().map(|demands| demands.is_read).collect();
     let leaders = class_leaders(plan, &demands);
-    crossings::note(plan, &leaders, &mut demands);
+    pass_through::note(plan, &leaders, &mut demands);
     for (member, &leader) in
         leaders.iter().enumerate().filter(|&(member, &leader)| member != leader)
     {

@@ -201,7 +201,8 @@ impl<'a, 'f> Wiring<'a, 'f> {
 
     fn note_guarded_uses(&mut self, inst: Inst<'f>) {
         let is_wanted = match inst.kind() {
-            // Its answer must come no sooner than the constant that the code behind it needs.
+            // Assembly may need a constant, even one that only a range has pinned down. The answer of
+            // `is.constant` must come no sooner than that.
             Kind::Call(call) => call.intrinsic() != Intrinsic::IsConstant,
             _ => self.guards.has_equality(),
         };

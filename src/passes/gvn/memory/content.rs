@@ -49,10 +49,20 @@ impl<'f> Analysis<'_, 'f> {
             let ty = Type::scalable_unit(ty).unwrap_or(ty);
             bytes::is_coercible(self.f.layout, ty) && bytes::fills_its_bytes(self.f.layout, ty)
         };
+        let has_lanes = |whole: NodeId| {
+            let ty = self.body.nodes[whole].value.ty();
+            ty.scalable_unit().unwrap_or(ty).is_vector()
+        };
         match (content, folded) {
             (_, Some(constant)) => Content::Value(self.node_of(constant)),
             (Some(same @ (Content::Value(_) | Content::Repeats(_))), _) => same,
             (Some(part @ Content::Stored { .. }), _) if traits.size.is_none() => part,
+            // Lanes are frozen before they are merged in an integer.
+            (Some(Content::Stored { whole, .. }), _)
+                if !self.f.setting.may_hide_undefined() && has_lanes(whole) =>
+            {
+                Content::Unknown
+            }
             (Some(Content::Stored { whole, .. } | Content::Loaded { whole, .. }), _)
                 if !can_cut(self.body.nodes[whole].value.ty()) =>
             {

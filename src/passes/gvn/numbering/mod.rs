@@ -88,11 +88,13 @@ impl Numbering<'_, '_, '_> {
             visits += self.analysis.body.instructions(block).len();
             position += 1;
             frontier = frontier.max(position);
-            while let Some(cycle) = open.pop_if(|cycle| cycle.last < position) {
+            while let Some(mut cycle) = open.pop_if(|cycle| cycle.last < position) {
                 if !self.assumptions_hold(&cycle) {
-                    // The cycles around it rest on guesses that are then given up too.
-                    let gives_up = self.gives_up(open.first().unwrap_or(&cycle), visits);
-                    let cycle = gives_up.then(|| open.drain(..).next()).flatten().unwrap_or(cycle);
+                    if self.is_over_budget(open.first().unwrap_or(&cycle), visits) {
+                        // The cycles around it rest on the same guesses, so all begin again.
+                        cycle = open.drain(..).next().unwrap_or(cycle);
+                        self.give_up(&cycle);
+                    }
                     self.rewind(self.analysis.body.blocks[cycle.header].top);
                     (position, repeats) = (cycle.first, repeats + 1);
                 }
@@ -169,17 +171,19 @@ impl Numbering<'_, '_, '_> {
             && self.analysis.memory.was_right(cycle.header, cycle.revision)
     }
 
-    /// Stops assuming anything of a nest of cycles, once it has had its budget.
-    fn gives_up(&mut self, outermost: &Open, visits: usize) -> bool {
+    fn is_over_budget(&self, outermost: &Open, visits: usize) -> bool {
+        let body = &self.analysis.body;
+        let end = body.blocks[body.order[outermost.last]].terminator;
+        let size = end.index() - body.blocks[outermost.header].top.index();
+        visits > MAX_SWEEPS * size.max(SMALL_NEST)
+            && !self.analysis.memory.is_closed(outermost.header)
+    }
+
+    /// Stops assuming anything of a nest of cycles.
+    fn give_up(&mut self, outermost: &Open) {
         let body = &self.analysis.body;
         let blocks = &body.order[outermost.first..=outermost.last];
         let top = body.blocks[outermost.header].top;
-        let size = body.blocks[body.order[outermost.last]].terminator.index() - top.index();
-        if visits <= MAX_SWEEPS * size.max(SMALL_NEST)
-            || self.analysis.memory.is_closed(outermost.header)
-        {
-            return false;
-        }
         self.analysis.f.remarks.missed("Budget", body.nodes[top].inst(), || {
             "a loop took too many sweeps to settle; nothing is assumed of it".to_owned()
         });
@@ -187,7 +191,6 @@ impl Numbering<'_, '_, '_> {
             self.analysis.memory.close(header);
             body.phis(header).for_each(|phi| self.guesses.give_up(phi));
         }
-        true
     }
 
     fn rewind(&mut self, node: NodeId) {

@@ -8,6 +8,8 @@
 //!
 //! The loop might end before it needs `f(a[1])`, so that copy is speculative. It may load `a[1]`
 //! because the first iteration is sure to access the same object on both sides of it.
+//!
+//! A load by itself is cheaper than the moves, and stays. It is noted, for the expressions above it.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -49,14 +51,13 @@ struct Forerunner {
 }
 
 impl Planner<'_, '_, '_> {
-    /// For a node that the last iteration lacks, the first phi of a row at `header`.
+    /// For an expression that the last iteration lacks, the first phi of a row at `header`.
     pub(super) fn carry(&mut self, node: NodeId, header: BlockId) -> Result<NodeId, Obstacle> {
         let is_load = self.analysis.body.is_load(node);
         let may_lag = self.analysis.f.setting.may_grow()
             && (is_load || self.attempt.licence == Licence::Carried);
         let cycle = may_lag.then(|| self.loop_at(header)).flatten().ok_or(Obstacle::Absent)?;
         if is_load {
-            // A load is cheaper than the moves. It stays, and may yet go as a part of an expression.
             let forerunner = self.forerunner_of(node, cycle).ok_or(Obstacle::Absent)?;
             self.note_readable(node, &forerunner, cycle)?;
             return Err(Obstacle::Carried);
@@ -170,7 +171,6 @@ impl Planner<'_, '_, '_> {
             let address = self.analysis.terms.sum(first, offset, traits.index_bits);
             self.vouchers.insert((info.value, address, entry.edge), Voucher { pointer, offset });
         }
-        self.lagging.insert(load);
         Ok(())
     }
 }

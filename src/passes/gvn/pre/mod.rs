@@ -5,7 +5,8 @@
 //! or behind further joins. If just one edge lacks it, `complete` puts a copy there, provided that
 //! the value is `anticipated`: sure to be computed once the edge is taken. Where that is not sure, it
 //! takes `speculation`. A whole expression may have a `licence` for more, such as to `lag` several
-//! iterations behind its source. `profit` has the last word.
+//! iterations behind its source. `profit` has the last word, with an eye on register `pressure`
+//! and on `vectors`.
 //!
 //! On the way, `simplify` gives translated arithmetic its term and `reading` a translated load's.
 //! A load whose address hangs on a select is looked for on both arms (`selects`).
@@ -242,7 +243,10 @@ impl Planner<'_, '_, '_> {
     }
 
     fn give_up(&mut self, node: NodeId, obstacle: Obstacle) {
-        if obstacle.is_lack() && !self.may_grow(node, obstacle) {
+        if obstacle == Obstacle::Carried && self.analysis.body.is_load(node) {
+            self.lagging.insert(node);
+        }
+        if obstacle.is_lack() && !self.user_may_succeed(node, obstacle) {
             self.lacking.insert(node);
             if self.attempt.licence.carries() {
                 self.hopeless.insert(node);
@@ -252,7 +256,7 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Whether a user of the value might get past the obstacle, by being a larger expression.
-    fn may_grow(&self, node: NodeId, obstacle: Obstacle) -> bool {
+    fn user_may_succeed(&self, node: NodeId, obstacle: Obstacle) -> bool {
         let is_in_loop = || {
             self.analysis.f.flow.loops().innermost(self.analysis.body.nodes[node].block).is_some()
         };

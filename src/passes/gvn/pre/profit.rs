@@ -12,13 +12,14 @@ use crate::passes::gvn::plan::{Recipe, Step};
 
 /// Arithmetic is kept only with so many registers to spare, since a spill costs more than it saves.
 /// A load is kept with so many too few, since a spill only brings it back.
-const MARGIN: i32 = 4;
+const SPARE_REGISTERS: i32 = 4;
 
-/// A load that needs fewer phis than this is kept however many values are live.
-const NEAR: usize = 12;
+/// A load that needs fewer phis and copies than this is kept however many values are live.
+const FEW_STEPS: usize = 12;
 
-/// Copies on several edges must spare so many instructions in the mean, and may add so many in all.
+/// Copies on several edges must spare so many instructions in the mean.
 const PRICE_OF_PHI: f64 = 1.0;
+/// And they may add so many in all.
 const MOST_COPIED: usize = 64;
 
 /// Copies on the paths round a loop may run this often for each run that they spare.
@@ -62,9 +63,8 @@ impl Planner<'_, '_, '_> {
         }
     }
 
-    pub(super) fn weigh(&mut self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
+    pub(super) fn weigh(&self, node: NodeId, web: &Web) -> Result<(), Obstacle> {
         if web.is_carried && self.spoils_vectors(node, web) {
-            self.lagging.insert(node);
             return Err(Obstacle::Carried);
         }
         let mut edges: SmallVec<[_; 8]> =
@@ -77,7 +77,7 @@ impl Planner<'_, '_, '_> {
         edges.dedup();
         let needs_odds =
             edges.len() > 1 || !edges.is_empty() && self.attempt.licence == Licence::RarelyChanged;
-        if needs_odds && !self.are_seldom_taken(&edges, node) {
+        if needs_odds && !self.copies_pay(&edges, node) {
             return Err(Obstacle::Scattered);
         }
         let folds = web.sources.iter().all(|&source| self.analysis.body.is_constant(source))
@@ -98,7 +98,7 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Block frequencies are costly, so this is asked last.
-    fn are_seldom_taken(&self, edges: &[EdgeId], node: NodeId) -> bool {
+    fn copies_pay(&self, edges: &[EdgeId], node: NodeId) -> bool {
         let (body, flow) = (&self.analysis.body, &self.analysis.f.flow);
         let frequency = |block| flow.frequency(flow.graph().block(block));
         let of_edge = |&edge: &EdgeId| {
@@ -123,11 +123,12 @@ impl Planner<'_, '_, '_> {
             let ty = analysis.body.nodes[node].value.ty();
             let live = self.pressure.get_or_init(|| pressure::estimate(analysis, self.live))[block];
             let registers = analysis.f.library.register_count(ty) as i32;
-            live[Class::of(ty) as usize] <= registers + if is_load { MARGIN } else { -MARGIN }
+            live[Class::of(ty) as usize]
+                <= registers + if is_load { SPARE_REGISTERS } else { -SPARE_REGISTERS }
         };
         self.live.len() <= SMALL
             || self.weight(node) == SLOW
-            || is_load && self.attempt.steps.len() < NEAR
+            || is_load && self.attempt.steps.len() < FEW_STEPS
             || is_free()
     }
 

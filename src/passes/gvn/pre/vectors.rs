@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::Planner;
 use super::web::Web;
-use crate::llvm::BlockId;
+use crate::llvm::{BlockId, Vectors};
 use crate::passes::gvn::analysis::Analysis;
 use crate::passes::gvn::body::NodeId;
 
@@ -27,7 +27,7 @@ impl Planner<'_, '_, '_> {
         body.is_load(node)
             && web.sources.iter().any(is_load_in_loop)
             && loop_of(node).is_some_and(has_only_its_exit)
-            && analysis.f.library.has_vectors()
+            && analysis.f.library.vectors() == Vectors::Present
     }
 }
 

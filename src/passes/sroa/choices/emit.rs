@@ -39,6 +39,9 @@ impl<'f> Emitter<'_, 'f> {
                 if !site.is_certain {
                     self.f.code.make_speculative(load);
                 }
+                if site.is_above_phi {
+                    self.f.code.drop_access_groups(load);
+                }
                 if site.before == self.access.into() {
                     self.loaded.0.insert((site.before, base, offset), load.into());
                 }

@@ -45,11 +45,13 @@ pub struct Site<'f> {
     pub before: Inst<'f>,
     /// Whether control that comes here would have gone on to the original access.
     pub is_certain: bool,
+    /// If so, it may be in the trip of a loop before that of the original.
+    pub is_above_phi: bool,
 }
 
 impl<'f> Site<'f> {
     pub fn of(access: Access<'f>) -> Self {
-        Self { before: access.into(), is_certain: true }
+        Self { before: access.into(), is_certain: true, is_above_phi: false }
     }
 
     pub fn speculative(self) -> Self {
@@ -208,7 +210,8 @@ impl<'f> Planner<'_, 'f> {
             // An `invoke` may write, and no load can stand before a `catchswitch`.
             let exit = from.terminator();
             let (Kind::Branch(_) | Kind::IndirectBranch) = exit.kind() else { return None };
-            let site = Site { before: exit, is_certain: is_certain && exit.chooser().is_none() };
+            let is_certain = is_certain && exit.chooser().is_none();
+            let site = Site { before: exit, is_certain, is_above_phi: true };
             let arm = self.resolve(address(value), site)?;
             if arm.need_a_branch() || !(site.is_certain || arm.are_safe()) {
                 return None;

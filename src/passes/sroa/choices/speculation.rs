@@ -40,7 +40,8 @@ fn recent_accesses(point: Inst<'_>) -> impl Iterator<Item = Access<'_>> {
         .filter_map(Inst::as_access)
 }
 
-/// A load just like this one, from `pointer`, since which nothing has been written.
+/// A load just like this one, from `pointer`, since which nothing has been written. Whatever lets
+/// another thread in counts as a write.
 pub fn earlier_load<'f>(load: Load<'f>, pointer: Value<'f>, point: Inst<'f>) -> Option<Load<'f>> {
     iter::successors(point.previous(), |inst| inst.previous())
         .take(MAX_DISTANCE)

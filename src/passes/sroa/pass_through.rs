@@ -11,7 +11,7 @@ use crate::llvm::Inst;
 const MAX_DISTANCE: usize = 32;
 const MAX_TOUCHES: usize = 16;
 
-/// Notes the bulk copies whose two ends are not of one class, in the demands of its leader.
+/// Notes, in the demands of each class's leader, whether bulk copies enter and leave the class.
 pub fn note<'f>(plan: &Plan<'f>, leaders: &[usize], demands: &mut [Demands<'f>]) {
     let is_bulk = |copy: &&PlannedCopy<'f>| matches!(copy.transfer.kind, TransferKind::Bulk(_));
     for copy in plan.copies.iter().filter(is_bulk) {
