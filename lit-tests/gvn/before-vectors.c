@@ -20,10 +20,20 @@ __attribute__((noinline)) int rise(const int *at, int n) {
   return i;
 }
 
+// Nobody can count the trips of this one, so the same holds.
+__attribute__((noinline)) void sink(int *at, int value) {
+  for (; value < at[-1]; at--)
+    at[0] = at[-1];
+  *at = value;
+}
+
 int low[40], high[40], at[41];
 int main(void) {
   for (int i = 0; i <= 40; i++)
     at[i] = i % 30;
   slopes(low, high, at, 40);
-  return high[29] != 29 || high[3] != 7 || rise(at, 40) != 29;
+  if (high[29] != 29 || high[3] != 7 || rise(at, 40) != 29)
+    return 1;
+  sink(at + 30, 4);
+  return at[5] != 4 || at[6] != 5 || at[30] != 29;
 }

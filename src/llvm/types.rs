@@ -50,12 +50,17 @@ impl<'f> Type<'f> {
         self.0.as_ptr()
     }
 
+    fn kind(self) -> LLVMTypeKind {
+        // SAFETY: any type can answer.
+        unsafe { LLVMGetTypeKind(self.raw()) }
+    }
+
     pub fn shape(self) -> Shape<'f> {
         use LLVMTypeKind::*;
         let raw = self.raw();
         // SAFETY: each arm asks only what its kind of type can answer.
         unsafe {
-            match LLVMGetTypeKind(raw) {
+            match self.kind() {
                 LLVMIntegerTypeKind => Shape::Int { bits: LLVMGetIntTypeWidth(raw) },
                 LLVMHalfTypeKind
                 | LLVMBFloatTypeKind
@@ -80,7 +85,7 @@ impl<'f> Type<'f> {
     }
 
     pub fn is_int(self) -> bool {
-        matches!(self.shape(), Shape::Int { .. })
+        self.kind() == LLVMTypeKind::LLVMIntegerTypeKind
     }
 
     /// Whether a register can hold it, as it cannot a label, a token or nothing.
@@ -91,9 +96,7 @@ impl<'f> Type<'f> {
 
     /// Whether a constant of the type may be an operand.
     pub fn has_constants(self) -> bool {
-        // SAFETY: any type can answer.
-        self.is_first_class()
-            && unsafe { LLVMGetTypeKind(self.raw()) } != LLVMTypeKind::LLVMX86_AMXTypeKind
+        self.is_first_class() && self.kind() != LLVMTypeKind::LLVMX86_AMXTypeKind
     }
 
     /// The width of an integer, or of the integer lanes of a vector of any length.
@@ -107,7 +110,7 @@ impl<'f> Type<'f> {
         let raw = self.raw();
         // SAFETY: only a vector is asked about its lanes.
         unsafe {
-            (LLVMGetTypeKind(raw) == LLVMTypeKind::LLVMScalableVectorTypeKind)
+            (self.kind() == LLVMTypeKind::LLVMScalableVectorTypeKind)
                 .then(|| (Self::new(LLVMGetElementType(raw)), LLVMGetVectorSize(raw)))
         }
     }
@@ -128,7 +131,7 @@ impl<'f> Type<'f> {
     }
 
     pub fn is_pointer(self) -> bool {
-        self.shape() == Shape::Pointer
+        self.kind() == LLVMTypeKind::LLVMPointerTypeKind
     }
 
     pub fn is_vector(self) -> bool {
@@ -136,7 +139,7 @@ impl<'f> Type<'f> {
     }
 
     pub fn is_aggregate(self) -> bool {
-        matches!(self.shape(), Shape::Array { .. } | Shape::Struct { .. })
+        matches!(self.kind(), LLVMTypeKind::LLVMArrayTypeKind | LLVMTypeKind::LLVMStructTypeKind)
     }
 
     /// Whether it has a size, and one that does not scale with the vector length.

@@ -33,16 +33,18 @@ impl<'f> Analysis<'_, 'f> {
         if let Some(constant) = self.constant_content(place, load, state, point) {
             return Content::Value(self.node_of(constant));
         }
-        let content = self
-            .written_content(place, traits, state)
-            .or_else(|| self.seen_content(place, load, state, point));
+        self.written_content(place, traits, state)
+            .or_else(|| self.seen_content(place, load, state, point))
+            .map_or(Content::Unknown, |content| self.if_usable(content, place, load))
+    }
+
+    /// The content as a constant if it is one, and unknown if the load cannot be made from it.
+    fn if_usable(&mut self, content: Content, place: Place<'f>, load: Load<'f>) -> Content {
         let folded = match content {
-            Some(Content::Stored { whole, offset }) => {
+            Content::Stored { whole, offset } => {
                 load.fold_part(self.body.nodes[self.leader(whole)].value, offset.into())
             }
-            Some(Content::Filled { byte }) => {
-                load.fold_filled(self.body.nodes[self.leader(byte)].value)
-            }
+            Content::Filled { byte } => load.fold_filled(self.body.nodes[self.leader(byte)].value),
             _ => None,
         };
         let can_cut = |ty| {
@@ -55,20 +57,20 @@ impl<'f> Analysis<'_, 'f> {
         };
         match (content, folded) {
             (_, Some(constant)) => Content::Value(self.node_of(constant)),
-            (Some(same @ (Content::Value(_) | Content::Repeats(_))), _) => same,
-            (Some(part @ Content::Stored { .. }), _) if traits.size.is_none() => part,
+            (Content::Value(_) | Content::Repeats(_), _) => content,
+            (Content::Stored { .. }, _) if place.ty.scalable_lanes().is_some() => content,
             // Lanes are frozen before they are merged in an integer.
-            (Some(Content::Stored { whole, .. }), _)
+            (Content::Stored { whole, .. }, _)
                 if !self.f.setting.may_hide_undefined() && has_lanes(whole) =>
             {
                 Content::Unknown
             }
-            (Some(Content::Stored { whole, .. } | Content::Loaded { whole, .. }), _)
+            (Content::Stored { whole, .. } | Content::Loaded { whole, .. }, _)
                 if !can_cut(self.body.nodes[whole].value.ty()) =>
             {
                 Content::Unknown
             }
-            (Some(part), _) if bytes::is_coercible(self.f.layout, place.ty) => part,
+            _ if bytes::is_coercible(self.f.layout, place.ty) => content,
             _ => Content::Unknown,
         }
     }

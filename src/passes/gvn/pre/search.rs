@@ -23,16 +23,18 @@ struct Pending {
     entries: smallvec::IntoIter<[Entry; 4]>,
 }
 
+type Stack = SmallVec<[Pending; 4]>;
+
 impl Planner<'_, '_, '_> {
     /// A node that has the form's value at `point`, without any copy. A cycle that leads back to a
     /// phi of this search has the value if everything else does.
     pub(super) fn search(&mut self, form: NodeId, point: Point) -> Result<NodeId, Obstacle> {
-        let mut stack = Vec::new();
+        let mut stack = Stack::new();
         self.explore(form, point, &mut stack).inspect_err(|_| {
-            let key = |Pending { phi, .. }| {
+            let key = |&Pending { phi, .. }: &Pending| {
                 (self.analysis.body.nodes[phi].block, self.analysis.term(phi))
             };
-            self.failures.extend(stack.into_iter().map(key));
+            self.failures.extend(stack.iter().map(key));
         })
     }
 
@@ -40,7 +42,7 @@ impl Planner<'_, '_, '_> {
         &mut self,
         form: NodeId,
         point: Point,
-        stack: &mut Vec<Pending>,
+        stack: &mut Stack,
     ) -> Result<NodeId, Obstacle> {
         let found = self.look(form, point, stack)?;
         while let Some(Pending { phi, form, entries }) = stack.last_mut() {
@@ -55,12 +57,7 @@ impl Planner<'_, '_, '_> {
         Ok(found)
     }
 
-    fn look(
-        &mut self,
-        form: NodeId,
-        point: Point,
-        stack: &mut Vec<Pending>,
-    ) -> Result<NodeId, Obstacle> {
+    fn look(&mut self, form: NodeId, point: Point, stack: &mut Stack) -> Result<NodeId, Obstacle> {
         if let Some(found) = self.obtain(form, point) {
             return Ok(found);
         }

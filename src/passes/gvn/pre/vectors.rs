@@ -9,9 +9,13 @@ use super::Planner;
 use super::web::Web;
 use crate::llvm::{BlockId, Vectors};
 use crate::passes::gvn::analysis::Analysis;
-use crate::passes::gvn::body::NodeId;
+use crate::passes::gvn::body::{NodeId, Op};
 
-/// For each loop, how many of its blocks branch, may stop or begin an inner loop.
+/// The budget: how many operations may lie between a load and the exit that it decides.
+const MAX_DEPTH: u32 = 3;
+
+/// For each loop, how many of its blocks branch, may stop or begin an inner loop. A branch on what
+/// the trip has loaded counts twice: nobody can count the trips of a loop that ends so.
 pub type Hurdles = SecondaryMap<BlockId, u32>;
 
 impl Planner<'_, '_, '_> {
@@ -37,10 +41,30 @@ fn hurdles(analysis: &Analysis<'_, '_>) -> Hurdles {
     for &block in body.order.iter().filter(|&&block| analysis.is_live(block)) {
         let Some(header) = loops.innermost(block) else { continue };
         let ways = body.outgoing(block).filter(|&edge| analysis.live_edges.contains(edge)).count();
-        hurdles[header] += u32::from(ways > 1) + u32::from(body.blocks[block].may_stop);
+        if ways > 1 {
+            let condition = body.inputs_of(body.blocks[block].terminator)[0];
+            hurdles[header] +=
+                1 + u32::from(is_made_of_load(analysis, condition, header, MAX_DEPTH));
+        }
+        hurdles[header] += u32::from(body.blocks[block].may_stop);
         if let Some(outer) = loops.parent(header).filter(|_| block == header) {
             hurdles[outer] += 1;
         }
     }
     hurdles
+}
+
+/// Whether a value is computed from a load whose address moves in the loop.
+fn is_made_of_load(analysis: &Analysis<'_, '_>, node: NodeId, header: BlockId, depth: u32) -> bool {
+    let body = &analysis.body;
+    let mut inputs = body.inputs_of(node).iter().copied();
+    match body.nodes[node].op {
+        _ if body.is_above(node, header) => false,
+        Op::Load(_) => inputs
+            .any(|pointer| analysis.terms.born(analysis.term(pointer)) >= body.blocks[header].top),
+        Op::Pure(_) if depth > 0 => {
+            inputs.any(|input| is_made_of_load(analysis, input, header, depth - 1))
+        }
+        _ => false,
+    }
 }
