@@ -35,9 +35,8 @@ fn fix_length<'f>(f: &mut Function<'f>, access: Access<'f>, log: &Log<'_>) -> bo
     let held = scalable::with_byte_lanes(layout, ty);
     // One lane of a predicate that is poison would spoil the others in its byte.
     let is_exact = held == ty || !access.is_store() || f.setting.may_hide_undefined();
-    if !(access.is_simple() && is_exact)
-        || !log.permit("scalable accesses fixed", || format!("fix the length of {}", *access))
-    {
+    let describe = || format!("fix the length of {}", *access);
+    if !(access.is_simple() && is_exact && log.permit("scalable accesses fixed", describe)) {
         return false;
     }
     let b = f.code.before(access);
