@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::survey::{Fold, Survey};
-use crate::llvm::{BinaryOp, Inst, Kind, Library, Phi, Value, Vectors};
+use crate::llvm::{BinaryOp, Inst, Kind, Library, Phi, Sign, Value, Vectors};
 
 /// The budget: how many instructions may lie between a counter and its next value.
 const MOST_STEPS: usize = 8;
@@ -68,7 +68,7 @@ fn has_regular_addresses<'f>(
     };
     let mut regular: FxHashSet<Inst<'f>> = counters.iter().map(|&phi| phi.into()).collect();
     for inst in survey.instructions() {
-        use BinaryOp::{Add, And, Mul, Or, ShiftLeft, Sub};
+        use BinaryOp::{Add, And, Mul, Or, ShiftLeft, ShiftRight, Sub};
         let is_regular =
             |&value: &Value<'f>| body.definition(value).is_none_or(|it| regular.contains(&it));
         let inputs = &survey.needed[&inst];
@@ -82,6 +82,10 @@ fn has_regular_addresses<'f>(
             Kind::Binary(Add | And | Mul | Or | ShiftLeft | Sub)
             | Kind::Cast(..)
             | Kind::Gep(_) => {
+                regular.insert(inst);
+            }
+            // So an `int` is extended within a counter of 64 bits.
+            Kind::Binary(ShiftRight(Sign::Signed)) if inputs[1].as_int() == Some(32) => {
                 regular.insert(inst);
             }
             _ if is_difference(inst) => _ = regular.insert(inst),
