@@ -9,6 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/StructuralHash.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace passes {
 
@@ -81,6 +82,10 @@ static std::string findFault(Run &Current, Change Claim) {
   Function &F = Current.F;
   FunctionAnalysisManager &Analyses = Current.Analyses;
   std::string Report;
+#if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
+  // The verifier wants one debug format, and a run converts only its function.
+  SaveAndRestore Agree(F.getParent()->IsNewDbgInfoFormat, F.IsNewDbgInfoFormat);
+#endif
   if (raw_string_ostream Stream(Report); verifyFunction(F, &Stream))
     return "the IR is invalid: " + Report;
   if (Claim == Change::Nothing &&
