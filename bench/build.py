@@ -75,7 +75,7 @@ def plugin_library(given: Path | None) -> Path:
     """A copy of the given plugin, or else of this checkout's, that no rebuild can disturb."""
     if given is None:
         progress("Building the plugin")
-        cargo: Command = ["cargo", "build", "--quiet", "--release", "--lib"]
+        cargo: Command = ["cargo", "build", "--quiet", "--release", "--package", "passes"]
         run([*cargo, "--manifest-path", ROOT / "Cargo.toml"], "build the plugin")
     plugin = given or TARGET / "release" / "libpasses.so"
     run(

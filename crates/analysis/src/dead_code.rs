@@ -1,0 +1,74 @@
+//! Which instructions may go once nothing uses their value, and a worklist that takes them.
+
+use passes_ir::{
+    Call, Code, Effects, Function, Inst, Intrinsic, Kind, LifetimeMarker, Shape, Target, Value,
+};
+
+/// Whether leaving the instruction out would change nothing but its value.
+pub fn is_removable<'f>(inst: Inst<'f>, target: Target<'f>) -> bool {
+    let effects = inst.effects();
+    if effects == Effects::default() {
+        return true;
+    }
+    match inst.kind() {
+        _ if effects.is_terminator_or_pad => false,
+        // An ordered load counts as a write, but no store to a constant exists to be ordered with.
+        Kind::Load(load) => !load.is_volatile() && load.pointer().points_to_constant(),
+        Kind::Call(call) => is_idle(call, effects, target),
+        _ => false,
+    }
+}
+
+/// Whether a call that is declared to have effects has none that count.
+fn is_idle<'f>(call: Call<'f>, effects: Effects, target: Target<'f>) -> bool {
+    let holds = || call.operand(0).as_int().is_some_and(|condition| condition != 0);
+    match call.intrinsic() {
+        // These claim to write only so that they stay in order.
+        Intrinsic::AllowCheck | Intrinsic::InvariantBarrier | Intrinsic::StackSave => true,
+        Intrinsic::RelaxedFloat => true,
+        Intrinsic::Assume => holds() && !call.has_bundles(),
+        Intrinsic::Guard => holds(),
+        Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
+            call.as_marker().is_some_and(|marker| marker.pointer().is_undef_or_poison())
+        }
+
+        Intrinsic::None => call.is_external() && is_idle_library_call(call, effects, target),
+        _ => false,
+    }
+}
+
+/// The library's description is costly to set up, so each question has a cheap test in front.
+fn is_idle_library_call<'f>(call: Call<'f>, effects: Effects, target: Target<'f>) -> bool {
+    let is_nothing = |value: Value<'f>| value.is_zero() || value.is_undef_or_poison();
+    match call.ty().shape() {
+        Shape::Pointer => target.is_removable_allocation(call),
+        _ if effects.may_not_return => false,
+        Shape::Float => target.is_silent_math(call),
+        _ => call.operands().any(is_nothing) && target.freed_pointer(call).is_some_and(is_nothing),
+    }
+}
+
+/// Erases each candidate that is unused and removable, and then the operands that this leaves so.
+/// `permit` may spare any of them.
+pub fn erase_unused<'f>(
+    f: &mut Function<'f>,
+    mut candidates: Vec<Inst<'f>>,
+    mut permit: impl FnMut(Inst<'f>) -> bool,
+) {
+    while let Some(inst) = candidates.pop() {
+        if inst.is_erased()
+            || f.code.is_used(inst)
+            || !is_removable(inst, f.target)
+            || !permit(inst)
+        {
+            continue;
+        }
+        candidates.extend(inst.operands().filter_map(|operand| operand.as_inst()));
+        f.code.erase_salvaging(inst);
+    }
+}
+
+/// The lifetime markers of an alloca that has no other use.
+pub fn lone_markers<'f>(code: &Code<'f>, alloca: Inst<'f>) -> Option<Vec<LifetimeMarker<'f>>> {
+    code.uses(alloca).map(|at| at.user.as_marker()).collect()
+}

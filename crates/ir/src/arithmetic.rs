@@ -1,0 +1,264 @@
+//! Arithmetic, comparisons and their flags.
+
+use std::ops::RangeInclusive;
+
+use llvm_sys::core::{LLVMGetFCmpPredicate, LLVMGetICmpPredicate};
+use llvm_sys::{LLVMIntPredicate, LLVMRealPredicate};
+
+use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, Layout, Value, ffi};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    Unsigned,
+    Signed,
+}
+
+/// An operation on two integers, or on vectors of them, be it an instruction or an intrinsic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Divide(Sign),
+    Remainder(Sign),
+    ShiftLeft,
+    ShiftRight(Sign),
+    And,
+    Or,
+    Xor,
+    Min(Sign),
+    Max(Sign),
+    SaturatingAdd(Sign),
+    SaturatingSub(Sign),
+}
+
+impl BinaryOp {
+    pub fn is_commutative(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Mul | And | Or | Xor | Min(_) | Max(_) | SaturatingAdd(_))
+    }
+}
+
+/// An instruction on two floats, or on vectors of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatOp {
+    /// `fadd`.
+    Add,
+    /// `fsub`.
+    Sub,
+    /// `fmul`.
+    Mul,
+    /// `fdiv`.
+    Divide,
+    /// `frem`.
+    Remainder,
+}
+
+/// A comparison of floats, as the outcomes for which it is true. `oeq` is `equal` alone, and `une`
+/// is all the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FloatPredicate {
+    /// The two are equal.
+    pub equal: bool,
+    /// The first is greater.
+    pub greater: bool,
+    /// The first is less.
+    pub less: bool,
+    /// Either is NaN.
+    pub unordered: bool,
+}
+
+impl FloatPredicate {
+    pub(super) fn raw(self) -> LLVMRealPredicate {
+        let outcomes = [self.unordered, self.less, self.greater, self.equal];
+        let bits = outcomes.into_iter().fold(0, |high, low| high << 1 | u32::from(low));
+        // SAFETY: the enum has all sixteen values, with these bits.
+        unsafe { std::mem::transmute::<u32, LLVMRealPredicate>(bits) }
+    }
+}
+
+/// A comparison of integers or pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    Equal,
+    NotEqual,
+    Less(Sign),
+    AtMost(Sign),
+    Greater(Sign),
+    AtLeast(Sign),
+}
+
+impl Predicate {
+    /// # Safety
+    /// `compare` must be an `icmp`.
+    pub(super) unsafe fn of(compare: Inst<'_>) -> Self {
+        use LLVMIntPredicate::*;
+        // SAFETY: it is live, and the caller vouches for its kind.
+        match unsafe { LLVMGetICmpPredicate(compare.raw()) } {
+            LLVMIntEQ => Self::Equal,
+            LLVMIntNE => Self::NotEqual,
+            LLVMIntULT => Self::Less(Sign::Unsigned),
+            LLVMIntSLT => Self::Less(Sign::Signed),
+            LLVMIntULE => Self::AtMost(Sign::Unsigned),
+            LLVMIntSLE => Self::AtMost(Sign::Signed),
+            LLVMIntUGT => Self::Greater(Sign::Unsigned),
+            LLVMIntSGT => Self::Greater(Sign::Signed),
+            LLVMIntUGE => Self::AtLeast(Sign::Unsigned),
+            LLVMIntSGE => Self::AtLeast(Sign::Signed),
+        }
+    }
+
+    pub(super) fn raw(self) -> LLVMIntPredicate {
+        use LLVMIntPredicate::*;
+        match self {
+            Self::Equal => LLVMIntEQ,
+            Self::NotEqual => LLVMIntNE,
+            Self::Less(Sign::Unsigned) => LLVMIntULT,
+            Self::Less(Sign::Signed) => LLVMIntSLT,
+            Self::AtMost(Sign::Unsigned) => LLVMIntULE,
+            Self::AtMost(Sign::Signed) => LLVMIntSLE,
+            Self::Greater(Sign::Unsigned) => LLVMIntUGT,
+            Self::Greater(Sign::Signed) => LLVMIntSGT,
+            Self::AtLeast(Sign::Unsigned) => LLVMIntUGE,
+            Self::AtLeast(Sign::Signed) => LLVMIntSGE,
+        }
+    }
+
+    /// The one that holds exactly when this does not.
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less(sign) => Self::AtLeast(sign),
+            Self::AtMost(sign) => Self::Greater(sign),
+            Self::Greater(sign) => Self::AtMost(sign),
+            Self::AtLeast(sign) => Self::Less(sign),
+        }
+    }
+
+    /// The one that says the same of the operands in the other order.
+    pub fn swapped(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less(sign) => Self::Greater(sign),
+            Self::AtMost(sign) => Self::AtLeast(sign),
+            Self::Greater(sign) => Self::Less(sign),
+            Self::AtLeast(sign) => Self::AtMost(sign),
+        }
+    }
+
+    pub fn sign(self) -> Option<Sign> {
+        match self {
+            Self::Equal | Self::NotEqual => None,
+            Self::Less(sign) | Self::AtMost(sign) | Self::Greater(sign) | Self::AtLeast(sign) => {
+                Some(sign)
+            }
+        }
+    }
+}
+
+impl Flags {
+    pub fn no_wrap_if(holds: impl Fn(Sign) -> bool) -> Self {
+        Self {
+            no_unsigned_wrap: holds(Sign::Unsigned),
+            no_signed_wrap: holds(Sign::Signed),
+            ..Self::default()
+        }
+    }
+
+    /// The signs with which an overflow is poison.
+    pub fn no_wrap_signs(self) -> impl Iterator<Item = Sign> {
+        let unsigned = self.no_unsigned_wrap.then_some(Sign::Unsigned);
+        unsigned.into_iter().chain(self.no_signed_wrap.then_some(Sign::Signed))
+    }
+
+    pub fn include(self, other: Self) -> bool {
+        self.no_unsigned_wrap >= other.no_unsigned_wrap
+            && self.no_signed_wrap >= other.no_signed_wrap
+            && self.non_negative >= other.non_negative
+    }
+}
+
+impl Inst<'_> {
+    /// That of an `fcmp`.
+    pub fn float_predicate(self) -> Option<FloatPredicate> {
+        let Kind::Compare(None) = self.kind() else { return None };
+        // SAFETY: it is a live `fcmp`.
+        let bits = unsafe { LLVMGetFCmpPredicate(self.raw()) } as u32;
+        let [equal, greater, less, unordered] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+        Some(FloatPredicate { equal, greater, less, unordered })
+    }
+
+    pub fn flags(self) -> Flags {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_flags(self.raw()) }
+    }
+}
+
+impl<'f> Value<'f> {
+    /// The values, read as signed, to which the instructions behind an integer confine it.
+    pub fn signed_bounds(self, layout: Layout<'f>) -> Option<RangeInclusive<i64>> {
+        let mut bounds = [0; 2];
+        // SAFETY: it is a live integer, the layout is its module's, and the bridge writes two
+        // numbers.
+        let is_known = self.ty().is_int()
+            && unsafe { ffi::passes_signed_bounds(self.raw(), layout.raw(), &mut bounds) };
+        is_known.then(|| bounds[0]..=bounds[1])
+    }
+}
+
+impl Call<'_> {
+    /// The operation of an intrinsic such as `smax`.
+    pub fn binary_op(self) -> Option<BinaryOp> {
+        Some(match self.intrinsic() {
+            Intrinsic::SignedMax => BinaryOp::Max(Sign::Signed),
+            Intrinsic::SignedMin => BinaryOp::Min(Sign::Signed),
+            Intrinsic::SignedSaturatingAdd => BinaryOp::SaturatingAdd(Sign::Signed),
+            Intrinsic::SignedSaturatingSub => BinaryOp::SaturatingSub(Sign::Signed),
+            Intrinsic::UnsignedMax => BinaryOp::Max(Sign::Unsigned),
+            Intrinsic::UnsignedMin => BinaryOp::Min(Sign::Unsigned),
+            Intrinsic::UnsignedSaturatingAdd => BinaryOp::SaturatingAdd(Sign::Unsigned),
+            Intrinsic::UnsignedSaturatingSub => BinaryOp::SaturatingSub(Sign::Unsigned),
+            _ => return None,
+        })
+    }
+
+    /// The operation of an intrinsic such as `sadd.with.overflow`, and the sign of its overflow.
+    pub fn checked_op(self) -> Option<(BinaryOp, Sign)> {
+        Some(match self.intrinsic() {
+            Intrinsic::SignedCheckedAdd => (BinaryOp::Add, Sign::Signed),
+            Intrinsic::SignedCheckedMul => (BinaryOp::Mul, Sign::Signed),
+            Intrinsic::SignedCheckedSub => (BinaryOp::Sub, Sign::Signed),
+            Intrinsic::UnsignedCheckedAdd => (BinaryOp::Add, Sign::Unsigned),
+            Intrinsic::UnsignedCheckedMul => (BinaryOp::Mul, Sign::Unsigned),
+            Intrinsic::UnsignedCheckedSub => (BinaryOp::Sub, Sign::Unsigned),
+            _ => return None,
+        })
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Adds those of the flags that the instruction can have.
+    pub fn add_flags(&mut self, inst: Inst<'f>, flags: Flags) {
+        self.record(Change::Instructions);
+        // SAFETY: it is a live instruction, and the bridge checks its kind.
+        unsafe { ffi::passes_add_flags(inst.raw(), flags) };
+    }
+
+    /// Replaces a signed operation by its unsigned twin, which is right if no operand is negative.
+    pub fn make_unsigned(&mut self, inst: Inst<'f>) {
+        let sign = match inst.kind() {
+            Kind::Binary(
+                BinaryOp::Divide(sign) | BinaryOp::Remainder(sign) | BinaryOp::ShiftRight(sign),
+            )
+            | Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign)) => Some(sign),
+            Kind::Compare(predicate) => predicate.and_then(Predicate::sign),
+            _ => None,
+        };
+        assert!(sign == Some(Sign::Signed), "{inst} has no unsigned twin");
+        self.record(Change::Instructions);
+        // SAFETY: it is live and of a kind that the bridge knows; the twin is put just before it.
+        let twin = unsafe { Inst::new(ffi::passes_build_unsigned_twin(inst.raw())) };
+        self.replace(inst, twin);
+    }
+}

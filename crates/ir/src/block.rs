@@ -1,0 +1,129 @@
+//! Basic blocks.
+
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::{fmt, iter};
+
+use llvm_sys::LLVMBasicBlock;
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMBasicBlockRef;
+use smallvec::SmallVec;
+
+use super::marshal::read_list;
+use super::scope::Brand;
+use super::{Inst, Kind, Phi, Value, ffi};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Block<'f>(NonNull<LLVMBasicBlock>, Brand<'f>);
+
+impl<'f> Block<'f> {
+    /// # Safety
+    /// `raw` must be null, or a block of scope `'f`'s function.
+    pub(super) unsafe fn maybe(raw: LLVMBasicBlockRef) -> Option<Self> {
+        NonNull::new(raw).map(|raw| Self(raw, PhantomData))
+    }
+
+    /// # Safety
+    /// As for [`Self::maybe`].
+    pub(super) unsafe fn new(raw: LLVMBasicBlockRef) -> Self {
+        // SAFETY: the caller vouches for the same.
+        unsafe { Self::maybe(raw) }.expect("LLVM gave no block")
+    }
+
+    /// The pointer of a live block.
+    #[track_caller]
+    pub(super) fn raw(self) -> LLVMBasicBlockRef {
+        assert!(!self.is_erased(), "an erased block was used");
+        self.0.as_ptr()
+    }
+
+    /// The one question that an erased block still answers.
+    pub fn is_erased(self) -> bool {
+        // SAFETY: erased or not, it is allocated until the scope closes.
+        unsafe { LLVMGetBasicBlockParent(self.0.as_ptr()).is_null() }
+    }
+
+    /// The label in the IR. Most front ends leave it empty.
+    pub fn name(self) -> String {
+        self.as_value().name()
+    }
+
+    pub(super) fn next(self) -> Option<Self> {
+        // SAFETY: the block is live, and its neighbour is the same function's.
+        unsafe { Self::maybe(LLVMGetNextBasicBlock(self.raw())) }
+    }
+
+    pub(super) fn as_value(self) -> Value<'f> {
+        // SAFETY: a live block is a value of the same function.
+        unsafe { Value::new(LLVMBasicBlockAsValue(self.raw())) }
+    }
+
+    /// First to last. The instruction just yielded may be erased, but not the one after it.
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'f>> {
+        // SAFETY: the block is live, and its instructions are the same function's.
+        let first = unsafe { Inst::maybe(ffi::passes_first_instruction(self.raw())) };
+        iter::successors(first, |inst| inst.next())
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Phi<'f>> {
+        self.instructions().map_while(|inst| match inst.kind() {
+            Kind::Phi(phi) => Some(phi),
+            _ => None,
+        })
+    }
+
+    /// The first instruction that others can be built before: the one after the phis and the
+    /// exception pad. A `catchswitch` block has none.
+    pub fn first_insertion_point(self) -> Option<Inst<'f>> {
+        self.instructions().find(|inst| inst.can_insert_before())
+    }
+
+    /// Whether it begins with a landing pad or a funclet's pad, and so is entered only by unwinding.
+    pub fn is_exception_pad(self) -> bool {
+        let mut after_phis =
+            self.instructions().filter(|inst| !matches!(inst.kind(), Kind::Phi(_)));
+        after_phis.next().is_some_and(|first| !first.can_insert_before())
+    }
+
+    pub fn terminator(self) -> Inst<'f> {
+        // SAFETY: the block is live, and no edit leaves one without a terminator.
+        unsafe { Inst::new(LLVMGetLastInstruction(self.raw())) }
+    }
+
+    /// Whether it holds nothing but `unreachable`.
+    pub fn is_just_unreachable(self) -> bool {
+        matches!(self.instructions().next().map(Inst::kind), Some(Kind::Unreachable))
+    }
+
+    /// Whether a block could go between it and a successor. None can after an `indirectbr` or a
+    /// `callbr`, or before an exception pad.
+    pub fn can_split_edge(self, successor: Self) -> bool {
+        // SAFETY: both are live.
+        unsafe { ffi::passes_can_split_edge(self.raw(), successor.raw()) }
+    }
+
+    /// One for each edge, so a block may appear twice.
+    pub fn successors(self) -> SmallVec<[Self; 4]> {
+        let block = self.raw();
+        // SAFETY: the block is live, and its successors are the same function's. None is null, so
+        // each pointer is a `Block`, which is laid out as one.
+        unsafe {
+            read_list(|buffer: *mut Self, capacity| {
+                ffi::passes_successors(block, buffer.cast(), capacity)
+            })
+        }
+    }
+}
+
+impl fmt::Display for Block<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.as_value())
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_erased() { out.write_str("<erased>") } else { write!(out, "{self}") }
+    }
+}

@@ -1,0 +1,137 @@
+//! Calls, and the views of intrinsics.
+
+use llvm_sys::LLVMTailCallKind;
+use llvm_sys::core::LLVMGetTailCallKind;
+
+use super::value::view;
+use super::{Address, Align, Inst, Intrinsic, Kind, LLVM_MAJOR, Shape, Value, ffi};
+
+view!(Call: Inst, Value);
+view!(
+    /// A `lifetime.start` or `lifetime.end` of a whole alloca, or of poison.
+    LifetimeMarker: Call, Inst, Value
+);
+view!(
+    /// A `memset` or `memset.inline`.
+    MemSet: Call, Inst, Value
+);
+view!(
+    /// A `memcpy`, `memcpy.inline` or `memmove`.
+    MemCopy: Call, Inst, Value
+);
+
+impl<'f> Inst<'f> {
+    pub fn as_marker(self) -> Option<LifetimeMarker<'f>> {
+        let Kind::Call(call) = self.kind() else { return None };
+        matches!(call.intrinsic(), Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+            .then_some(LifetimeMarker(call))
+    }
+}
+
+impl<'f> Call<'f> {
+    pub fn intrinsic(self) -> Intrinsic {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_intrinsic(self.raw()) }
+    }
+
+    /// Whether it is `stackrestore`, or may return twice as `setjmp` does. Alias analysis does not
+    /// always tell what these do to locals.
+    pub fn resets_the_stack(self) -> bool {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_resets_the_stack(self.raw()) }
+    }
+
+    pub fn as_mem_set(self) -> Option<MemSet<'f>> {
+        (self.intrinsic() == Intrinsic::MemSet).then_some(MemSet(self))
+    }
+
+    pub fn as_mem_copy(self) -> Option<MemCopy<'f>> {
+        (self.intrinsic() == Intrinsic::MemCopy).then_some(MemCopy(self))
+    }
+
+    /// Whether it calls a function that is only declared in this module.
+    pub fn is_external(self) -> bool {
+        self.operand(self.operand_count() - 1).as_function().is_some_and(|it| it.is_declaration())
+    }
+
+    /// Whether the operand is an argument through which nothing writes, during the call or after.
+    pub fn only_reads_through(self, operand: u32) -> bool {
+        // SAFETY: it is a live call, and the bridge checks the index.
+        unsafe { ffi::passes_only_reads_through(self.raw(), operand) }
+    }
+
+    /// Whether its users must take its own result, as after `musttail` or with some bundles.
+    pub fn must_keep_result(self) -> bool {
+        // SAFETY: it is live, and only a `call` is asked for its tail kind.
+        let is_must_tail = !self.is_terminator()
+            && unsafe { LLVMGetTailCallKind(self.raw()) }
+                == LLVMTailCallKind::LLVMTailCallKindMustTail;
+        is_must_tail || self.has_bundles()
+    }
+
+    /// Whether it has an operand bundle other than `"ignore"`.
+    pub fn has_bundles(self) -> bool {
+        // SAFETY: it is a live call.
+        unsafe { ffi::passes_has_meaningful_bundle(self.raw()) }
+    }
+
+    fn bulk_address(self, operand: u32) -> Address<'f> {
+        let pointer = self.operand(operand);
+        // SAFETY: it is a live call with that argument.
+        let align = Align(unsafe { ffi::passes_bulk_alignment(self.raw(), operand) });
+        Address { pointer, align }
+    }
+
+    /// The length is unsigned, and may be narrower than 64 bits.
+    fn bulk_size(self) -> Option<u64> {
+        let length = self.operand(2);
+        let Shape::Int { bits: bits @ ..=64 } = length.ty().shape() else { return None };
+        Some(length.as_int()? as u64 & u64::MAX >> (64 - bits))
+    }
+}
+
+impl<'f> LifetimeMarker<'f> {
+    /// The index of the operand that is the alloca. Before LLVM 22 a size comes first.
+    pub const POINTER: u32 = if LLVM_MAJOR >= 22 { 0 } else { 1 };
+
+    pub fn pointer(self) -> Value<'f> {
+        self.operand(Self::POINTER)
+    }
+
+    pub fn is_start(self) -> bool {
+        self.intrinsic() == Intrinsic::LifetimeStart
+    }
+}
+
+impl<'f> MemSet<'f> {
+    pub fn destination(self) -> Address<'f> {
+        self.bulk_address(0)
+    }
+
+    pub fn byte(self) -> Value<'f> {
+        self.operand(1)
+    }
+
+    /// How many bytes it writes, if that is a constant.
+    pub fn size(self) -> Option<u64> {
+        self.bulk_size()
+    }
+}
+
+impl<'f> MemCopy<'f> {
+    /// The index of the operand that says where the bytes go.
+    pub const DESTINATION: u32 = 0;
+
+    pub fn destination(self) -> Address<'f> {
+        self.bulk_address(Self::DESTINATION)
+    }
+
+    pub fn source(self) -> Address<'f> {
+        self.bulk_address(1)
+    }
+
+    /// How many bytes it copies, if that is a constant.
+    pub fn size(self) -> Option<u64> {
+        self.bulk_size()
+    }
+}

@@ -1,0 +1,138 @@
+//! A function's control flow, and its analyses: snapshots of LLVM's, made on demand.
+
+use std::cell::{Cell, OnceCell};
+use std::{iter, ptr};
+
+use cranelift_entity::PrimaryMap;
+use llvm_sys::core::LLVMGetEntryBasicBlock;
+use llvm_sys::prelude::LLVMBasicBlockRef;
+
+use super::folding::simplify_in;
+use super::journal::Journal;
+use super::scope::Run;
+use super::{Block, BlockId, Dominators, Graph, Inst, Load, Loops, PostDominators, Value, ffi};
+
+/// The analyses of the control flow, each computed when first asked for.
+pub struct Flow<'f> {
+    pub(super) run: Run,
+    pub(super) journal: &'f Journal,
+    /// The ids that earlier graphs gave out, for the next to take over.
+    ids: Cell<PrimaryMap<BlockId, Block<'f>>>,
+    graph: OnceCell<Graph<'f>>,
+    dominators: OnceCell<Dominators>,
+    post_dominators: OnceCell<PostDominators>,
+    loops: OnceCell<Loops>,
+}
+
+impl<'f> Flow<'f> {
+    pub(super) fn new(run: Run, journal: &'f Journal) -> Self {
+        Self {
+            run,
+            journal,
+            ids: Cell::default(),
+            graph: OnceCell::new(),
+            dominators: OnceCell::new(),
+            post_dominators: OnceCell::new(),
+            loops: OnceCell::new(),
+        }
+    }
+
+    /// Drops the snapshots, which an edit of the edges is about to outdate.
+    pub(super) fn outdate(&mut self) {
+        self.dominators.take();
+        self.post_dominators.take();
+        self.loops.take();
+        if let Some(graph) = self.graph.take() {
+            self.ids.set(graph.into_ids());
+        }
+    }
+
+    pub fn entry(&self) -> Block<'f> {
+        // SAFETY: passes run only on functions with a body.
+        unsafe { Block::new(LLVMGetEntryBasicBlock(self.run.function())) }
+    }
+
+    /// Every block, reachable or not, in the function's order.
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'f>> {
+        iter::successors(Some(self.entry()), |block| block.next())
+    }
+
+    pub fn graph(&self) -> &Graph<'f> {
+        self.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
+    }
+
+    pub fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| {
+            let graph = self.graph();
+            if graph.post_order().len() == 1 {
+                return Dominators::new(graph, iter::empty());
+            }
+            Dominators::new(graph, self.parents(ffi::passes_immediate_dominators))
+        })
+    }
+
+    /// The post-dominator tree.
+    pub fn post_dominators(&self) -> &PostDominators {
+        self.post_dominators.get_or_init(|| {
+            PostDominators::new(self.graph(), self.parents(ffi::passes_immediate_post_dominators))
+        })
+    }
+
+    /// Each block's parent in one of the trees, in the function's order.
+    fn parents(
+        &self,
+        read: unsafe extern "C" fn(ffi::RunRef, *mut LLVMBasicBlockRef, usize),
+    ) -> impl Iterator<Item = Option<BlockId>> {
+        let graph = self.graph();
+        let mut parents = vec![ptr::null_mut(); graph.ids().len()];
+        // SAFETY: both callers give a function that writes, within the buffer, null or a block of
+        // this function.
+        unsafe {
+            read(self.run.0, parents.as_mut_ptr(), parents.len());
+            parents.into_iter().map(|parent| Some(graph.id(Block::maybe(parent)?)))
+        }
+    }
+
+    pub fn loops(&self) -> &Loops {
+        self.loops.get_or_init(|| {
+            let graph = self.graph();
+            if !graph.has_cycle() {
+                return Loops::new(iter::empty());
+            }
+            let mut headers = vec![[ptr::null_mut(); 2]; graph.ids().len()];
+            // SAFETY: the bridge writes within the buffer.
+            unsafe { ffi::passes_loop_headers(self.run.0, headers.as_mut_ptr(), headers.len()) };
+            // SAFETY: each entry is null or a block of this function.
+            let id = |header| Some(graph.id(unsafe { Block::maybe(header) }?));
+            Loops::new(graph.ids().zip(headers.into_iter().map(|pair| pair.map(id))))
+        })
+    }
+
+    /// As [`super::Target::simplify`], given all that has run before the instruction. Without
+    /// `operands` it has its own.
+    pub fn simplify(&self, inst: Inst<'f>, operands: Option<&[Value<'f>]>) -> Option<Value<'f>> {
+        simplify_in(self.run.0, inst, operands)
+    }
+
+    /// As [`Load::is_dereferenceable`], given the conditions that dominate `point`.
+    pub fn is_dereferenceable(
+        &self,
+        load: Load<'f>,
+        base: Value<'f>,
+        offset: u64,
+        point: Inst<'f>,
+    ) -> bool {
+        load.is_dereferenceable_in(self.run.0, base, offset, point)
+    }
+
+    /// Whether `first` has run on every path to `second`. If `second` is unreachable there is no
+    /// such path, and the answer may be either.
+    pub fn dominates(&self, first: Inst<'f>, second: Inst<'f>) -> bool {
+        let (above, below) = (first.block(), second.block());
+        if above == below {
+            return first.comes_before(second);
+        }
+        above == self.entry()
+            || self.dominators().dominates(self.graph().id(above), self.graph().id(below))
+    }
+}

@@ -1,0 +1,327 @@
+//! Instructions, and the views of those that do not touch memory.
+
+use std::cmp::Ordering;
+use std::ffi::CStr;
+use std::{fmt, slice};
+
+use llvm_sys::LLVMOpcode;
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMValueRef;
+use smallvec::SmallVec;
+
+use super::marshal::{read_list, take_message};
+use super::value::view;
+use super::{
+    Access, Alloca, BinaryOp, Block, Branch, Call, Effects, FloatOp, Gep, Load, Phi, Predicate,
+    Sign, Store, Value, ffi,
+};
+
+view!(
+    /// Any instruction. [`Inst::kind`] gives its typed view.
+    Inst: Value
+);
+view!(Cast: Inst, Value);
+view!(ExtractValue: Inst, Value);
+view!(InsertValue: Inst, Value);
+view!(Select: Inst, Value);
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Kind<'f> {
+    Alloca(Alloca<'f>),
+    /// An instruction, not an intrinsic, on two integers or vectors of them.
+    Binary(BinaryOp),
+    Branch(Branch<'f>),
+    /// A `call`, `invoke` or `callbr`.
+    Call(Call<'f>),
+    Cast(Cast<'f>, CastKind),
+    /// With no predicate, it compares floats.
+    Compare(Option<Predicate>),
+    ExtractValue(ExtractValue<'f>),
+    /// `fadd`, `fsub`, `fmul`, `fdiv` or `frem`.
+    FloatBinary(FloatOp),
+    Freeze,
+    Gep(Gep<'f>),
+    IndirectBranch,
+    InsertValue(InsertValue<'f>),
+    Load(Load<'f>),
+    Phi(Phi<'f>),
+    /// A `ret`. [`Inst::returned`] gives its value.
+    Return,
+    Select(Select<'f>),
+    Store(Store<'f>),
+    Unreachable,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CastKind {
+    AddressSpace,
+    Bit,
+    Extend(Sign),
+    ToFloat(Sign),
+    Truncate,
+}
+
+impl<'f> Value<'f> {
+    pub fn as_inst(self) -> Option<Inst<'f>> {
+        // SAFETY: the value is live, and LLVM gives it back only if it is an instruction.
+        unsafe { Inst::maybe(LLVMIsAInstruction(self.raw())) }
+    }
+
+    /// The kind of an instruction. Arguments and constants are [`Kind::Other`].
+    pub fn kind(self) -> Kind<'f> {
+        self.as_inst().map_or(Kind::Other, Inst::kind)
+    }
+}
+
+impl<'f> Inst<'f> {
+    /// # Safety
+    /// `raw` must be null, or an instruction of scope `'f`'s function.
+    pub(super) unsafe fn maybe(raw: LLVMValueRef) -> Option<Self> {
+        // SAFETY: the caller vouches for more than a value needs.
+        unsafe { Value::maybe(raw) }.map(Self)
+    }
+
+    /// # Safety
+    /// As for [`Self::maybe`].
+    pub(super) unsafe fn new(raw: LLVMValueRef) -> Self {
+        // SAFETY: the caller vouches for more than a value needs.
+        Self(unsafe { Value::new(raw) })
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind<'f> {
+        use LLVMOpcode::*;
+        use Sign::{Signed, Unsigned};
+        // SAFETY: it is a live instruction.
+        match unsafe { LLVMGetInstructionOpcode(self.raw()) } {
+            LLVMAddrSpaceCast => Kind::Cast(Cast(self), CastKind::AddressSpace),
+            LLVMAlloca => Kind::Alloca(Alloca(self)),
+            LLVMBitCast => Kind::Cast(Cast(self), CastKind::Bit),
+            LLVMBr | LLVMSwitch => Kind::Branch(Branch(self)),
+            LLVMCall | LLVMInvoke | LLVMCallBr => Kind::Call(Call(self)),
+            LLVMGetElementPtr => Kind::Gep(Gep(self)),
+            // SAFETY: it is an `icmp`.
+            LLVMICmp => Kind::Compare(Some(unsafe { Predicate::of(self) })),
+            LLVMFCmp => Kind::Compare(None),
+            LLVMExtractValue => Kind::ExtractValue(ExtractValue(self)),
+            LLVMFreeze => Kind::Freeze,
+            LLVMIndirectBr => Kind::IndirectBranch,
+            LLVMInsertValue => Kind::InsertValue(InsertValue(self)),
+            LLVMLoad => Kind::Load(Load(Access(self))),
+            LLVMPHI => Kind::Phi(Phi(self)),
+            LLVMRet => Kind::Return,
+            LLVMSelect => Kind::Select(Select(self)),
+            LLVMStore => Kind::Store(Store(Access(self))),
+            LLVMUnreachable => Kind::Unreachable,
+
+            LLVMSExt => Kind::Cast(Cast(self), CastKind::Extend(Signed)),
+            LLVMZExt => Kind::Cast(Cast(self), CastKind::Extend(Unsigned)),
+            LLVMSIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Signed)),
+            LLVMUIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Unsigned)),
+            LLVMTrunc => Kind::Cast(Cast(self), CastKind::Truncate),
+
+            LLVMAdd => Kind::Binary(BinaryOp::Add),
+            LLVMSub => Kind::Binary(BinaryOp::Sub),
+            LLVMMul => Kind::Binary(BinaryOp::Mul),
+            LLVMSDiv => Kind::Binary(BinaryOp::Divide(Signed)),
+            LLVMUDiv => Kind::Binary(BinaryOp::Divide(Unsigned)),
+            LLVMSRem => Kind::Binary(BinaryOp::Remainder(Signed)),
+            LLVMURem => Kind::Binary(BinaryOp::Remainder(Unsigned)),
+            LLVMShl => Kind::Binary(BinaryOp::ShiftLeft),
+            LLVMAShr => Kind::Binary(BinaryOp::ShiftRight(Signed)),
+            LLVMLShr => Kind::Binary(BinaryOp::ShiftRight(Unsigned)),
+            LLVMAnd => Kind::Binary(BinaryOp::And),
+            LLVMOr => Kind::Binary(BinaryOp::Or),
+            LLVMXor => Kind::Binary(BinaryOp::Xor),
+
+            LLVMFAdd => Kind::FloatBinary(FloatOp::Add),
+            LLVMFSub => Kind::FloatBinary(FloatOp::Sub),
+            LLVMFMul => Kind::FloatBinary(FloatOp::Mul),
+            LLVMFDiv => Kind::FloatBinary(FloatOp::Divide),
+            LLVMFRem => Kind::FloatBinary(FloatOp::Remainder),
+            _ => Kind::Other,
+        }
+    }
+
+    /// Its opcode as the IR spells it, such as `add` or `getelementptr`.
+    pub fn opcode(self) -> &'static str {
+        // SAFETY: it is a live instruction, and the name is a C string that lasts.
+        unsafe { CStr::from_ptr(ffi::passes_opcode_name(self.raw())) }.to_str().unwrap_or_default()
+    }
+
+    pub fn block(self) -> Block<'f> {
+        // SAFETY: a live instruction is in a block of its function.
+        unsafe { Block::new(LLVMGetInstructionParent(self.raw())) }
+    }
+
+    pub fn next(self) -> Option<Self> {
+        // SAFETY: it is a live instruction, and its neighbour is the same function's.
+        unsafe { Self::maybe(ffi::passes_next_instruction(self.raw())) }
+    }
+
+    pub fn previous(self) -> Option<Self> {
+        // SAFETY: it is a live instruction, and its neighbour is the same function's.
+        unsafe { Self::maybe(ffi::passes_previous_instruction(self.raw())) }
+    }
+
+    /// The order of two instructions of one block. The first question after an insertion renumbers
+    /// the block, so ask before editing.
+    pub fn comes_before(self, neighbour: Self) -> bool {
+        assert!(self.block() == neighbour.block(), "only neighbours in a block have an order");
+        // SAFETY: both are live, and in one block.
+        unsafe { ffi::passes_comes_before(self.raw(), neighbour.raw()) }
+    }
+
+    /// [`Self::comes_before`], for sorting.
+    pub fn order(self, neighbour: Self) -> Ordering {
+        match self == neighbour {
+            true => Ordering::Equal,
+            false if self.comes_before(neighbour) => Ordering::Less,
+            false => Ordering::Greater,
+        }
+    }
+
+    pub fn operand_count(self) -> u32 {
+        // SAFETY: it is a live instruction.
+        unsafe { LLVMGetNumOperands(self.raw()) as u32 }
+    }
+
+    /// A label or metadata, which an edit could free, is given as poison of its type.
+    pub fn operand(self, index: u32) -> Value<'f> {
+        // SAFETY: it is a live instruction, and the bridge gives null for an index out of range.
+        let operand = unsafe { Value::maybe(ffi::passes_operand(self.raw(), index)) };
+        operand.unwrap_or_else(|| panic!("there is no operand {index}"))
+    }
+
+    /// Each [`Self::operand`], as they are now.
+    #[inline]
+    pub fn operands(self) -> impl Iterator<Item = Value<'f>> {
+        let inst = self.raw();
+        // SAFETY: it is a live instruction, and its operands stay allocated throughout the scope.
+        unsafe {
+            read_list::<[_; 8]>(|buffer, capacity| ffi::passes_operands(inst, buffer, capacity))
+                .into_iter()
+                .map(|operand| Value::new(operand))
+        }
+    }
+
+    pub fn effects(self) -> Effects {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_effects(self.raw()) }
+    }
+
+    pub fn is_terminator(self) -> bool {
+        self.next().is_none()
+    }
+
+    pub fn is_pointer_to_int(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { !LLVMIsAPtrToIntInst(self.raw()).is_null() }
+    }
+
+    /// Whether it and all that follows could move to a new block. Some belong in the entry block.
+    pub fn can_split_block(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_can_split_before(self.raw()) }
+    }
+
+    /// Whether an instruction may be put before it. Phis and exception pads must begin their block.
+    pub fn can_insert_before(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_can_insert_before(self.raw()) }
+    }
+
+    /// Whether its block could do without it: it is no phi, exception pad or terminator.
+    pub(super) fn is_movable(self) -> bool {
+        self.can_insert_before() && !self.is_terminator()
+    }
+
+    #[track_caller]
+    pub(super) fn assert_can_insert_before(self) {
+        assert!(self.can_insert_before(), "nothing can come before {self}");
+    }
+
+    /// A few words for a remark, such as "a call to @puts on line 7".
+    pub fn summary(self) -> String {
+        let what = match self.kind() {
+            Kind::Store(_) => "a store".to_owned(),
+            Kind::Call(_) => match self.operands().last().filter(|callee| callee.is_constant()) {
+                Some(callee) => format!("a call to {callee}"),
+                None => "a call".to_owned(),
+            },
+            _ => "an instruction".to_owned(),
+        };
+        // SAFETY: it is a live instruction.
+        match unsafe { LLVMGetDebugLocLine(self.raw()) } {
+            0 => what,
+            line => format!("{what} on line {line}"),
+        }
+    }
+
+    /// Whether it is a volatile access, `memset` or copy.
+    pub fn is_volatile(self) -> bool {
+        // SAFETY: it is a live instruction.
+        unsafe { ffi::passes_is_volatile(self.raw()) }
+    }
+}
+
+/// Prints the whole instruction, at the cost of numbering its module.
+impl fmt::Display for Inst<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the instruction is live, and the message is ours.
+        let text = unsafe { take_message(LLVMPrintValueToString(self.raw())) };
+        out.write_str(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl<'f> Cast<'f> {
+    pub fn source(self) -> Value<'f> {
+        self.operand(0)
+    }
+}
+
+impl<'f> InsertValue<'f> {
+    pub fn aggregate(self) -> Value<'f> {
+        self.operand(0)
+    }
+
+    pub fn inserted(self) -> Value<'f> {
+        self.operand(1)
+    }
+
+    /// The member indices that lead to the inserted value, outermost first.
+    pub fn path(self) -> SmallVec<[u32; 4]> {
+        // SAFETY: it is an `insertvalue`.
+        unsafe { member_path(self.into()) }
+    }
+}
+
+impl ExtractValue<'_> {
+    /// The member indices that lead to the extracted value, outermost first.
+    pub fn path(self) -> SmallVec<[u32; 4]> {
+        // SAFETY: it is an `extractvalue`.
+        unsafe { member_path(self.into()) }
+    }
+}
+
+/// # Safety
+/// It must be an `insertvalue` or an `extractvalue`.
+unsafe fn member_path(inst: Inst<'_>) -> SmallVec<[u32; 4]> {
+    let inst = inst.raw();
+    // SAFETY: it is live, and has at least one index; they are copied at once.
+    unsafe { slice::from_raw_parts(LLVMGetIndices(inst), LLVMGetNumIndices(inst) as usize) }.into()
+}
+
+impl<'f> Select<'f> {
+    pub fn condition(self) -> Value<'f> {
+        self.operand(0)
+    }
+
+    /// The value if the condition is true, then if it is false.
+    pub fn arms(self) -> [Value<'f>; 2] {
+        [self.operand(1), self.operand(2)]
+    }
+}

@@ -1,0 +1,73 @@
+//! The record of a run's edits. It is written before each edit and lies outside the scope, so a
+//! panic cannot lose it.
+
+use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
+
+use super::Inst;
+use super::ffi::{self, Change};
+use super::scope::Run;
+
+#[derive(Default)]
+pub(super) struct Journal {
+    /// How many edits there have been, and how many of them were of the control flow.
+    edits: Cell<u64>,
+    flow_edits: Cell<u64>,
+    /// The number of edits at which the function was last known to be in SSA form.
+    checked_at: Cell<Option<u64>>,
+    /// The number of those edits that matter to each of the plugin's analyses, when it last gave a
+    /// result.
+    consulted_at: RefCell<FxHashMap<TypeId, u64>>,
+}
+
+impl Journal {
+    /// For a function as the host has left it.
+    pub fn of_valid_ir() -> Self {
+        Self { checked_at: Cell::new(Some(0)), ..Self::default() }
+    }
+
+    pub fn record(&self, change: Change) {
+        self.edits.update(|count| count + u64::from(change != Change::Nothing));
+        self.flow_edits.update(|count| count + u64::from(change == Change::ControlFlow));
+    }
+
+    /// For an edit that takes the function from SSA form to SSA form.
+    pub fn record_sound(&self, change: Change) {
+        self.record(change);
+        self.checked_at.set(Some(self.edits()));
+    }
+
+    pub fn edits(&self) -> u64 {
+        self.edits.get()
+    }
+
+    /// The most that has changed, which decides the analyses that are preserved.
+    pub fn change(&self) -> Change {
+        match (self.edits(), self.flow_edits.get()) {
+            (0, _) => Change::Nothing,
+            (_, 0) => Change::Instructions,
+            _ => Change::ControlFlow,
+        }
+    }
+
+    /// Whether an edit has outdated an analysis since it was last consulted, as it now is.
+    pub fn consult(&self, analysis: TypeId, reads_only_control_flow: bool) -> bool {
+        let now = if reads_only_control_flow { self.flow_edits.get() } else { self.edits() };
+        self.consulted_at.borrow_mut().insert(analysis, now).unwrap_or(0) != now
+    }
+
+    /// LLVM's analyses of whole functions may crash or hang where a definition does not dominate
+    /// its use.
+    #[track_caller]
+    pub fn require_ssa(&self, run: Run, purpose: &str) {
+        if self.checked_at.get() != Some(self.edits()) {
+            // SAFETY: the run is still going on, and the result is null or a live instruction.
+            if let Some(user) = unsafe { Inst::maybe(ffi::passes_find_undominated_use(run.0)) } {
+                panic!("{purpose} needs SSA form, but an operand does not dominate {user}");
+            }
+            self.checked_at.set(Some(self.edits()));
+        }
+    }
+}

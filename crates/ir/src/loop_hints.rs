@@ -1,0 +1,50 @@
+//! A loop's metadata, which sits on the terminator of its latch.
+
+use super::ffi::{self, RawLoopHint, Text};
+use super::{Change, Code, Inst};
+
+#[derive(Clone, Copy)]
+pub struct LoopHint {
+    /// Such as `llvm.loop.vectorize.width`.
+    pub name: &'static str,
+    pub value: Option<u32>,
+}
+
+impl Inst<'_> {
+    pub fn has_loop_hint(self, name: &str) -> bool {
+        // SAFETY: it is a live instruction, and the text outlives the call.
+        unsafe { ffi::passes_has_loop_hint(self.raw(), name.into()) }
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Gives `latch` a new identity with the hints of `model`, less those whose names begin with
+    /// one of `dropped`, and with `added`.
+    pub fn set_loop_hints(
+        &mut self,
+        latch: Inst<'f>,
+        model: Inst<'f>,
+        dropped: &[&str],
+        added: &[LoopHint],
+    ) {
+        let dropped: Vec<Text> = dropped.iter().map(|&prefix| prefix.into()).collect();
+        let raw = |&LoopHint { name, value }: &LoopHint| RawLoopHint {
+            name: name.into(),
+            has_value: value.is_some(),
+            value: value.unwrap_or_default(),
+        };
+        let added: Vec<_> = added.iter().map(raw).collect();
+        self.record(Change::Instructions);
+        // SAFETY: both are live instructions, and the lists and their texts outlive the call.
+        unsafe {
+            ffi::passes_set_loop_hints(
+                latch.raw(),
+                model.raw(),
+                dropped.as_ptr(),
+                dropped.len(),
+                added.as_ptr(),
+                added.len(),
+            )
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! How often code runs, as far as attributes, branch weights and LLVM's guesses tell.
+
+use super::{Block, Change, Code, Flow, Inst, ffi};
+
+impl<'f> Flow<'f> {
+    /// How often a block runs in one call, or zero if the function is cold. The first question
+    /// after an edit analyses the whole function.
+    pub fn frequency(&self, block: Block<'f>) -> f64 {
+        self.journal.require_ssa(self.run, "a frequency");
+        // SAFETY: the run is still going on, and the block is live.
+        unsafe { ffi::passes_frequency(self.run.0, block.raw()) }
+    }
+
+    /// The same for the way from one block to another.
+    pub fn edge_frequency(&self, from: Block<'f>, to: Block<'f>) -> f64 {
+        // SAFETY: the run is still going on, and the blocks are live.
+        self.frequency(from) * unsafe { ffi::passes_edge_chance(self.run.0, from.raw(), to.raw()) }
+    }
+}
+
+impl Inst<'_> {
+    /// Those of a terminator with two edges, in their order.
+    pub fn branch_weights(self) -> Option<[u32; 2]> {
+        let mut weights = [0; 2];
+        // SAFETY: it is a live instruction, and the bridge writes two numbers.
+        unsafe { ffi::passes_branch_weights(self.raw(), &mut weights) }.then_some(weights)
+    }
+}
+
+impl<'f> Code<'f> {
+    pub fn set_branch_weights(&mut self, block: Block<'f>, [first, second]: [u32; 2]) {
+        assert!(block.successors().len() == 2, "{block} has not two edges");
+        // The pass manager's branch probabilities last for as long as the graph does.
+        self.record(Change::ControlFlow);
+        // SAFETY: it is a live terminator with two edges.
+        unsafe {
+            ffi::passes_set_branch_weights(self.run.0, block.terminator().raw(), first, second)
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Module passes.
+
+use super::*;
+
+const CALLS: &str = r#"
+@table = constant ptr @taken
+@count = external global i64
+
+define internal i32 @twice(i32 noundef %x) noinline "probe-stack"="inline-asm" {
+  %sum = add i32 %x, %x
+  ret i32 %sum
+}
+define linkonce_odr void @taken() {
+  ret void
+}
+define i32 @main() {
+  %four = call i32 @twice(i32 2)
+  %eight = call i32 @twice(i32 %four)
+  ret i32 %eight
+}
+declare void @llvm.trap()
+"#;
+
+fn function<'m>(module: &Module<'m>, name: &str) -> FunctionRef<'m> {
+    module.global(name).and_then(|global| global.as_function()).unwrap()
+}
+
+#[test]
+fn it_reads_globals_call_sites_and_attributes() {
+    edit_module(CALLS, |module| {
+        let [twice, taken, main] = module.functions()[..] else { panic!("not three functions") };
+        let [table, count] = module.variables()[..] else { panic!("not two variables") };
+        assert_eq!((table.initialiser(), count.initialiser()), (Some(taken.into()), None));
+        assert_eq!([twice.linkage(), taken.linkage()], [Linkage::Internal, Linkage::LinkOnceOdr]);
+        assert!(twice.has_exact_definition() && !taken.has_exact_definition());
+        assert!(module.is_address_taken(taken) && !module.is_address_taken(twice));
+
+        let sites = module.call_sites(twice);
+        assert!(sites.len() == 2 && sites.iter().all(|call| call.block().function() == main));
+        assert_eq!(module.uses(module.arguments(twice)[0]).len(), 2);
+        assert!(sites[0].has_attribute(AttributeSite::Parameter(0), "noundef"));
+        assert!(twice.has_attribute(AttributeSite::Function, r#""probe-stack""#));
+        assert!(!twice.has_attribute(AttributeSite::Result, "noundef"));
+    });
+}
+
+#[test]
+fn a_clone_is_specialised_and_called() {
+    let text = edit_module(CALLS, |module| {
+        let twice = function(module, "twice");
+        let clone = module.clone_function(twice, "twice.2");
+        module.remove_attribute(clone, AttributeSite::Function, "noinline");
+        module.add_attribute(clone, AttributeSite::Function, "nounwind");
+        module.set_linkage(clone, Linkage::Private);
+        module.edit(clone, |f| {
+            let argument = f.arguments()[0];
+            let uses: Vec<_> = f.code.uses(argument).collect();
+            uses.into_iter().for_each(|at| f.code.set(at, argument.ty().constant(2)));
+        });
+        let is_constant = |call: &Call<'_>| call.arguments().all(Value::is_constant);
+        let call = module.call_sites(twice).into_iter().find(is_constant).unwrap();
+        module.edit(call.block().function(), |f| {
+            let (user, clone) = (f.import(call).into(), f.import(clone));
+            f.code.set(Use { user, operand: 1 }, clone.into());
+        });
+    });
+    assert!(text.contains("%four = call i32 @twice.2(i32 2)"), "{text}");
+    assert!(text.contains("private i32 @twice.2") && text.contains("add i32 2, 2"), "{text}");
+    assert!(text.contains(r#"{ nounwind "probe-stack"="inline-asm" }"#), "{text}");
+}
+
+#[test]
+fn a_constructor_is_made_from_nothing() {
+    let text = edit_module(CALLS, |module| {
+        let layout = module.layout;
+        let greeting = module.add_constant("count", layout.bytes(b"hello\0"));
+        let puts =
+            module.declare("puts", &Signature::new(layout.int(32), &[layout.pointer()])).unwrap();
+        let greet = module.add_function("greet", &Signature::new(layout.void(), &[]));
+        module.edit(greet, |f| {
+            let (entry, puts, greeting) = (f.flow.entry(), f.import(puts), f.import(greeting));
+            f.code.before(entry.terminator()).call(puts, &[greeting.into()]);
+            f.set_return(entry, None);
+        });
+        module.add_constructor(greet, 7);
+    });
+    assert!(text.contains("call i32 @puts(ptr @count.1)\n  ret void"), "{text}");
+    assert!(text.contains("@llvm.global_ctors") && text.contains("i32 7, ptr @greet"), "{text}");
+}
+
+#[test]
+#[should_panic = "an erased instruction was used"]
+fn a_handle_of_the_module_outlasts_its_instruction() {
+    edit_module(CALLS, |module| {
+        let call = module.call_sites(function(module, "twice"))[0];
+        module.edit(call.block().function(), |f| f.code.erase(f.import(call)));
+        call.callee();
+    });
+}
+
+#[test]
+#[should_panic = "%x does not belong to @main"]
+fn another_functions_value_is_not_imported() {
+    edit_module(CALLS, |module| {
+        let foreign = module.arguments(function(module, "twice"))[0];
+        module.edit(function(module, "main"), |f| _ = f.import(foreign));
+    });
+}
+
+#[test]
+#[should_panic = "LLVM has no attribute no-inline"]
+fn a_mistyped_attribute_is_named() {
+    edit_module(CALLS, |module| {
+        _ = function(module, "main").has_attribute(AttributeSite::Function, "no-inline")
+    });
+}
+
+#[test]
+#[should_panic = "in @twice: the IR is invalid"]
+fn verification_names_the_function() {
+    edit_module(CALLS, |module| {
+        module.edit(function(module, "twice"), |f| {
+            let sum = f.inst("sum");
+            f.code.set(Use { user: sum, operand: 0 }, sum.into());
+        });
+    });
+}

@@ -1,0 +1,168 @@
+//! The function as a network of nodes, each of which computes a fact from its inputs' facts.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use smallvec::SmallVec;
+
+use super::fact::{Fact, range_bits};
+use passes_kit::ir::{
+    Adjacency, BinaryOp, Block, CastKind, Flags, Inst, Intrinsic, Kind, Predicate, Sign, Use,
+};
+
+/// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after
+/// it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+entity_impl!(NodeId, "node");
+
+pub struct Network<'f> {
+    pub nodes: PrimaryMap<NodeId, Node<'f>>,
+    /// Each node's fact: final for [`Op::Given`], and at first [`Fact::Never`] for the rest.
+    pub facts: PrimaryMap<NodeId, Fact<'f>>,
+    pub inputs: Adjacency<NodeId>,
+    pub users: Adjacency<NodeId>,
+    pub decisions: Vec<Decision<'f>>,
+    /// Each `ret` of a value: the nodes of its block and of the value.
+    pub returns: Vec<(NodeId, NodeId)>,
+    /// The operands that a guard has narrowed.
+    pub guarded_uses: Vec<(Use<'f>, NodeId)>,
+}
+
+impl<'f> Network<'f> {
+    /// The nodes of a block's instructions, which lie between its own and the next block's.
+    pub fn instructions(&self, block: NodeId) -> impl Iterator<Item = NodeId> {
+        let later = (block.index() + 1..self.nodes.len()).map(NodeId::new);
+        later
+            .take_while(|&node| !matches!(self.nodes[node].op, Op::Block))
+            .filter(|&node| self.nodes[node].block.is_some())
+    }
+
+    /// Whether a block may run, or an edge be taken.
+    pub fn is_live(&self, node: NodeId) -> bool {
+        !self.facts[node].is_never()
+    }
+}
+
+/// A terminator that chooses an edge by a value.
+pub struct Decision<'f> {
+    pub terminator: Inst<'f>,
+    pub block: NodeId,
+    pub condition: NodeId,
+    /// Each successor once, with the node of the edge to it.
+    pub edges: SmallVec<[(Block<'f>, NodeId); 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'f> {
+    pub op: Op<'f>,
+    /// The instruction whose value it is.
+    pub inst: Option<Inst<'f>>,
+    /// The width of its range, if it can have one.
+    pub bits: Option<u32>,
+    /// The node of its instruction's block.
+    pub block: PackedOption<NodeId>,
+}
+
+impl<'f> Node<'f> {
+    /// One that is no instruction's.
+    pub fn new(op: Op<'f>, bits: Option<u32>) -> Self {
+        Self { op, inst: None, bits, block: None.into() }
+    }
+}
+
+/// Unless it says otherwise, a node's inputs are its instruction's operands.
+#[derive(Clone, Copy)]
+pub enum Op<'f> {
+    /// A constant, an argument, or an instruction whose operands tell nothing. It has no inputs.
+    Given,
+    /// Anything that LLVM's folder may know, once its operands are constants.
+    Fold,
+    Binary(BinaryOp, Flags),
+    FloatBinary,
+    /// The struct of a result and its overflow bit. `bits` is the result's.
+    WithOverflow(BinaryOp, Sign),
+    /// With the width of the operands.
+    Compare(Predicate, Option<u32>),
+    /// With the width of the operand, as for `Truncate`.
+    Extend(Sign, u32),
+    Truncate(Flags, u32),
+    Abs(Flags),
+    LeadingZeros,
+    TrailingZeros,
+    CountOnes,
+    /// A `getelementptr` that cannot wrap round to null.
+    NonNullGep,
+    Select,
+    Freeze,
+    GetField(u32),
+    SetField {
+        index: u32,
+        count: u32,
+    },
+    /// Inputs: for each entry, its edge and its value.
+    Phi,
+
+    /// Inputs: a value, and the value to which it stands in this relation.
+    Narrow(Predicate),
+    /// Inputs: a value, and the constants of which it is one.
+    OneOf,
+    /// Inputs: a value, and what is known of its sum with this constant.
+    NarrowBySum(i64),
+
+    /// Inputs: the edges that lead to it.
+    Block,
+    /// Inputs: its block, a condition, and the constants for which it is taken.
+    EdgeIfAmong,
+    /// Inputs: its block, a condition, and the constants for which it is not taken.
+    EdgeUnlessAmong,
+    /// An edge of an `indirectbr`. Inputs: its block and the address.
+    EdgeIfAddressOf(Block<'f>),
+}
+
+impl<'f> Op<'f> {
+    pub fn of(inst: Inst<'f>, kind: Kind<'f>) -> Self {
+        let operand_bits = || range_bits(inst.operand(0).ty());
+        match kind {
+            Kind::Phi(_) => Op::Phi,
+            Kind::Select(_) => Op::Select,
+            Kind::FloatBinary(_) => Op::FloatBinary,
+            Kind::Freeze => Op::Freeze,
+            Kind::Branch(_) | Kind::Store(_) => Op::Given,
+            Kind::Binary(op) => Op::Binary(op, inst.flags()),
+            Kind::Compare(Some(predicate)) => Op::Compare(predicate, operand_bits()),
+            Kind::Cast(_, cast) => match (cast, range_bits(inst.ty()).and(operand_bits())) {
+                (CastKind::Extend(sign), Some(from)) => Op::Extend(sign, from),
+                (CastKind::Truncate, Some(from)) => Op::Truncate(inst.flags(), from),
+                _ => Op::Fold,
+            },
+            Kind::Gep(gep) if gep.keeps_non_null() => Op::NonNullGep,
+            Kind::ExtractValue(extract) if let [index] = extract.path()[..] => Op::GetField(index),
+            Kind::InsertValue(insert)
+                if let ([index], Some(count)) =
+                    (&insert.path()[..], Fact::field_count(inst.ty())) =>
+            {
+                Op::SetField { index: *index, count }
+            }
+            Kind::Call(call) => match call.intrinsic() {
+                Intrinsic::None if !inst.may_fold() => Op::Given,
+                _ if let Some(op) = call.binary_op() => Op::Binary(op, Flags::default()),
+                _ if let Some((op, sign)) = call.checked_op()
+                    && operand_bits().is_some() =>
+                {
+                    Op::WithOverflow(op, sign)
+                }
+                Intrinsic::Abs if operand_bits().is_some() => Op::Abs(Flags {
+                    no_signed_wrap: !inst.operand(1).is_zero(),
+                    ..Flags::default()
+                }),
+                Intrinsic::LeadingZeros if operand_bits().is_some() => Op::LeadingZeros,
+                Intrinsic::TrailingZeros if operand_bits().is_some() => Op::TrailingZeros,
+                Intrinsic::CountOnes if operand_bits().is_some() => Op::CountOnes,
+                _ if inst.may_fold() => Op::Fold,
+                _ => Op::Given,
+            },
+            _ if inst.may_fold() => Op::Fold,
+            _ => Op::Given,
+        }
+    }
+}

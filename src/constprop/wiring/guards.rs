@@ -1,0 +1,52 @@
+//! The scoped table of narrowed values.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use crate::constprop::network::NodeId;
+
+/// The nodes that stand for values at the walk's present place.
+#[derive(Default)]
+pub struct Guards {
+    narrowest: SecondaryMap<NodeId, PackedOption<NodeId>>,
+    undo: Vec<(NodeId, PackedOption<NodeId>)>,
+    has_equality: bool,
+}
+
+/// A state to which [`Guards`] can return.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    guards: usize,
+    has_equality: bool,
+}
+
+impl Guards {
+    pub fn narrowest(&self, definition: NodeId) -> NodeId {
+        self.narrowest[definition].expand().unwrap_or(definition)
+    }
+
+    /// Whether any guard in force says that an integer equals something.
+    pub fn has_equality(&self) -> bool {
+        self.has_equality
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { guards: self.undo.len(), has_equality: self.has_equality }
+    }
+
+    pub fn leave(&mut self, mark: Mark) {
+        self.has_equality = mark.has_equality;
+        for (definition, earlier) in self.undo.drain(mark.guards..).rev() {
+            self.narrowest[definition] = earlier;
+        }
+    }
+
+    pub fn note_equality(&mut self) {
+        self.has_equality = true;
+    }
+
+    pub fn set(&mut self, definition: NodeId, narrowed: NodeId) {
+        self.undo.push((definition, self.narrowest[definition]));
+        self.narrowest[definition] = narrowed.into();
+    }
+}

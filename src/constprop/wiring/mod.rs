@@ -1,0 +1,304 @@
+//! Builds the network, in one walk down the dominator tree.
+
+mod conditions;
+mod guards;
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::fact::{Fact, range_bits};
+use super::network::{Decision, Network, Node, NodeId, Op};
+use guards::Guards;
+use passes_kit::analysis::edges::{Edge, Taken, edges_of};
+use passes_kit::ir::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
+
+pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
+    let (graph, tree) = (f.flow.graph(), f.flow.dominators());
+    let phi_entries = phi_entries(f);
+    let mut wiring = Wiring::new(f);
+    let mut open = Vec::new();
+    for &block in tree.preorder() {
+        while let Some((_, mark)) = open.pop_if(|(above, _)| !tree.dominates(*above, block)) {
+            wiring.guards.leave(mark);
+        }
+        open.push((block, wiring.guards.mark()));
+        wiring.enter(block);
+        graph.block(block).instructions().for_each(|inst| wiring.instruction(inst, block));
+
+        let first = phi_entries.partition_point(|entry| entry.from < block);
+        let count = phi_entries[first..].partition_point(|entry| entry.from == block);
+        wiring.exit(block, &phi_entries[first..first + count]);
+    }
+    wiring.finish()
+}
+
+/// One value that a block hands to a phi of its successor.
+struct PhiEntry<'f> {
+    from: BlockId,
+    to: BlockId,
+    /// A block's phis are the nodes just after its own, so the first is 1.
+    position: usize,
+    value: Value<'f>,
+}
+
+/// Sorted by edge.
+fn phi_entries<'f>(f: &Function<'f>) -> Vec<PhiEntry<'f>> {
+    let graph = f.flow.graph();
+    let mut entries = Vec::new();
+    for &to in graph.post_order() {
+        for (position, phi) in (1..).zip(graph.block(to).phis()) {
+            let entry = |(from, value)| PhiEntry { from: graph.id(from), to, position, value };
+            entries.extend(phi.incoming().into_iter().map(entry));
+        }
+    }
+    entries.sort_unstable_by_key(|entry| (entry.from, entry.to, entry.position));
+    entries
+}
+
+struct Wiring<'a, 'f> {
+    f: &'a Function<'f>,
+    nodes: PrimaryMap<NodeId, Node<'f>>,
+    facts: PrimaryMap<NodeId, Fact<'f>>,
+    /// Each user with one of its inputs.
+    wires: Vec<(NodeId, NodeId)>,
+    /// The same for blocks and phis, which may not have their nodes yet.
+    arrivals: Vec<(BlockId, usize, NodeId)>,
+    node_of: FxHashMap<Value<'f>, NodeId>,
+    block_nodes: SecondaryMap<BlockId, NodeId>,
+    /// The edge that every path to a block has taken, where there is one.
+    entrances: FxHashMap<BlockId, Edge<'f>>,
+    guards: Guards,
+    decisions: Vec<Decision<'f>>,
+    returns: Vec<(NodeId, NodeId)>,
+    guarded_uses: Vec<(Use<'f>, NodeId)>,
+}
+
+impl<'a, 'f> Wiring<'a, 'f> {
+    fn new(f: &'a Function<'f>) -> Self {
+        let blocks = f.flow.graph().ids().len();
+        Self {
+            f,
+            nodes: PrimaryMap::with_capacity(16 * blocks),
+            facts: PrimaryMap::with_capacity(16 * blocks),
+            wires: Vec::with_capacity(24 * blocks),
+            arrivals: Vec::with_capacity(4 * blocks),
+            node_of: FxHashMap::with_capacity_and_hasher(8 * blocks, Default::default()),
+            block_nodes: SecondaryMap::with_capacity(blocks),
+            entrances: FxHashMap::default(),
+            guards: Guards::default(),
+            decisions: Vec::new(),
+            returns: Vec::new(),
+            guarded_uses: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Network<'f> {
+        let node_at = |block, position| NodeId::new(self.block_nodes[block].index() + position);
+        self.wires.extend(
+            self.arrivals.iter().map(|&(block, position, input)| (node_at(block, position), input)),
+        );
+        let wires = self.wires.iter().copied();
+        Network {
+            inputs: Adjacency::new(self.nodes.len(), wires.clone()),
+            users: Adjacency::new(self.nodes.len(), wires.map(|(user, input)| (input, user))),
+            nodes: self.nodes,
+            facts: self.facts,
+            decisions: self.decisions,
+            returns: self.returns,
+            guarded_uses: self.guarded_uses,
+        }
+    }
+
+    fn push(&mut self, node: Node<'f>, fact: Fact<'f>, inputs: &[NodeId]) -> NodeId {
+        let id = self.nodes.push(node);
+        self.facts.push(fact);
+        self.wires.extend(inputs.iter().map(|&input| (id, input)));
+        id
+    }
+
+    /// A node that is no instruction's.
+    fn add(&mut self, op: Op<'f>, bits: Option<u32>, inputs: &[NodeId]) -> NodeId {
+        self.push(Node::new(op, bits), Fact::Never, inputs)
+    }
+
+    fn bits(&self, node: NodeId) -> Option<u32> {
+        self.nodes[node].bits
+    }
+
+    /// The node of a value where it is defined.
+    fn definition(&mut self, value: Value<'f>) -> NodeId {
+        self.node_of.get(&value).copied().unwrap_or_else(|| self.add_given(value))
+    }
+
+    fn add_given(&mut self, value: Value<'f>) -> NodeId {
+        let fact = if value.is_constant() {
+            Fact::of_constant(value.simplified(self.f.layout))
+        } else {
+            Fact::declared(value)
+        };
+        let node = self.push(Node::new(Op::Given, range_bits(value.ty())), fact, &[]);
+        self.node_of.insert(value, node);
+        node
+    }
+
+    /// The node of a value here, below all the guards that are in force.
+    fn read(&mut self, value: Value<'f>) -> NodeId {
+        let definition = self.definition(value);
+        self.guards.narrowest(definition)
+    }
+
+    fn enter(&mut self, block: BlockId) {
+        if let Some(edge) = self.entrances.remove(&block) {
+            self.guard_edge(&edge.taken);
+        }
+        self.block_nodes[block] = match block {
+            BlockId::ENTRY => self.push(Node::new(Op::Given, None), Fact::Any, &[]),
+            _ => self.add(Op::Block, None, &[]),
+        };
+    }
+
+    fn instruction(&mut self, inst: Inst<'f>, block: BlockId) {
+        let kind = inst.kind();
+        let op = Op::of(inst, kind);
+        if matches!(op, Op::Given) || self.is_opaque(inst, op) {
+            self.note_guarded_uses(inst);
+            return self.opaque_instruction(inst, kind);
+        }
+        let mut inputs = SmallVec::<[_; 4]>::new();
+        if !matches!(op, Op::Phi) {
+            for (operand, value) in (0..).zip(inst.operands()) {
+                let definition = self.definition(value);
+                inputs.push(self.read_for(Use { user: inst, operand }, definition));
+            }
+        }
+
+        let bits = if let Op::WithOverflow(..) = op {
+            self.bits(inputs[0])
+        } else {
+            range_bits(inst.ty())
+        };
+        let block = self.block_nodes[block].into();
+        let node = self.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
+        self.node_of.insert(inst.into(), node);
+    }
+
+    /// Whether nothing can come of evaluating it. Most loads and addresses end here.
+    fn is_opaque(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
+        let is_computed = |value: Value<'f>| match self.node_of.get(&value) {
+            Some(&node) if !matches!(self.nodes[self.guards.narrowest(node)].op, Op::Given) => true,
+            _ => !value.is_constant() && value.ty().is_int() && value.attributes().range.is_some(),
+        };
+        match op {
+            Op::Fold => !inst.operand(0).is_constant() && !is_computed(inst.operand(0)),
+            Op::FloatBinary => {
+                !inst.operands().any(|value| value.is_constant() || is_computed(value))
+            }
+            Op::NonNullGep => !inst.operand(0).is_constant() && !inst.operands().any(is_computed),
+            _ => false,
+        }
+    }
+
+    fn note_guarded_uses(&mut self, inst: Inst<'f>) {
+        let is_wanted = match inst.kind() {
+            // Assembly may need a constant, even one that only a range has pinned down. The answer of
+            // `is.constant` must come no sooner than that.
+            Kind::Call(call) => call.intrinsic() != Intrinsic::IsConstant,
+            _ => self.guards.has_equality(),
+        };
+        if is_wanted {
+            for (operand, value) in (0..).zip(inst.operands()) {
+                if let Some(&definition) = self.node_of.get(&value) {
+                    self.read_for(Use { user: inst, operand }, definition);
+                }
+            }
+        }
+    }
+
+    /// An `assume` is a guard, and a declared constant needs a node to be replaced. Anything else
+    /// gets its node only when something asks for it.
+    fn opaque_instruction(&mut self, inst: Inst<'f>, kind: Kind<'f>) {
+        match kind {
+            Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => {
+                self.guard_condition(inst.operand(0), true)
+            }
+            Kind::Call(_) | Kind::Load(_) if Fact::declared(inst.into()).is_constant() => {
+                let node = self.add_given(inst.into());
+                self.nodes[node].inst = Some(inst);
+            }
+            _ => {}
+        }
+    }
+
+    /// As [`Self::read`], and notes the use in case a guard makes it constant.
+    fn read_for(&mut self, at: Use<'f>, definition: NodeId) -> NodeId {
+        let node = self.guards.narrowest(definition);
+        if node != definition {
+            self.guarded_uses.push((at, node));
+        }
+        node
+    }
+
+    /// Adds the edges out of a block, and hands their values to the successors' phis.
+    fn exit(&mut self, block: BlockId, mut phi_entries: &[PhiEntry<'f>]) {
+        let graph = self.f.flow.graph();
+        let (terminator, own) = (graph.block(block).terminator(), self.block_nodes[block]);
+        if let Some(value) = terminator.returned() {
+            let value = self.read(value);
+            self.returns.push((own, value));
+        }
+        let condition = terminator.branch_condition().map(|value| self.read(value));
+        let mut edge_nodes = SmallVec::new();
+        for edge in edges_of(graph, block, terminator) {
+            let node = condition.map_or(own, |condition| self.edge(&edge, own, condition));
+            self.arrivals.push((edge.to, 0, node));
+            edge_nodes.push((graph.block(edge.to), node));
+
+            let count = phi_entries.iter().take_while(|entry| entry.to == edge.to).count();
+            if count > 0 {
+                let mark = self.guards.mark();
+                self.guard_edge(&edge.taken);
+                for entry in phi_entries.split_off(..count).unwrap_or_default() {
+                    let value = self.read(entry.value);
+                    self.arrivals.extend([
+                        (edge.to, entry.position, node),
+                        (edge.to, entry.position, value),
+                    ]);
+                }
+                self.guards.leave(mark);
+            }
+            if condition.is_some() && self.is_only_entrance(block, edge.to) {
+                self.entrances.insert(edge.to, edge);
+            }
+        }
+        self.decisions.extend(condition.map(|condition| Decision {
+            terminator,
+            block: own,
+            condition,
+            edges: edge_nodes,
+        }));
+    }
+
+    fn edge(&mut self, edge: &Edge<'f>, block: NodeId, condition: NodeId) -> NodeId {
+        let (op, constants) = match &edge.taken {
+            Taken::Always => return block,
+            Taken::IfAmong(_, constants) => (Op::EdgeIfAmong, &constants[..]),
+            Taken::UnlessAmong(_, constants) => (Op::EdgeUnlessAmong, &constants[..]),
+            Taken::IfAddressed => {
+                (Op::EdgeIfAddressOf(self.f.flow.graph().block(edge.to)), &[][..])
+            }
+        };
+        let mut inputs = SmallVec::<[_; 4]>::from_slice(&[block, condition]);
+        inputs.extend(constants.iter().map(|&constant| self.definition(constant)));
+        self.add(op, None, &inputs)
+    }
+
+    /// Whether every other way into `to` has been through `to` before.
+    fn is_only_entrance(&self, from: BlockId, to: BlockId) -> bool {
+        let (graph, tree) = (self.f.flow.graph(), self.f.flow.dominators());
+        tree.parent(to) == Some(from)
+            && graph.predecessors(to).iter().all(|&other| {
+                other == from || !tree.is_reachable(other) || tree.dominates(to, other)
+            })
+    }
+}

@@ -1,0 +1,112 @@
+//! Global value numbering with partial redundancy elimination.
+//!
+//! Two values are *congruent* if they are the same formula of the same things. One that a congruent
+//! value dominates is redundant. One that has congruent values on only some of the paths to it is
+//! partly so: a copy on the other path makes it redundant too.
+//!
+//! ```text
+//!      a = x * y     b = x * z                 a = x * y     b = x * z
+//!              \     /                                 \     /
+//!           w = phi(y, z)            ==>            c = phi(a, b)
+//!           c = x * w
+//! ```
+//!
+//! Nothing is edited until everything is decided:
+//!
+//! 1. `body` reads the function into arrays.
+//! 2. `numbering` gives each instruction a term (`terms`), optimistically round loops. It draws on
+//!    what conditions say (`facts`), and on what loads find in memory (`memory`). Its results are
+//!    an `analysis`.
+//! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle
+//!    stores.
+//! 4. `pre` takes each value that is left back through the joins above it, translating its
+//!    operands, its address and its memory into each predecessor, and plans phis and copies. A
+//!    loop-invariant value is the case in which the loop's own edge has it. This is no part of the
+//!    fixed point, so it cannot keep that from ending.
+//! 5. `gather` plans one wide load for each integer that is put together from narrow ones.
+//! 6. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
+//!    stands in for did not make.
+//!
+//! If PRE turns a value into a constant, all this is done once more, since branches may hang on it.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | term | A value's formula, without flags. Congruent values have one term. |
+//! | born | Where the last ingredient of a term is defined. |
+//! | provider | A value that computes its term, and so can stand in for what it dominates. |
+//! | leader | The provider that takes a value's place. |
+//! | proxy | What LLVM may be shown of a value. `add nsw x, 1` can lead `add x, 1`, but is no proxy for it. |
+//! | state | Memory as it is on entry, after a write, or where paths meet. |
+//! | idle | Of a store: writing what is there already. |
+//! | form | What a value would be in a predecessor. It is not in the function (`forms`). |
+//!
+//! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
+//! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
+//!
+//! Requires the dominator tree, the loops and alias analysis. It removes no edge: a branch that it
+//! decides is left on a constant. So it keeps them all, and an earlier pass's MemorySSA too, except
+//! where loads are gathered, or redone as frozen bytes.
+
+mod analysis;
+mod body;
+mod edit;
+mod facts;
+mod forms;
+mod full;
+mod gather;
+mod memory;
+mod numbering;
+mod plan;
+mod pre;
+mod promises;
+mod scoped;
+mod tables;
+mod terms;
+
+use analysis::Analysis;
+use passes_kit::Log;
+use passes_kit::ir::{Function, Subject};
+use passes_kit::{Mode, Parameters, Pass, Place};
+
+pub const PASS: Pass = Pass::function("my-newgvn-pre", run)
+    .parameters(&[NO_PRE, NO_LOAD_PRE])
+    .places(&[Place::InsteadOf("GVNPass"), Place::InsteadOf("NewGVNPass")])
+    .built_in("gvn")
+    .preparation("sroa,simplifycfg,loop(loop-rotate)")
+    .modes(&[Mode::new("no-pre;no-load-pre").built_in("gvn<no-pre;no-load-pre>")]);
+
+const NO_PRE: &str = "no-pre";
+const NO_LOAD_PRE: &str = "no-load-pre";
+
+/// The budget: how many times the function is numbered.
+const MAX_ROUNDS: usize = 2;
+
+fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
+    let copies =
+        pre::Copies { of_scalars: !parameters.has(NO_PRE), of_loads: !parameters.has(NO_LOAD_PRE) };
+    for _ in 0..MAX_ROUNDS {
+        if !subject.edit(|f| round(f, copies, log)) {
+            break;
+        }
+    }
+}
+
+/// Returns whether another round may find more.
+fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log) -> bool {
+    let mut analysis = Analysis::new(f);
+    numbering::run(&mut analysis, log);
+    log.trace(|| analysis.to_string());
+
+    let mut live = Vec::with_capacity(analysis.body.nodes.len());
+    analysis.live_instructions().for_each(|node| live.push(node));
+    let mut plan = full::plan(&mut analysis, &live);
+    let of_loads = copies.of_loads && f.setting.may_reshape_accesses();
+    let copies = pre::Copies { of_loads, ..copies };
+    pre::plan(&mut analysis, &live, &mut plan, copies, log);
+    if f.setting.may_reshape_accesses() {
+        gather::plan(&mut analysis, &live, &mut plan);
+    }
+
+    let body = analysis.into_body();
+    edit::apply(f, &body, &plan, log) && plan.reveals_constants
+}

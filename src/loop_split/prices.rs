@@ -1,0 +1,82 @@
+//! What one trip costs, before and after a split.
+
+use super::body::Body;
+use super::plan::{Part, Plan};
+use super::survey::Survey;
+use super::vectors;
+use passes_kit::ir::{BinaryOp, Block, Inst, Kind, Target};
+
+/// How many trips an inner loop is taken to make.
+const INNER_TRIPS: usize = 8;
+/// How many trips a vector loop is taken to make at once, and as many are left over after it.
+const LANES: f64 = 4.0;
+/// The instructions that it takes to enter and leave a vector loop.
+const VECTOR_OVERHEAD: f64 = 12.0;
+/// The price, in a vector loop, of comparing wide lanes and narrowing the outcome.
+const WIDE_TEST: usize = 8;
+/// The price of a division.
+const DIVISION: usize = 8;
+/// And of a call that has effects.
+const CALL: usize = 4;
+
+/// What one trip of a long part costs, in instructions.
+pub struct Trip {
+    pub before: f64,
+    after: f64,
+    /// What the part costs once, for being a vector loop.
+    pub setup: f64,
+}
+
+impl Trip {
+    pub fn of<'f>(
+        target: Target<'f>,
+        body: &Body<'f>,
+        plan: &Plan<'_, 'f>,
+        part: &Part<'_, 'f>,
+    ) -> Self {
+        let lanes = |survey| if vectors::suit(target, body, survey) { LANES } else { 1.0 };
+        let (whole_lanes, lanes) = (lanes(&plan.whole), lanes(&part.survey));
+        // The blocks that the part does without did not run in these trips before either.
+        let [old, new] =
+            [&*plan.whole, &part.survey].map(|it| work(body, &part.survey.folding.blocks, it));
+        let tests = if whole_lanes > 1.0 { wide_tests(plan, part) } else { 0.0 };
+        let setup = if lanes > 1.0 { VECTOR_OVERHEAD + LANES * new } else { 0.0 };
+        // A check that never fails costs a scalar loop little.
+        let drops_check = part.survey.exits.len() < plan.whole.exits.len();
+        let before = if drops_check && lanes == 1.0 { new } else { (old + tests) / whole_lanes };
+        Self { before, after: new / lanes, setup }
+    }
+
+    pub fn gain(&self) -> f64 {
+        self.before - self.after
+    }
+}
+
+/// What it costs a vector loop to compare counters of 64 bits, where the part does not.
+fn wide_tests<'f>(plan: &Plan<'_, 'f>, part: &Part<'_, 'f>) -> f64 {
+    let is_wide = |inst: Inst<'f>| {
+        matches!(inst.kind(), Kind::Compare(_)) && inst.operand(0).ty().int_bits() == Some(64)
+    };
+    let gone = plan.whole.instructions().filter(|inst| !part.survey.needed.contains_key(inst));
+    (WIDE_TEST * gone.filter(|&inst| is_wide(inst)).count()) as f64
+}
+
+/// What one trip through these blocks costs, if it runs what `survey` needs.
+fn work<'f>(body: &Body<'f>, blocks: &[Block<'f>], survey: &Survey<'_, 'f>) -> f64 {
+    let run = blocks.iter().flat_map(|block| block.instructions());
+    let needed = run.filter(|inst| survey.needed.contains_key(inst));
+    let cost =
+        |inst: Inst<'f>| price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32);
+    needed.map(cost).sum::<usize>() as f64
+}
+
+fn price<'f>(inst: Inst<'f>, survey: &Survey<'_, 'f>) -> usize {
+    match inst.kind() {
+        _ if survey.laps.iter().any(|lap| lap.site == inst) => 0,
+        Kind::Phi(_) | Kind::Cast(..) | Kind::Gep(_) => 0,
+        Kind::Branch(_) if inst.is_jump() => 0,
+        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => DIVISION,
+        Kind::Call(_) if vectors::is_opaque(inst) => CALL,
+        _ => 1,
+    }
+}

@@ -1,0 +1,115 @@
+//! Guesses whether the vectoriser will make good code of a loop, or of a part of it.
+
+use rustc_hash::FxHashSet;
+
+use super::body::Body;
+use super::survey::{Fold, Survey};
+use passes_kit::ir::{BinaryOp, Inst, Kind, Phi, Sign, Target, Value};
+
+/// The budget: how many instructions may lie between a counter and its next value.
+const MOST_STEPS: usize = 8;
+
+/// Whether it is straight code whose addresses move by fixed steps, and whose trips hand each other
+/// nothing but sums.
+pub fn suit<'f>(target: Target<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
+    let (counters, others): (Vec<_>, Vec<_>) =
+        body.header.phis().partition(|&phi| is_counter(body, survey, phi));
+    // A branch that goes the same way in every trip can be taken out of the loop.
+    let mut changing: FxHashSet<Value<'f>> = body.header.phis().map(Value::from).collect();
+    for inst in survey.instructions() {
+        if !inst.is_computation() && !inst.is_terminator()
+            || survey.needed[&inst].iter().any(|input| changing.contains(input))
+        {
+            changing.insert(inst.into());
+        }
+    }
+    let leaves = |inst: &Inst<'f>| body.exits_of(inst.block()).next().is_some();
+    let branches = survey.instructions().filter(|inst| {
+        inst.is_terminator() && (changing.contains(&(*inst).into()) || leaves(inst))
+    });
+    body.is_innermost
+        && target.vector_bits() > 0
+        && branches.count() == 1
+        && survey.instructions().all(|inst| !is_opaque(inst))
+        && has_regular_addresses(body, survey, &counters)
+        && others.into_iter().all(|phi| !is_recurrence(body, survey, phi))
+}
+
+/// Whether each trip adds the same to it. A part may have counters that the loop has not.
+fn is_counter<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, phi: Phi<'f>) -> bool {
+    let mut at = Inst::from(phi);
+    for _ in 0..MOST_STEPS {
+        let mut changing = survey.needed[&at].iter().filter_map(|&input| body.definition(input));
+        let (Some(before), None) = (changing.next(), changing.next()) else { return false };
+        match before.kind() {
+            _ if before == phi.into() => return true,
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_) => {
+                at = before
+            }
+            _ => return false,
+        }
+    }
+    false
+}
+
+pub fn is_opaque(inst: Inst<'_>) -> bool {
+    inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
+}
+
+fn has_regular_addresses<'f>(
+    body: &Body<'f>,
+    survey: &Survey<'_, 'f>,
+    counters: &[Phi<'f>],
+) -> bool {
+    let is_difference = |inst: Inst<'f>| {
+        let is_it =
+            |&(site, fold): &(Inst<'f>, _)| site == inst && matches!(fold, Fold::Difference(..));
+        survey.folding.values.iter().any(is_it) || survey.laps.iter().any(|lap| lap.site == inst)
+    };
+    let mut regular: FxHashSet<Inst<'f>> = counters.iter().map(|&phi| phi.into()).collect();
+    for inst in survey.instructions() {
+        use BinaryOp::{Add, And, Mul, Or, ShiftLeft, ShiftRight, Sub};
+        let is_regular =
+            |&value: &Value<'f>| body.definition(value).is_none_or(|it| regular.contains(&it));
+        let inputs = &survey.needed[&inst];
+        match inst.kind() {
+            Kind::Load(_) | Kind::Store(_) if !inputs.last().is_some_and(is_regular) => {
+                return false;
+            }
+            _ if !inputs.iter().all(is_regular) => {}
+            // The vectoriser tests at run time that a constant mask does not wrap.
+            Kind::Binary(And) if !inputs[1].is_constant() && !is_difference(inst) => {}
+            Kind::Binary(Add | And | Mul | Or | ShiftLeft | Sub)
+            | Kind::Cast(..)
+            | Kind::Gep(_) => {
+                regular.insert(inst);
+            }
+            // So an `int` is extended within a counter of 64 bits.
+            Kind::Binary(ShiftRight(Sign::Signed)) if inputs[1].as_int() == Some(32) => {
+                regular.insert(inst);
+            }
+            _ if is_difference(inst) => _ = regular.insert(inst),
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Whether each trip needs what the last one made of the phi. A sum of integers can be reordered,
+/// unless the trips store it as it grows.
+fn is_recurrence<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, phi: Phi<'f>) -> bool {
+    let mut dependent = FxHashSet::from_iter([Value::from(phi)]);
+    let mut is_stored = false;
+    for inst in survey
+        .instructions()
+        .filter(|inst| inst.block() != body.header || !matches!(inst.kind(), Kind::Phi(_)))
+    {
+        if survey.needed[&inst].iter().any(|input| dependent.contains(input)) {
+            dependent.insert(inst.into());
+            is_stored |= inst.effects().writes;
+        }
+    }
+    let is_next = |input: &Value<'f>| *input != phi.into() && dependent.contains(input);
+    let is_cyclic = survey.needed[&phi.into()].iter().any(is_next);
+    is_cyclic && (is_stored || !phi.ty().is_int())
+}

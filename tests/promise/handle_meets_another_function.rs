@@ -1,9 +1,0 @@
-// Each scope has a brand of its own.
-
-use passes::llvm::{Function, Inst};
-
-fn pass<'f, 'g>(f: &mut Function<'f>, stranger: Inst<'g>) {
-    f.code.erase(stranger);
-}
-
-fn main() {}
