@@ -451,6 +451,8 @@ extern bool passes_replace_loop(RunRef run, LLVMBasicBlockRef header, LLVMBasicB
 
 extern bool passes_has_loop_hint(LLVMValueRef latch, Text name);
 
+extern bool passes_drop_null_loop_hints(RunRef run);
+
 extern void passes_set_loop_hints(LLVMValueRef latch,
                                   LLVMValueRef model,
                                   const Text *dropped,

@@ -1,7 +1,7 @@
 // A loop's metadata. The verifier lets it hold anything, which LLVM's own
 // readers of it do not expect.
 
-#include "bridge.h"
+#include "run.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -25,6 +25,27 @@ bool passes_has_loop_hint(LLVMValueRef Latch, Text Name) {
   return any_of(hintsOf(Latch), [&](Metadata *Hint) {
     return nameOf(Hint) == unwrapText(Name);
   });
+}
+
+static bool isLegible(Metadata *Hint) {
+  auto *Node = dyn_cast_or_null<MDNode>(Hint);
+  return Hint && !(Node && Node->getNumOperands() && !Node->getOperand(0));
+}
+
+bool passes_drop_null_loop_hints(RunRef R) {
+  // The latches of one loop go on sharing their node.
+  SmallDenseMap<MDNode *, MDNode *> Mended;
+  for (BasicBlock &Block : unwrapRun(R).F) {
+    Instruction *Latch = Block.getTerminator();
+    ArrayRef<MDOperand> Hints = hintsOf(wrap(Latch));
+    if (all_of(Hints, isLegible))
+      continue;
+    MDNode *&New = Mended[Latch->getMetadata(LLVMContext::MD_loop)];
+    if (!New)
+      New = makeLoopID(Block.getContext(), make_filter_range(Hints, isLegible));
+    Latch->setMetadata(LLVMContext::MD_loop, New);
+  }
+  return !Mended.empty();
 }
 
 void passes_set_loop_hints(LLVMValueRef Latch, LLVMValueRef Model,

@@ -50,9 +50,18 @@ void Run::flushUpdates() {
                    Analyses.getCachedResult<PostDominatorTreeAnalysis>(F),
                    DomTreeUpdater::UpdateStrategy::Eager)
         .recalculate(F);
+  if (!Updater && !PostDominatorsAreStale)
+    return;
   Updater.reset();
-  if (std::exchange(PostDominatorsAreStale, false))
-    Analyses.getResult<PostDominatorTreeAnalysis>(F).recalculate(F);
+  // The tree hears of a new block only through its edges. It may have none
+  // left by the end of a batch.
+  auto *PostTree = Analyses.getCachedResult<PostDominatorTreeAnalysis>(F);
+  auto isMissing = [&](BasicBlock &Block) {
+    return !PostTree->getNode(&Block);
+  };
+  if (PostTree && (PostDominatorsAreStale || any_of(F, isMissing)))
+    PostTree->recalculate(F);
+  PostDominatorsAreStale = false;
 }
 
 const TargetLibraryInfo &Run::library() {

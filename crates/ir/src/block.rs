@@ -38,7 +38,7 @@ impl<'f> Block<'f> {
         self.0.as_ptr()
     }
 
-    /// The one question that an erased block still answers.
+    /// Whether it has been erased. Besides this, such a block can only be printed.
     pub fn is_erased(self) -> bool {
         // SAFETY: erased or not, it is allocated until the scope closes.
         unsafe { LLVMGetBasicBlockParent(self.0.as_ptr()).is_null() }
@@ -118,12 +118,16 @@ impl<'f> Block<'f> {
 
 impl fmt::Display for Block<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.as_value())
+        if self.is_erased() {
+            out.write_str("<erased>")
+        } else {
+            write!(out, "{}", self.as_value())
+        }
     }
 }
 
 impl fmt::Debug for Block<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_erased() { out.write_str("<erased>") } else { write!(out, "{self}") }
+        write!(out, "{self}")
     }
 }

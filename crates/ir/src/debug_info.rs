@@ -54,6 +54,7 @@ impl<'f> Code<'f> {
         part: Alloca<'f>,
         padding: u64,
     ) {
+        assert!(bytes.start <= bytes.end, "the bytes {bytes:?} run backwards");
         self.record(Change::Instructions);
         // SAFETY: both are live allocas.
         unsafe {

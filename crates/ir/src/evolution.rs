@@ -34,7 +34,7 @@ pub struct Recurrence<'e> {
 impl<'f> Function<'f> {
     /// Nothing that an earlier one has learnt outlasts an edit.
     pub fn evolution(&mut self) -> ScalarEvolution<'_, 'f> {
-        self.flow.journal.require_ssa(self.flow.run, "ScalarEvolution");
+        self.flow.journal.prepare_loops(self.flow.run, "ScalarEvolution");
         let is_stale = self.flow.journal.change() != Change::Nothing;
         // SAFETY: the run is still going on, and `&mut self` shows that no expression is held.
         unsafe { ffi::passes_open_evolution(self.flow.run.0, is_stale) };

@@ -271,6 +271,9 @@ impl<'f> Inst<'f> {
 /// Prints the whole instruction, at the cost of numbering its module.
 impl fmt::Display for Inst<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_erased() {
+            return self.0.fmt(out);
+        }
         // SAFETY: the instruction is live, and the message is ours.
         let text = unsafe { take_message(LLVMPrintValueToString(self.raw())) };
         out.write_str(&text.split_whitespace().collect::<Vec<_>>().join(" "))

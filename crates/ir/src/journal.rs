@@ -58,6 +58,17 @@ impl Journal {
         self.consulted_at.borrow_mut().insert(analysis, now).unwrap_or(0) != now
     }
 
+    /// As [`Self::require_ssa`], for what reads the hints of loops. That crashes on one that is null,
+    /// which the verifier allows and which says nothing, so it is dropped.
+    #[track_caller]
+    pub fn prepare_loops(&self, run: Run, purpose: &str) {
+        self.require_ssa(run, purpose);
+        // SAFETY: the run is still going on.
+        if unsafe { ffi::passes_drop_null_loop_hints(run.0) } {
+            self.record_sound(Change::Instructions);
+        }
+    }
+
     /// LLVM's analyses of whole functions may crash or hang where a definition does not dominate
     /// its use.
     #[track_caller]

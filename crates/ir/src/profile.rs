@@ -13,7 +13,8 @@ impl<'f> Flow<'f> {
 
     /// The same for the way from one block to another.
     pub fn edge_frequency(&self, from: Block<'f>, to: Block<'f>) -> f64 {
-        // SAFETY: the run is still going on, and the blocks are live.
+        assert!(from.successors().contains(&to), "{to} is no successor of {from}");
+        // SAFETY: the run is still going on, and it is an edge between live blocks.
         self.frequency(from) * unsafe { ffi::passes_edge_chance(self.run.0, from.raw(), to.raw()) }
     }
 }

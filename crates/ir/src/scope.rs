@@ -103,7 +103,7 @@ impl Subject {
     /// one latch, and, unless it holds an alloca, its values leave it only through phis. This may
     /// free values.
     pub fn normalise_loops(&mut self) {
-        self.journal.require_ssa(self.run, "normalising loops");
+        self.journal.prepare_loops(self.run, "normalising loops");
         // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.
         self.journal.record_sound(unsafe { ffi::passes_normalise_loops(self.run.0) });
     }

@@ -39,7 +39,8 @@ impl<'f> Value<'f> {
         self.0.as_ptr()
     }
 
-    /// The one question that an erased instruction still answers.
+    /// Whether it is an instruction that has been erased. Besides this, such a one can only be
+    /// printed.
     pub fn is_erased(self) -> bool {
         // SAFETY: erased or not, it is allocated until the scope closes.
         unsafe { ffi::passes_is_erased(self.0.as_ptr()) }
@@ -150,6 +151,10 @@ impl<'f> Value<'f> {
 /// Prints it as an operand. LLVM numbers the whole function to print an unnamed value.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The message of a panic may name it, and must not panic itself.
+        if self.is_erased() {
+            return out.write_str("<erased>");
+        }
         // SAFETY: the value is live, and the message is ours.
         out.write_str(&unsafe { take_message(ffi::passes_print_operand(self.raw())) })
     }
@@ -157,7 +162,7 @@ impl fmt::Display for Value<'_> {
 
 impl fmt::Debug for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_erased() { out.write_str("<erased>") } else { write!(out, "{self}") }
+        write!(out, "{self}")
     }
 }
 

@@ -1,6 +1,7 @@
 ; RUN: %opt -passes='my-loop-split<force>' -S %s | FileCheck %s
 
-; The verifier lets a loop's metadata hold anything. Both parts keep it.
+; The verifier lets a loop's metadata hold anything. Both parts keep it, less the null, on which
+; LLVM's own readers crash.
 
 declare void @use(i32)
 
@@ -18,6 +19,6 @@ exit:
   ret void
 }
 
-; CHECK-COUNT-2: distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !"word", null, !{{[0-9]+}}}
+; CHECK-COUNT-2: distinct !{!{{[0-9]+}}, !{{[0-9]+}}, !"word", !{{[0-9]+}}}
 !0 = distinct !{!0, !1, !"word", null}
 !1 = !{}

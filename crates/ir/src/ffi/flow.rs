@@ -92,6 +92,8 @@ unsafe extern "C" {
 // loop_hints.cpp
 unsafe extern "C" {
     pub fn passes_has_loop_hint(latch: LLVMValueRef, name: Text) -> bool;
+    /// Returns whether there were any.
+    pub fn passes_drop_null_loop_hints(run: RunRef) -> bool;
     pub fn passes_set_loop_hints(
         latch: LLVMValueRef,
         model: LLVMValueRef,

@@ -165,3 +165,22 @@ fn an_intrinsic_is_declared_only_with_a_signature_that_it_has() {
         f.code.before(sum).call_intrinsic("llvm.fabs", sum.ty(), &[sum.operand(0)]);
     });
 }
+
+#[test]
+fn the_post_dominators_learn_of_a_block_whose_edges_cancel() {
+    edit(DIAMOND, |f| {
+        let tail = f.split_block(f.block("left").terminator());
+        f.set_unreachable(f.block("left"));
+        f.set_unreachable(tail);
+    });
+}
+
+#[test]
+fn a_null_among_a_loops_hints_reaches_no_reader() {
+    let hinted = LOOP
+        .replace("label %again", "label %again, !llvm.loop !0")
+        .replace("label %side", "label %side, !llvm.loop !0");
+    let ir = format!("{hinted}\n!0 = distinct !{{!0, null, !{{null}}, !\"word\"}}");
+    let text = run(&ir, Subject::normalise_loops);
+    assert!(text.contains(r#"!0 = distinct !{!0, !"word"}"#), "{text}");
+}
