@@ -28,11 +28,6 @@ pub enum Fact<'f> {
     Any,
 }
 
-/// The width of an integer, or of a vector's lanes, if ranges cover it.
-pub fn range_bits(ty: Type<'_>) -> Option<u32> {
-    ty.int_bits().filter(|&bits| bits <= Range::MAX_BITS)
-}
-
 impl From<Range> for Fact<'_> {
     fn from(range: Range) -> Self {
         if range.is_full() { Self::Any } else { Self::Range(range) }
@@ -51,7 +46,7 @@ impl<'f> Fact<'f> {
     }
 
     pub fn of_constant(constant: Value<'f>) -> Self {
-        match constant.as_splat().and_then(|value| Some((value, range_bits(constant.ty())?))) {
+        match constant.as_splat().and_then(|value| Some((value, Range::bits_of(constant.ty())?))) {
             Some((value, bits)) => Range::single(bits, value).into(),
             None if constant.is_poison() => Self::Never,
             None => Self::Constant(constant),
@@ -143,7 +138,7 @@ impl<'f> Fact<'f> {
                 else {
                     return None;
                 };
-                let bits = range_bits(lane)?;
+                let bits = Range::bits_of(lane)?;
                 let lanes = (0..lanes).map(|index| vector.constant_member(index));
                 let ranges = lanes
                     .filter(|lane| !lane.is_some_and(Value::is_poison))

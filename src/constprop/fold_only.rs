@@ -2,6 +2,7 @@
 
 use super::constants;
 use passes_kit::Log;
+use passes_kit::analysis::phis;
 use passes_kit::ir::{Block, Function, Inst, Kind, Value};
 
 pub fn run(f: &mut Function<'_>, log: &Log) {
@@ -20,12 +21,8 @@ pub fn run(f: &mut Function<'_>, log: &Log) {
 }
 
 fn fold<'f>(f: &Function<'f>, inst: Inst<'f>) -> Option<Value<'f>> {
-    let operands: Vec<_> = inst.operands().collect();
     match inst.kind() {
-        Kind::Phi(_) => operands
-            .first()
-            .copied()
-            .filter(|&first| first.is_constant() && operands.iter().all(|&other| other == first)),
-        _ => f.target.fold(inst, &operands),
+        Kind::Phi(phi) => phis::common(phi.operands()).filter(|only| only.is_constant()),
+        _ => f.target.fold(inst, &inst.operands().collect::<Vec<_>>()),
     }
 }

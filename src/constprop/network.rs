@@ -4,7 +4,8 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use super::fact::{Fact, range_bits};
+use super::fact::Fact;
+use passes_kit::analysis::Range;
 use passes_kit::ir::{
     Adjacency, BinaryOp, Block, CastKind, Flags, Inst, Intrinsic, Kind, Predicate, Sign, Use,
 };
@@ -121,7 +122,7 @@ pub enum Op<'f> {
 
 impl<'f> Op<'f> {
     pub fn of(inst: Inst<'f>, kind: Kind<'f>) -> Self {
-        let operand_bits = || range_bits(inst.operand(0).ty());
+        let operand_bits = || Range::bits_of(inst.operand(0).ty());
         match kind {
             Kind::Phi(_) => Op::Phi,
             Kind::Select(_) => Op::Select,
@@ -130,7 +131,7 @@ impl<'f> Op<'f> {
             Kind::Branch(_) | Kind::Store(_) => Op::Given,
             Kind::Binary(op) => Op::Binary(op, inst.flags()),
             Kind::Compare(Some(predicate)) => Op::Compare(predicate, operand_bits()),
-            Kind::Cast(_, cast) => match (cast, range_bits(inst.ty()).and(operand_bits())) {
+            Kind::Cast(_, cast) => match (cast, Range::bits_of(inst.ty()).and(operand_bits())) {
                 (CastKind::Extend(sign), Some(from)) => Op::Extend(sign, from),
                 (CastKind::Truncate, Some(from)) => Op::Truncate(inst.flags(), from),
                 _ => Op::Fold,

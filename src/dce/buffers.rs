@@ -3,9 +3,10 @@
 
 use std::mem;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use passes_kit::ir::{CastKind, Function, Inst, Intrinsic, Kind, MemCopy, Use};
+use passes_kit::analysis::pointers::{PointerUse, visit_exclusive_uses};
+use passes_kit::ir::{Call, Function, Inst, Intrinsic, Kind, Use};
 
 /// The budget: past so many uses of its pointers, all of a buffer's writes stay.
 const MAX_USES: usize = 512;
@@ -62,78 +63,38 @@ struct Buffer<'f> {
     writes: Vec<Inst<'f>>,
 }
 
-enum Role {
-    Read,
-    Write,
-    /// It gives another pointer into the buffer.
-    Step,
-    /// A phi or a select, which does so only if all its alternatives do.
-    Choice,
-    /// It needs the address, but not the contents.
-    Bystander,
-}
-
 impl<'f> Buffer<'f> {
     fn at(f: &Function<'f>, object: Inst<'f>) -> Option<Self> {
-        let (mut buffer, mut pending) = (Self::default(), vec![object]);
-        let (mut pointers, mut choices) = (FxHashSet::from_iter([object]), Vec::new());
-        let mut budget = MAX_USES;
-        while let Some(pointer) = pending.pop() {
-            let uses = f.code.uses(pointer);
-            budget = budget.checked_sub(uses.len())?;
-            for at in uses {
-                match role(f, at)? {
-                    Role::Read => buffer.reads.push(at.user),
-                    Role::Write => buffer.writes.push(at.user),
-                    Role::Bystander => {}
-                    _ if !pointers.insert(at.user) => {}
-                    Role::Step => pending.push(at.user),
-                    Role::Choice => {
-                        pending.push(at.user);
-                        choices.push(at.user);
-                    }
-                }
-            }
+        let mut buffer = Self::default();
+        let is_in_sight =
+            visit_exclusive_uses(&f.code, object, MAX_USES, |at, how| buffer.add(f, at, how));
+        (is_in_sight && !buffer.writes.is_empty()).then_some(buffer)
+    }
+
+    /// Returns false if the use lets the address escape, or must stay whatever the contents.
+    fn add(&mut self, f: &Function<'f>, at: Use<'f>, how: PointerUse<'f>) -> bool {
+        if matches!(at.user.kind(), Kind::Call(call) if call.is_volatile() || call.has_bundles()) {
+            return false;
         }
-        let stays_inside = |choice: Inst<'f>| {
-            let mut alternatives = choice.operands().filter(|operand| operand.ty().is_pointer());
-            alternatives
-                .all(|pointer| pointer.as_inst().is_some_and(|inst| pointers.contains(&inst)))
-        };
-        (!buffer.writes.is_empty() && choices.into_iter().all(stays_inside)).then_some(buffer)
+        match how {
+            PointerUse::Access(access) if !access.is_simple() => return false,
+            PointerUse::Access(access) if access.is_store() => self.writes.push(at.user),
+            PointerUse::Fill(_) | PointerUse::CopyTo(_) => self.writes.push(at.user),
+            PointerUse::Access(_) | PointerUse::CopyFrom(_) => self.reads.push(at.user),
+            // These need the address, but not the contents.
+            PointerUse::Comparison | PointerUse::Marker(_) => {}
+            PointerUse::Call(call) => return at.operand == 0 && frees_first_argument(f, call),
+            _ => return false,
+        }
+        true
     }
 }
 
-/// `None` if the use lets the address escape, or must stay whatever the contents.
-fn role<'f>(f: &Function<'f>, at: Use<'f>) -> Option<Role> {
-    if let Some(access) = at.as_access() {
-        return access
-            .is_simple()
-            .then(|| if access.is_store() { Role::Write } else { Role::Read });
-    }
-    match at.user.kind() {
-        Kind::Compare(_) => Some(Role::Bystander),
-        Kind::Call(call) if call.is_volatile() || call.has_bundles() => None,
-        Kind::Call(call) => match call.intrinsic() {
-            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => Some(Role::Bystander),
-            Intrinsic::MemSet | Intrinsic::MemCopy if at.operand == MemCopy::DESTINATION => {
-                Some(Role::Write)
-            }
-            Intrinsic::MemCopy => Some(Role::Read),
-            // Asking the library is costly, so the call must first be shaped like `free`.
-            Intrinsic::None
-                if call.is_external()
-                    && call.operands().count() <= 3
-                    && !call.ty().is_first_class() =>
-            {
-                let is_freed = f.target.freed_pointer(call) == Some(call.operand(at.operand));
-                (is_freed && at.operand == 0).then_some(Role::Bystander)
-            }
-            _ => None,
-        },
-        _ if !at.user.ty().is_pointer() => None,
-        Kind::Gep(_) | Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) => Some(Role::Step),
-        Kind::Phi(_) | Kind::Select(_) => Some(Role::Choice),
-        _ => None,
-    }
+/// Asking the library is costly, so the call must first be shaped like `free`.
+fn frees_first_argument<'f>(f: &Function<'f>, call: Call<'f>) -> bool {
+    call.intrinsic() == Intrinsic::None
+        && call.is_external()
+        && call.operand_count() <= 3
+        && !call.ty().is_first_class()
+        && f.target.freed_pointer(call) == Some(call.operand(0))
 }

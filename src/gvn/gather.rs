@@ -12,9 +12,10 @@ use std::cell::LazyCell;
 use cranelift_entity::EntitySet;
 use smallvec::{SmallVec, smallvec};
 
-use super::analysis::Analysis;
-use super::body::{NodeId, Op, Operator};
+use super::body::{Body, NodeId, Op, Operator};
+use super::memory::Accesses;
 use super::plan::{Gathering, Plan, Reason, Recipe, Replacement, Step};
+use super::values::Values;
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{BinaryOp, CastKind, Kind, Sign};
 
@@ -39,7 +40,12 @@ struct Piece {
 }
 
 /// It comes after all other plans, and leaves alone whatever those touch.
-pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId], plan: &mut Plan<'f>) {
+pub fn plan<'f>(
+    values: &mut Values<'_, 'f>,
+    accesses: &Accesses,
+    live: &[NodeId],
+    plan: &Plan<'f>,
+) -> Vec<Replacement> {
     let touched = LazyCell::new(|| {
         let mut touched = plan.frozen_loads.clone();
         touched.extend(plan.replacements.iter().map(|replacement| replacement.node));
@@ -48,20 +54,20 @@ pub fn plan<'f>(analysis: &mut Analysis<'_, 'f>, live: &[NodeId], plan: &mut Pla
     let (mut gathered, mut replacements) = (EntitySet::new(), Vec::new());
     // Users come first, so that the widest integer is found.
     for &root in live.iter().rev() {
-        if let Op::Pure(Operator::Binary(op, Some(bits))) = analysis.body.nodes[root].op
+        if let Op::Pure(Operator::Binary(op, Some(bits))) = values[root].op
             && combines(op)
             && !gathered.contains(root)
-            && let Some(parts) = parts_of(analysis, root, bits)
-            && let Some(gathering) = as_one_load(analysis, &parts)
+            && let Some(parts) = parts_of(values.body(), root, bits)
+            && let Some(gathering) = as_one_load(values, accesses, &parts)
             && !parts.iter().any(|part| touched.contains(part.node))
         {
             gathered.extend(parts.iter().map(|part| part.node));
-            let by = analysis.add_stand_in(root, Op::Opaque, &[], analysis.body.before(root));
+            let by = values.add_stand_in(root, Op::Opaque, &[], values.body().before(root));
             let steps = vec![Step { node: by, recipe: Recipe::Gather(gathering) }];
             replacements.push(Replacement { node: root, by, steps, reason: Reason::Gathered });
         }
     }
-    plan.replacements.append(&mut replacements);
+    replacements
 }
 
 fn combines(op: BinaryOp) -> bool {
@@ -69,8 +75,7 @@ fn combines(op: BinaryOp) -> bool {
 }
 
 /// The nodes of `root`, if it does nothing but place loaded values that nothing else uses.
-fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<SmallVec<[Part; 8]>> {
-    let body = &analysis.body;
+fn parts_of(body: &Body<'_>, root: NodeId, bits: u8) -> Option<SmallVec<[Part; 8]>> {
     let mut parts: SmallVec<[_; 8]> = smallvec![Part { node: root, shift: 0, room: bits.into() }];
     for next in 0..MAX_NODES {
         let Some(&Part { node, shift, room }) = parts.get(next) else { return Some(parts) };
@@ -78,7 +83,7 @@ fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<Small
         if node != root && info.uses != 1 {
             return None;
         }
-        match (info.op, &body.written[info.operands()]) {
+        match (info.op, body.written_of(node)) {
             (Op::Pure(Operator::Binary(op, _)), &[left, right]) if combines(op) => {
                 parts.extend([right, left].map(|node| Part { node, shift, room }));
             }
@@ -92,7 +97,7 @@ fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<Small
             {
                 parts.push(Part { node, shift, room: room.min(cast.source().ty().int_bits()?) });
             }
-            (Op::Load(traits), _) if !traits.is_atomic => {
+            (Op::Load(access), _) if !access.is_atomic => {
                 let bits = info.value.ty().int_bits()?;
                 if !bits.is_multiple_of(8) || bits > room {
                     return None;
@@ -104,8 +109,8 @@ fn parts_of(analysis: &Analysis<'_, '_>, root: NodeId, bits: u8) -> Option<Small
     None
 }
 
-fn as_one_load(analysis: &Analysis<'_, '_>, parts: &[Part]) -> Option<Gathering> {
-    let pieces = neighbouring_pieces(analysis, parts)?;
+fn as_one_load(values: &Values<'_, '_>, accesses: &Accesses, parts: &[Part]) -> Option<Gathering> {
+    let pieces = neighbouring_pieces(values, accesses, parts)?;
     let bytes: u32 = pieces.iter().map(|piece| piece.bytes).sum();
     let shift = pieces.iter().map(|piece| piece.shift).min()?;
     let is_in_order = |is_big_endian: bool| {
@@ -115,39 +120,40 @@ fn as_one_load(analysis: &Analysis<'_, '_>, parts: &[Part]) -> Option<Gathering>
             piece.shift == shift + 8 * below
         })
     };
-    let is_big_endian = analysis.f.layout.is_big_endian();
+    let is_big_endian = values.function().layout.is_big_endian();
     let is_swapped = !is_in_order(is_big_endian);
     if is_swapped && !(pieces.len() == bytes as usize && is_in_order(!is_big_endian)) {
         return None;
     }
     let (lowest, last) = (pieces[0].load, pieces.iter().map(|piece| piece.load).max()?);
-    let address = analysis.body.nodes[lowest].inst().as_access()?.address();
+    let address = values[lowest].inst().as_access()?.address();
     let (bytes, shift) = (bytes as u8, shift as u8);
-    (bytes.is_power_of_two() && analysis.f.target.has_fast_load(bytes, address))
+    (bytes.is_power_of_two() && values.function().target.has_fast_load(bytes, address))
         .then_some(Gathering { lowest, last, bytes, is_swapped, shift })
 }
 
 /// The loads by their addresses, if each begins where the one before ends, and nothing is written
 /// while they run.
 fn neighbouring_pieces(
-    analysis: &Analysis<'_, '_>,
+    values: &Values<'_, '_>,
+    accesses: &Accesses,
     parts: &[Part],
 ) -> Option<SmallVec<[Piece; 8]>> {
     let (mut pieces, mut common) = (SmallVec::<[_; 8]>::new(), None);
     for &Part { node: load, shift, .. } in parts {
-        let info = &analysis.body.nodes[load];
-        let Op::Load(traits) = info.op else { continue };
-        let (base, offset) = analysis.terms.split(analysis.memory.visits[load].address);
+        let info = &values[load];
+        let Op::Load(access) = info.op else { continue };
+        let (base, offset) = values.terms().split(accesses[load].address);
         let setting = (base, info.block, info.memory);
         if *common.get_or_insert(setting) != setting {
             return None;
         }
-        pieces.push(Piece { load, offset, bytes: traits.size?, shift });
+        pieces.push(Piece { load, offset, bytes: access.size?, shift });
     }
     pieces.sort_unstable_by_key(|piece| piece.offset);
     let touch =
         |pair: &[Piece]| pair[0].offset.checked_add(pair[0].bytes.into()) == Some(pair[1].offset);
-    let inst = |piece: &Piece| analysis.body.nodes[piece.load].inst();
+    let inst = |piece: &Piece| values[piece.load].inst();
     let agree = |pair: &[Piece]| {
         inst(&pair[0]).has_same_metadata(inst(&pair[1]), MetadataKind::AccessGroups)
     };

@@ -15,8 +15,8 @@
 //!
 //! 1. `body` reads the function into arrays.
 //! 2. `numbering` gives each instruction a term (`terms`), optimistically round loops. It draws on
-//!    what conditions say (`facts`), and on what loads find in memory (`memory`). Its results are
-//!    an `analysis`.
+//!    what `conditions` say, and on what loads find in `memory`. Its result is what is `known`:
+//!    the `values`, the `facts`, and the accesses.
 //! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle
 //!    stores.
 //! 4. `pre` takes each value that is left back through the joins above it, translating its
@@ -24,8 +24,8 @@
 //!    loop-invariant value is the case in which the loop's own edge has it. This is no part of the
 //!    fixed point, so it cannot keep that from ending.
 //! 5. `gather` plans one wide load for each integer that is put together from narrow ones.
-//! 6. `edit` carries the `plan` out. First each survivor gives up the `promises` that the values it
-//!    stands in for did not make.
+//! 6. `edit` carries the `plan` out. First each survivor loses the flags and metadata that the
+//!    values it stands in for lacked (`weakening`).
 //!
 //! If PRE turns a value into a constant, all this is done once more, since branches may hang on it.
 //!
@@ -38,7 +38,7 @@
 //! | proxy | What LLVM may be shown of a value. `add nsw x, 1` can lead `add x, 1`, but is no proxy for it. |
 //! | state | Memory as it is on entry, after a write, or where paths meet. |
 //! | idle | Of a store: writing what is there already. |
-//! | form | What a value would be in a predecessor. It is not in the function (`forms`). |
+//! | form | What a value would be in a predecessor. It is not in the function. |
 //!
 //! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
@@ -47,26 +47,28 @@
 //! decides is left on a constant. So it keeps them all, and an earlier pass's MemorySSA too, except
 //! where loads are gathered, or redone as frozen bytes.
 
-mod analysis;
 mod body;
+mod conditions;
 mod edit;
 mod facts;
-mod forms;
 mod full;
 mod gather;
+mod known;
 mod memory;
 mod numbering;
 mod plan;
 mod pre;
-mod promises;
 mod scoped;
 mod tables;
 mod terms;
+mod twins;
+mod values;
+mod weakening;
 
-use analysis::Analysis;
-use passes_kit::Log;
 use passes_kit::ir::{Function, Subject};
-use passes_kit::{Mode, Parameters, Pass, Place};
+use passes_kit::{Log, Mode, Parameters, Pass, Place};
+
+use body::Body;
 
 pub const PASS: Pass = Pass::function("my-newgvn-pre", run)
     .parameters(&[NO_PRE, NO_LOAD_PRE])
@@ -93,20 +95,18 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
 
 /// Returns whether another round may find more.
 fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log) -> bool {
-    let mut analysis = Analysis::new(f);
-    numbering::run(&mut analysis, log);
-    log.trace(|| analysis.to_string());
-
-    let mut live = Vec::with_capacity(analysis.body.nodes.len());
-    analysis.live_instructions().for_each(|node| live.push(node));
-    let mut plan = full::plan(&mut analysis, &live);
-    let of_loads = copies.of_loads && f.setting.may_reshape_accesses();
-    let copies = pre::Copies { of_loads, ..copies };
-    pre::plan(&mut analysis, &live, &mut plan, copies, log);
-    if f.setting.may_reshape_accesses() {
-        gather::plan(&mut analysis, &live, &mut plan);
-    }
-
-    let body = analysis.into_body();
-    edit::apply(f, &body, &plan, log) && plan.reveals_constants
+    let may_reshape_accesses = f.setting.may_reshape_accesses();
+    let copies = pre::Copies { of_loads: copies.of_loads && may_reshape_accesses, ..copies };
+    let (plan, (body, live_edges)) = {
+        let mut known = numbering::run(f, Body::read(f), log);
+        let live = known.values.live_instructions();
+        let plan = full::plan(&mut known, &live);
+        let mut plan = pre::extend(plan, &mut known, &live, copies, log);
+        if may_reshape_accesses {
+            let gathered = gather::plan(&mut known.values, known.memory.accesses(), &live, &plan);
+            plan.replacements.extend(gathered);
+        }
+        (plan, known.values.into_body())
+    };
+    edit::apply(f, &body, &live_edges, &plan, log) && plan.reveals_constants
 }

@@ -4,15 +4,14 @@ use cranelift_entity::EntitySet;
 
 use super::body::{EdgeId, NodeId, Point};
 use super::memory::Content;
-use super::promises::Promises;
+use super::weakening::Weakening;
 use passes_kit::ir::BlockId;
 
 #[derive(Default)]
 pub struct Plan<'f> {
-    pub promises: Promises<'f>,
+    pub weakening: Weakening<'f>,
     /// The instructions some of whose inputs are not as written.
     pub substitutions: Vec<NodeId>,
-    pub live_edges: EntitySet<EdgeId>,
     pub dead_blocks: Vec<BlockId>,
     pub idle_stores: Vec<NodeId>,
     /// The loads from which a part is cut, though another of their bytes might be poison.

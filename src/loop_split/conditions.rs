@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::claim::{self, Comparison, Remainder};
+use super::claim::Remainder;
 use super::guesses::Guesser;
 use super::trips::{Exit, FEW, Trips};
+use passes_kit::analysis::counters::{self, Comparison};
 use passes_kit::ir::{Predicate, Recurrence, ScalarEvolution, Sign, Value};
 
 /// A comparison and its opposite.
@@ -180,7 +181,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
     }
 
     fn never_wraps(&self, counter: Recurrence<'e>, sign: Sign) -> bool {
-        claim::never_wraps(self.evolution, self.body.header, counter, sign)
+        counters::never_wraps(self.evolution, self.body.header, counter, sign)
     }
 
     fn never_repeats(&self, counter: Recurrence<'e>) -> bool {

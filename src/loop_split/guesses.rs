@@ -1,9 +1,10 @@
 //! Guesses at when a condition flips or a remainder wraps around. They choose among plans that are
 //! all right, so a bad one costs only speed.
 
-use super::claim::{Comparison, Remainder};
+use super::claim::Remainder;
 use super::conditions::{Course, Timing};
 use super::trips::{FEW, Trips};
+use passes_kit::analysis::counters::Comparison;
 use passes_kit::ir::{Expr, Predicate, Recurrence, ScalarEvolution, Sign};
 
 pub struct Guesser<'a, 'e, 'f> {

@@ -19,7 +19,7 @@
 //!    about when.
 //! 3. `plan` divides the range into stages. For each, `survey` says what its claims leave of the
 //!    body; if a condition is still open there, the stage is divided again.
-//! 4. `cost` decides whether the plan pays, and from how many trips on. It goes by the loop's
+//! 4. `profit` decides whether the plan pays, and from how many trips on. It goes by the loop's
 //!    `exits`, by `prices`, and by whether a part suits `vectors`.
 //! 5. `bounds` computes the trip at which each part ends, from the `span` of each claim. Within one
 //!    lap, a remainder becomes a counter.
@@ -36,7 +36,6 @@ mod bounds;
 mod budget;
 mod claim;
 mod conditions;
-mod cost;
 mod edit;
 mod exits;
 mod guesses;
@@ -44,6 +43,7 @@ mod marks;
 mod obstacle;
 mod plan;
 mod prices;
+mod profit;
 mod sites;
 mod span;
 mod survey;
@@ -145,7 +145,7 @@ impl Splitter<'_> {
             }
             Mode::Force => Sites::find(f, body, Search::All).filter(Sites::exist),
             Mode::WhereItPays => {
-                cost::check_size(body)?;
+                profit::check_size(body)?;
                 Sites::find(f, body, Search::All).filter(Sites::exist)
             }
         };
@@ -159,7 +159,7 @@ impl Splitter<'_> {
         }
         body.check_copyable(&f.flow)?;
         if self.mode == Mode::WhereItPays {
-            cost::check_candidate(f.setting, body, &sites)?;
+            profit::check_candidate(f.setting, body, &sites)?;
         }
         Ok(Some(sites))
     }
@@ -224,9 +224,9 @@ impl Splitter<'_> {
                 exits::check_count(evolution, body, sites, &trips)?;
                 let plan = planner.finest(|plan| {
                     self.budget.allow_growth(plan.growth())?;
-                    cost::weigh(target, body, plan).map(Some)
+                    profit::weigh(target, body, plan).map(Some)
                 })?;
-                cost::check_running(evolution, body, plan.fewest_trips).map(|()| plan)
+                profit::check_running(evolution, body, plan.fewest_trips).map(|()| plan)
             }
         }
     }

@@ -4,13 +4,14 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Mode;
-use super::claim::{self, Claim, Comparison, Remainder};
+use super::claim::{Claim, Remainder};
 use super::conditions::{Condition, Conditions, Course, Timing};
-use super::cost;
 use super::obstacle::Obstacle;
+use super::profit;
 use super::sites::Sites;
 use super::survey::{Premises, Question, Survey, survey};
 use super::trips::{self, FEW, Trips};
+use passes_kit::analysis::counters::{self, Comparison};
 use passes_kit::ir::{Expr, Sign, Target};
 
 /// No loop becomes more parts than these, in any mode.
@@ -135,7 +136,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         let limit = || {
             evolution
                 .exit_count(body.header, None)
-                .filter(|&last| claim::is_at_hand(evolution, body.header, last))
+                .filter(|&last| counters::is_cheap_to_expand(evolution, body.header, last))
         };
         let measure = (trips.count.map(|_| Measure::Count))
             .or_else(|| limit().map(Measure::UpTo))
@@ -189,7 +190,8 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
     fn plan(&mut self, stages: Vec<Stage<'e, 'f>>) -> Plan<'e, 'f> {
         let whole = self.whole.clone().unwrap_or_else(|| Rc::new(self.survey(None)));
         self.whole = Some(Rc::clone(&whole));
-        let fewest_trips = (self.mode == Mode::WhereItPays).then_some(*cost::FEWEST_TRIPS.start());
+        let fewest_trips =
+            (self.mode == Mode::WhereItPays).then_some(*profit::FEWEST_TRIPS.start());
         Plan { trips: *self.conditions.trips, stages, whole, fewest_trips }
     }
 
@@ -208,7 +210,7 @@ impl<'a, 'e, 'f> Planner<'a, 'e, 'f> {
         let survey = self.survey(Some(premises));
         let is_forced = self.mode == Mode::Force;
         let is_wanted = |question: &Question<'e>| match extent {
-            Extent::Many => is_forced || cost::is_worth_asking(&self.conditions, *question),
+            Extent::Many => is_forced || profit::is_worth_asking(&self.conditions, *question),
             Extent::Few => {
                 is_forced && matches!(question, Question::Whether(it) if !it.flips().is_empty())
             }
@@ -365,7 +367,7 @@ impl<'e, 'f> Plan<'e, 'f> {
     /// How many instructions it adds, about.
     pub fn growth(&self) -> usize {
         let size: usize =
-            self.parts().iter().map(|part| part.survey.needed.len() + cost::PART_OVERHEAD).sum();
+            self.parts().iter().map(|part| part.survey.needed.len() + profit::PART_OVERHEAD).sum();
         size.saturating_sub(if self.fewest_trips.is_some() { 0 } else { self.whole.needed.len() })
     }
 

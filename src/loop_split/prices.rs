@@ -4,20 +4,15 @@ use super::body::Body;
 use super::plan::{Part, Plan};
 use super::survey::Survey;
 use super::vectors;
-use passes_kit::ir::{BinaryOp, Block, Inst, Kind, Target};
+use passes_kit::analysis::cost;
+use passes_kit::ir::{Block, Inst, Kind, Target};
 
-/// How many trips an inner loop is taken to make.
-const INNER_TRIPS: usize = 8;
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.
 const LANES: f64 = 4.0;
 /// The instructions that it takes to enter and leave a vector loop.
 const VECTOR_OVERHEAD: f64 = 12.0;
 /// The price, in a vector loop, of comparing wide lanes and narrowing the outcome.
 const WIDE_TEST: usize = 8;
-/// The price of a division.
-const DIVISION: usize = 8;
-/// And of a call that has effects.
-const CALL: usize = 4;
 
 /// What one trip of a long part costs, in instructions.
 pub struct Trip {
@@ -65,18 +60,15 @@ fn wide_tests<'f>(plan: &Plan<'_, 'f>, part: &Part<'_, 'f>) -> f64 {
 fn work<'f>(body: &Body<'f>, blocks: &[Block<'f>], survey: &Survey<'_, 'f>) -> f64 {
     let run = blocks.iter().flat_map(|block| block.instructions());
     let needed = run.filter(|inst| survey.needed.contains_key(inst));
-    let cost =
-        |inst: Inst<'f>| price(inst, survey) * INNER_TRIPS.pow(body.nesting(inst.block()) as u32);
+    let cost = |inst: Inst<'f>| {
+        price(inst, survey) * cost::ASSUMED_TRIPS.pow(body.nesting(inst.block()) as u32)
+    };
     needed.map(cost).sum::<usize>() as f64
 }
 
+/// A lap's remainder becomes a counter, and later passes widen a counter rather than cast it.
 fn price<'f>(inst: Inst<'f>, survey: &Survey<'_, 'f>) -> usize {
-    match inst.kind() {
-        _ if survey.laps.iter().any(|lap| lap.site == inst) => 0,
-        Kind::Phi(_) | Kind::Cast(..) | Kind::Gep(_) => 0,
-        Kind::Branch(_) if inst.is_jump() => 0,
-        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => DIVISION,
-        Kind::Call(_) if vectors::is_opaque(inst) => CALL,
-        _ => 1,
-    }
+    let is_free =
+        matches!(inst.kind(), Kind::Cast(..)) || survey.laps.iter().any(|lap| lap.site == inst);
+    if is_free { 0 } else { cost::of(inst) }
 }

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::body::Body;
+use passes_kit::analysis::counters;
 use passes_kit::ir::{
-    BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Phi, Predicate, Sign,
+    BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Predicate, Sign,
 };
 
 /// A wider switch is left alone.
@@ -74,8 +75,12 @@ pub struct Sites<'f> {
 impl<'f> Sites<'f> {
     /// `None` if the loop has no counter.
     pub fn find(f: &Function<'f>, body: &Body<'f>, search: Search) -> Option<Self> {
-        let mut counted: FxHashSet<Inst<'f>> =
-            body.header.phis().filter(|&phi| may_count(body, phi)).map(Inst::from).collect();
+        let mut counted: FxHashSet<Inst<'f>> = body
+            .header
+            .phis()
+            .filter(|&phi| counters::may_be_counter(phi, |value| body.definition(value)))
+            .map(Inst::from)
+            .collect();
         if counted.is_empty() {
             return None;
         }
@@ -131,22 +136,6 @@ fn is_index<'f>(code: &Code<'f>, inst: Inst<'f>) -> bool {
         Kind::Cast(..) => code.uses(at.user).any(|at| is_address(at.user)),
         _ => is_address(at.user),
     })
-}
-
-/// Whether the phi's next value looks like a step of fixed length.
-fn may_count<'f>(body: &Body<'f>, phi: Phi<'f>) -> bool {
-    let is_fixed = |value| body.definition(value).is_none();
-    let is_step = |inst: Inst<'f>| match inst.kind() {
-        Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or) => inst.operands().any(is_fixed),
-        Kind::Gep(_) => inst.operands().skip(1).all(is_fixed),
-        kind => matches!(kind, Kind::Cast(..) | Kind::ExtractValue(_)),
-    };
-    let steps_on_every_path = |inst: Inst<'f>| match inst.kind() {
-        Kind::Phi(_) => inst.operands().all(|value| body.definition(value).is_some_and(is_step)),
-        _ => is_step(inst),
-    };
-    (phi.ty().is_int() || phi.ty().is_pointer())
-        && phi.operands().filter_map(|value| body.definition(value)).any(steps_on_every_path)
 }
 
 fn is_arithmetic(inst: Inst<'_>) -> bool {

@@ -4,7 +4,8 @@
 //! The distance to that end is exact in the counter's own type, so nothing here overflows or traps.
 //! A span is given in `ty`, the type in which trips are numbered, which is no narrower.
 
-use super::claim::{Comparison, Remainder};
+use super::claim::Remainder;
+use passes_kit::analysis::counters::Comparison;
 use passes_kit::ir::BinaryOp::{self, Divide, Min};
 use passes_kit::ir::Sign::Unsigned;
 use passes_kit::ir::{Builder, Predicate, Recurrence, Sign, Type, Value};

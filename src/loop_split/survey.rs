@@ -10,6 +10,7 @@ use super::claim::{Claim, Remainder};
 use super::conditions::{Condition, Conditions, Reading};
 use super::sites::{Site, Sites};
 use passes_kit::analysis::dead_code::is_removable;
+use passes_kit::analysis::phis;
 use passes_kit::ir::{
     Block, Branch, Flags, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Target, Value,
 };
@@ -159,8 +160,7 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
     fn only_value(&self, phi: Phi<'f>) -> Option<Value<'f>> {
         let is_carried =
             phi.incoming().iter().any(|&(from, _)| self.body.leads_back(from, phi.block()));
-        let values = self.inputs(phi.into());
-        (!is_carried && values.iter().all(|&value| value == values[0])).then(|| values[0])
+        phis::common(self.inputs(phi.into()).into_iter()).filter(|_| !is_carried)
     }
 
     fn fold_site(

@@ -1,8 +1,8 @@
 //! What is known of the number of a loop's trips.
 
 use super::body::Body;
-use super::claim::{self, Comparison};
 use super::sites::Sites;
+use passes_kit::analysis::counters::{self, Comparison};
 use passes_kit::ir::{Block, Expr, Kind, Recurrence, ScalarEvolution, Value};
 
 /// So many trips are few: a part of that length is an edge of the loop, and is kept small.
@@ -56,7 +56,7 @@ impl<'e, 'f> Trips<'e, 'f> {
         let correction = match goes_on.predicate.sign().filter(|_| counter.step < -1) {
             Some(sign)
                 if goes_on.ends_at_bound()
-                    && claim::never_wraps(evolution, body.header, counter, sign) =>
+                    && counters::never_wraps(evolution, body.header, counter, sign) =>
             {
                 Some(goes_on)
             }
@@ -75,7 +75,7 @@ impl<'e, 'f> Trips<'e, 'f> {
         };
         let last_trip = evolution
             .exit_count(body.header, Some(block))
-            .filter(|&last| claim::is_at_hand(evolution, body.header, last));
+            .filter(|&last| counters::is_cheap_to_expand(evolution, body.header, last));
         let is_pacer = |&value: &Value<'f>| {
             counter.step.abs() == 1
                 && value.ty().is_int()

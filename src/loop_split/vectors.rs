@@ -4,10 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::survey::{Fold, Survey};
+use passes_kit::analysis::cost::{self, Vectors};
+use passes_kit::analysis::counters;
 use passes_kit::ir::{BinaryOp, Inst, Kind, Phi, Sign, Target, Value};
-
-/// The budget: how many instructions may lie between a counter and its next value.
-const MOST_STEPS: usize = 8;
 
 /// Whether it is straight code whose addresses move by fixed steps, and whose trips hand each other
 /// nothing but sums.
@@ -28,32 +27,20 @@ pub fn suit<'f>(target: Target<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) ->
         inst.is_terminator() && (changing.contains(&(*inst).into()) || leaves(inst))
     });
     body.is_innermost
-        && target.vector_bits() > 0
+        && Vectors::of(target) != Vectors::Absent
         && branches.count() == 1
-        && survey.instructions().all(|inst| !is_opaque(inst))
+        && survey.instructions().all(|inst| !cost::keeps_loop_scalar(inst))
         && has_regular_addresses(body, survey, &counters)
         && others.into_iter().all(|phi| !is_recurrence(body, survey, phi))
 }
 
 /// Whether each trip adds the same to it. A part may have counters that the loop has not.
 fn is_counter<'f>(body: &Body<'f>, survey: &Survey<'_, 'f>, phi: Phi<'f>) -> bool {
-    let mut at = Inst::from(phi);
-    for _ in 0..MOST_STEPS {
-        let mut changing = survey.needed[&at].iter().filter_map(|&input| body.definition(input));
-        let (Some(before), None) = (changing.next(), changing.next()) else { return false };
-        match before.kind() {
-            _ if before == phi.into() => return true,
-            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_) => {
-                at = before
-            }
-            _ => return false,
-        }
-    }
-    false
-}
-
-pub fn is_opaque(inst: Inst<'_>) -> bool {
-    inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
+    let changing = |inst: Inst<'f>| {
+        let mut inputs = survey.needed[&inst].iter().filter_map(|&input| body.definition(input));
+        inputs.next().filter(|_| inputs.next().is_none())
+    };
+    changing(phi.into()).is_some_and(|next| counters::steps_from(phi, next, changing))
 }
 
 fn has_regular_addresses<'f>(
@@ -68,7 +55,7 @@ fn has_regular_addresses<'f>(
     };
     let mut regular: FxHashSet<Inst<'f>> = counters.iter().map(|&phi| phi.into()).collect();
     for inst in survey.instructions() {
-        use BinaryOp::{Add, And, Mul, Or, ShiftLeft, ShiftRight, Sub};
+        use BinaryOp::{And, Or, ShiftRight};
         let is_regular =
             |&value: &Value<'f>| body.definition(value).is_none_or(|it| regular.contains(&it));
         let inputs = &survey.needed[&inst];
@@ -79,11 +66,8 @@ fn has_regular_addresses<'f>(
             _ if !inputs.iter().all(is_regular) => {}
             // The vectoriser tests at run time that a constant mask does not wrap.
             Kind::Binary(And) if !inputs[1].is_constant() && !is_difference(inst) => {}
-            Kind::Binary(Add | And | Mul | Or | ShiftLeft | Sub)
-            | Kind::Cast(..)
-            | Kind::Gep(_) => {
-                regular.insert(inst);
-            }
+            Kind::Binary(And | Or) => _ = regular.insert(inst),
+            _ if counters::is_linear(inst) => _ = regular.insert(inst),
             // So an `int` is extended within a counter of 64 bits.
             Kind::Binary(ShiftRight(Sign::Signed)) if inputs[1].as_int() == Some(32) => {
                 regular.insert(inst);

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
 use super::uses::advance;
-use passes_kit::ir::{
-    Access, CastKind, Function, Inst, Intrinsic, Kind, Layout, Offset, Use, Value,
-};
+use passes_kit::analysis::pointers::{PointerUse, is_only_looked_at};
+use passes_kit::ir::{Access, Function, Inst, Kind, Layout, Offset, Use, Value};
 
 /// The budget: how many pointers are followed behind one use. Past it, the alloca stays.
 const MAX_POINTERS: usize = 128;
@@ -54,11 +53,11 @@ impl<'f> Indirect<'f> {
                 let bytes = access.bytes_touched(f.layout).ok_or(Reason::Size.at(access))?;
                 reach.include(high.saturating_add_unsigned(bytes));
                 accesses.push(access);
-            } else if only_reads(at) {
+            } else if is_only_looked_at(at) {
                 reach.is_known = false;
                 readers.push(at.user);
             } else {
-                let step = step_of(at.user)?;
+                let step = step_of(at)?;
                 is_indexed |= step.is_none();
                 let after = match step {
                     Some(step) => after_step(f.layout, at.user, [low, high], step),
@@ -117,16 +116,13 @@ impl Reach {
 }
 
 /// What an instruction adds to the pointer that it hands on, if that is a constant.
-fn step_of(user: Inst<'_>) -> Result<Option<i64>, Obstacle<'_>> {
-    match user.kind() {
-        _ if !user.ty().is_pointer() => Err(Reason::Escapes.at(user)),
-        Kind::Phi(_) | Kind::Select(_) | Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) => {
-            Ok(Some(0))
-        }
-        Kind::Gep(gep) => {
+fn step_of(at: Use<'_>) -> Result<Option<i64>, Obstacle<'_>> {
+    match PointerUse::of(at) {
+        PointerUse::Choice | PointerUse::Cast => Ok(Some(0)),
+        PointerUse::Offset(gep) => {
             Ok(gep.offset().filter(|step| step.variable.is_none()).map(|step| step.constant))
         }
-        _ => Err(Reason::Escapes.at(user)),
+        _ => Err(Reason::Escapes.at(at.user)),
     }
 }
 
@@ -167,15 +163,4 @@ fn after_index<'f>(layout: Layout<'f>, user: Inst<'f>, offset: i64) -> Option<[i
     let only_rises = gep.flags().no_signed_wrap && gep.flags().no_unsigned_wrap;
     let bounds = by_bounds().filter(|_| constant >= 0 && gep.operands().skip(1).all(is_small));
     bounds.or(only_rises.then_some([offset, BEYOND_ANY_ALLOCA]))
-}
-
-/// Whether the user at most reads through the pointer, or looks at its address.
-pub fn only_reads(at: Use<'_>) -> bool {
-    match at.user.kind() {
-        Kind::Compare(_) => true,
-        Kind::Call(call) => {
-            call.intrinsic() == Intrinsic::FakeUse || call.only_reads_through(at.operand)
-        }
-        _ => false,
-    }
 }

@@ -6,13 +6,12 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::transfer::{Side, TransferKind};
 use super::uses::{Role, Uses};
 use passes_kit::Log;
-use passes_kit::analysis::dead_code;
+use passes_kit::analysis::{dead_code, memory};
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{
     Access, Address, Alloca, BlockId, Extent, Function, Inst, Kind, Load, Location, MemCopy, Value,
@@ -46,7 +45,9 @@ pub fn read_through<'f>(f: &mut Function<'f>, shared: &[Uses<'f>], log: &Log) {
             };
             let is_harmless =
                 |writer| !local.is_marked_by(writer) && !aliases.may_write(writer, query);
-            local.writers_between(f).is_some_and(|writers| writers.into_iter().all(is_harmless))
+            let loads = local.loads.iter().map(|&load| load.into());
+            memory::writers_between(&f.flow, local.copy.into(), loads, MAX_DISTANCE)
+                .is_some_and(|writers| writers.into_iter().all(is_harmless))
         });
     }
     copies.retain(|local| {
@@ -95,34 +96,6 @@ impl<'f> LocalCopy<'f> {
 
     fn is_marked_by(&self, inst: Inst<'f>) -> bool {
         inst.as_marker().is_some_and(|marker| marker.pointer() == self.alloca.into())
-    }
-
-    /// Whatever may write on a way from the copy to a load. `None` if a way to one misses the copy,
-    /// or resets the stack.
-    fn writers_between(&self, f: &Function<'f>) -> Option<Vec<Inst<'f>>> {
-        let graph = f.flow.graph();
-        let mut pending: Vec<Inst<'f>> = self.loads.iter().map(|&load| load.into()).collect();
-        let (mut seen, mut writers) = (FxHashSet::default(), Vec::new());
-        while let Some(inst) = pending.pop() {
-            if inst == self.copy.into() || !seen.insert(inst) {
-                continue;
-            }
-            if matches!(inst.kind(), Kind::Call(call) if call.resets_the_stack()) {
-                return None;
-            }
-            if inst.effects().writes {
-                writers.push(inst);
-            }
-            let predecessors = graph.predecessors(graph.id(inst.block()));
-            match inst.previous() {
-                _ if seen.len() > MAX_DISTANCE => return None,
-                Some(previous) => pending.push(previous),
-                None if predecessors.is_empty() => return None,
-                None => pending
-                    .extend(predecessors.iter().map(|&block| graph.block(block).terminator())),
-            }
-        }
-        Some(writers)
     }
 
     /// A loop that holds the load alone does not write the original. One that holds the copy too is

@@ -1,14 +1,15 @@
 //! Follows an alloca's address to every use, and finds the bytes that each one touches.
 
-use super::indirect::{Indirect, only_reads};
+use super::indirect::Indirect;
 use super::obstacle::{Obstacle, Reason};
 use super::span::Span;
 use super::transfer::{Side, Transfer, TransferKind};
 use passes_kit::Log;
 use passes_kit::analysis::bytes;
+use passes_kit::analysis::pointers::{PointerUse, is_only_looked_at};
 use passes_kit::ir::{
-    Access, Align, Alloca, Call, CastKind, Function, Inst, Intrinsic, Kind, Layout, LifetimeMarker,
-    MemSet, Setting, Use, Value,
+    Access, Align, Alloca, Call, Function, Inst, Intrinsic, Layout, LifetimeMarker, MemSet,
+    Setting, Use, Value,
 };
 
 /// Offsets are added as `i64` and turned into bits, so larger allocas are left alone.
@@ -205,22 +206,25 @@ struct Walk<'a, 'f> {
 
 impl<'f> Walk<'_, 'f> {
     fn visit(&mut self, at: Use<'f>, offset: i64) -> Result<(), Obstacle<'f>> {
-        if let Some(access) = at.as_access() {
-            return self.access(access, at, offset);
-        }
-        match at.user.kind() {
-            Kind::Cast(_, CastKind::AddressSpace | CastKind::Bit) if at.user.ty().is_pointer() => {
-                self.follow(at.user, offset);
-            }
-            Kind::Gep(gep) => match gep.offset() {
+        match PointerUse::of(at) {
+            PointerUse::Access(access) => self.access(access, at, offset)?,
+            PointerUse::Cast => self.follow(at.user, offset),
+            PointerUse::Offset(gep) => match gep.offset() {
                 Some(step) if step.variable.is_none() => {
                     self.follow(at.user, advance(self.f.layout, gep.into(), offset, step.constant));
                 }
                 _ => self.indirect(at, offset)?,
             },
-            Kind::Phi(_) | Kind::Select(_) => self.indirect(at, offset)?,
-            Kind::Compare(_) => self.found.onlooker = Some(at.user),
-            Kind::Call(call) => self.call(call, at, offset)?,
+            PointerUse::Choice => self.indirect(at, offset)?,
+            PointerUse::Comparison => self.found.onlooker = Some(at.user),
+            PointerUse::Marker(marker) => self.found.markers.push(marker),
+            PointerUse::Fill(fill) => self.bulk(fill.into(), at, offset, |_| Role::Fill(fill))?,
+            PointerUse::CopyTo(copy) | PointerUse::CopyFrom(copy) => {
+                let role =
+                    |size| Role::Copy(Transfer::bulk(copy, size), Side::of_operand(at.operand));
+                self.bulk(copy.into(), at, offset, role)?;
+            }
+            PointerUse::Call(call) => self.call(call, at, offset)?,
             _ => return Err(Reason::Escapes.at(at.user)),
         }
         Ok(())
@@ -250,30 +254,28 @@ impl<'f> Walk<'_, 'f> {
         self.add(offset, size, role)
     }
 
-    fn call(&mut self, call: Call<'f>, at: Use<'f>, offset: i64) -> Result<(), Obstacle<'f>> {
-        let is_plain = !call.is_volatile() && !call.has_bundles();
+    /// A `memset` or a copy. `role` is its role if it is a plain one of so many bytes.
+    fn bulk(
+        &mut self,
+        call: Call<'f>,
+        at: Use<'f>,
+        offset: i64,
+        role: impl FnOnce(u64) -> Role<'f>,
+    ) -> Result<(), Obstacle<'f>> {
+        let size = call.bytes_touched(self.f.layout);
         let pinned = Role::Pinned { at, offset: offset as u64, behind: None };
+        let role = size.filter(|_| !call.is_volatile() && !call.has_bundles()).map_or(pinned, role);
+        self.add(offset, size.unwrap_or(UNKNOWN_SIZE), role)
+    }
+
+    fn call(&mut self, call: Call<'f>, at: Use<'f>, offset: i64) -> Result<(), Obstacle<'f>> {
         match call.intrinsic() {
-            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
-                self.found.markers.extend(call.as_marker())
-            }
             Intrinsic::Assume => self.found.hints.push(at),
             Intrinsic::InvariantBarrier => {
                 self.barrier = Some(call);
                 self.follow(at.user, offset);
             }
-            Intrinsic::MemSet | Intrinsic::MemCopy if at.operand < 2 => {
-                let size = call.bytes_touched(self.f.layout);
-                let role = match (size, call.as_mem_set(), call.as_mem_copy()) {
-                    (Some(_), Some(fill), _) if is_plain => Role::Fill(fill),
-                    (Some(size), _, Some(copy)) if is_plain => {
-                        Role::Copy(Transfer::bulk(copy, size), Side::of_operand(at.operand))
-                    }
-                    _ => pinned,
-                };
-                return self.add(offset, size.unwrap_or(UNKNOWN_SIZE), role);
-            }
-            _ if only_reads(at) => self.found.onlooker = Some(at.user),
+            _ if is_only_looked_at(at) => self.found.onlooker = Some(at.user),
             _ => return Err(Reason::Escapes.at(call)),
         }
         Ok(())

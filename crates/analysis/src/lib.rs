@@ -2,15 +2,38 @@
 //! `passes_kit::analysis`.
 //!
 //! Each question is answered in one place, so that an answer that improves does so for every pass.
+//!
+//! | Question | Where |
+//! |---|---|
+//! | What holds on this edge? | [`edges`], [`conditions`] |
+//! | Which values can this integer have, and how do these two relate? | [`Range`], [`Outcomes`] |
+//! | Does this phi have just one value? | [`phis`] |
+//! | Does it count the trips of a loop? | [`counters`] |
+//! | What is done with this pointer? | [`pointers`] |
+//! | Has memory been written between here and there? | [`memory`] |
+//! | Can this load run early? | [`speculation`] |
+//! | Can this instruction go? | [`dead_code`] |
+//! | What does it cost? | [`cost`] |
+//!
+//! [`ssa`] puts a variable into SSA form, [`bytes`] and [`scalable`] read a value as another type,
+//! and [`order`] orders blocks for a solver.
 
 #![forbid(unsafe_code)]
 
 pub mod bytes;
+pub mod conditions;
+pub mod cost;
+pub mod counters;
 pub mod dead_code;
 pub mod edges;
+pub mod memory;
+pub mod order;
 mod outcomes;
+pub mod phis;
+pub mod pointers;
 mod range;
 pub mod scalable;
+pub mod speculation;
 pub mod ssa;
 
 pub use outcomes::Outcomes;

@@ -8,8 +8,9 @@ use smallvec::{SmallVec, smallvec};
 use super::Wiring;
 
 use crate::constprop::network::{NodeId, Op};
+use passes_kit::analysis::conditions::{Implication, take_apart};
 use passes_kit::analysis::edges::Taken;
-use passes_kit::ir::{BinaryOp, CastKind, Kind, Predicate, Value};
+use passes_kit::ir::{BinaryOp, Kind, Predicate, Value};
 
 /// The budget: how many parts of one compound condition are looked at.
 const MAX_CONDITIONS: usize = 16;
@@ -28,7 +29,6 @@ impl<'f> Wiring<'_, 'f> {
         }
     }
 
-    /// To branch on poison or `undef` is undefined, so each part of the condition really holds.
     pub(super) fn guard_condition(&mut self, condition: Value<'f>, holds: bool) {
         let mut pending: SmallVec<[_; 4]> = smallvec![(condition, holds)];
         for _ in 0..MAX_CONDITIONS {
@@ -37,37 +37,18 @@ impl<'f> Wiring<'_, 'f> {
                 self.narrow(condition, Op::OneOf, &[condition.ty().constant(holds.into())]);
             }
             let Some(inst) = condition.as_inst() else { continue };
-            let is = |operand, truth: bool| {
-                inst.operand(operand).as_int().is_some_and(|value| (value != 0) == truth)
-            };
-            match (inst.kind(), holds) {
-                (Kind::Compare(Some(predicate)), _) => {
-                    let predicate = if holds { predicate } else { predicate.inverse() };
-                    self.narrow(inst.operand(0), Op::Narrow(predicate), &[inst.operand(1)]);
-                    self.narrow(
-                        inst.operand(1),
-                        Op::Narrow(predicate.swapped()),
-                        &[inst.operand(0)],
-                    );
+            let operand = |index| inst.operand(index);
+            match take_apart(inst, holds, |index| operand(index).as_int()) {
+                Some(Implication::Related(_, Some(predicate))) => {
+                    self.narrow(operand(0), Op::Narrow(predicate), &[operand(1)]);
+                    self.narrow(operand(1), Op::Narrow(predicate.swapped()), &[operand(0)]);
                 }
-                (Kind::Binary(BinaryOp::And), true) | (Kind::Binary(BinaryOp::Or), false) => {
-                    pending.extend([0, 1].map(|operand| (inst.operand(operand), holds)));
+                Some(Implication::Both(parts)) => {
+                    pending.extend(parts.map(|at| (operand(at), holds)))
                 }
-                (Kind::Binary(BinaryOp::Xor), _) if is(1, true) => {
-                    pending.push((inst.operand(0), !holds))
-                }
-                (Kind::Select(_), true) if is(2, false) => {
-                    pending.extend([0, 1].map(|operand| (inst.operand(operand), true)))
-                }
-                (Kind::Select(_), false) if is(1, true) => {
-                    pending.extend([0, 2].map(|operand| (inst.operand(operand), false)))
-                }
-                (Kind::Cast(cast, CastKind::Truncate), _) if cast.flags().no_unsigned_wrap => {
-                    self.narrow(
-                        cast.source(),
-                        Op::OneOf,
-                        &[cast.source().ty().constant(holds.into())],
-                    );
+                Some(Implication::Opposite) => pending.push((operand(0), !holds)),
+                Some(Implication::Widened) => {
+                    self.narrow(operand(0), Op::OneOf, &[operand(0).ty().constant(holds.into())]);
                 }
                 _ => {}
             }

@@ -7,9 +7,10 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::fact::{Fact, range_bits};
+use super::fact::Fact;
 use super::network::{Decision, Network, Node, NodeId, Op};
 use guards::Guards;
+use passes_kit::analysis::Range;
 use passes_kit::analysis::edges::{Edge, Taken, edges_of};
 use passes_kit::ir::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
 
@@ -137,7 +138,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         } else {
             Fact::declared(value)
         };
-        let node = self.push(Node::new(Op::Given, range_bits(value.ty())), fact, &[]);
+        let node = self.push(Node::new(Op::Given, Range::bits_of(value.ty())), fact, &[]);
         self.node_of.insert(value, node);
         node
     }
@@ -176,7 +177,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         let bits = if let Op::WithOverflow(..) = op {
             self.bits(inputs[0])
         } else {
-            range_bits(inst.ty())
+            Range::bits_of(inst.ty())
         };
         let block = self.block_nodes[block].into();
         let node = self.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);

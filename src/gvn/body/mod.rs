@@ -1,11 +1,11 @@
-//! The function as the analysis sees it: nodes and edges in arrays, in the order of `order`.
+//! The function as the pass sees it: nodes and edges in arrays, in an order that keeps each
+//! loop together.
 
-mod order;
 mod read;
-mod states;
 
 use std::ops::Range;
 
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -122,6 +122,7 @@ pub struct BlockInfo {
     pub terminator: NodeId,
     pub incoming: SmallVec<[EdgeId; 4]>,
     outgoing: Range<u32>,
+    last_write: PackedOption<NodeId>,
     pub memory_at_end: NodeId,
     pub may_stop: bool,
 }
@@ -170,6 +171,11 @@ impl<'f> Body<'f> {
         &self.inputs[self.nodes[node].operands()]
     }
 
+    /// The operands of one of the function's own nodes, as the function has them.
+    pub fn written_of(&self, node: NodeId) -> &[NodeId] {
+        &self.written[self.nodes[node].operands()]
+    }
+
     pub fn int(&self, node: NodeId) -> Option<i64> {
         if let Op::Constant(int) = self.nodes[node].op { int } else { None }
     }
@@ -210,6 +216,15 @@ impl<'f> Body<'f> {
 
     pub fn end_of(&self, block: BlockId) -> Point {
         Point { block, node: NodeId(self.blocks[block].terminator.0 + 1) }
+    }
+
+    /// The end of the block that an edge leaves.
+    pub fn start_of(&self, edge: EdgeId) -> Point {
+        self.end_of(self.edges[edge].from)
+    }
+
+    pub fn top_of(&self, block: BlockId) -> Point {
+        self.before(self.blocks[block].top)
     }
 
     pub fn is_end(&self, point: Point) -> bool {

@@ -3,16 +3,16 @@
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use super::{Body, Edge, Node, NodeId, Op, Operator, order};
-use passes_kit::analysis::Outcomes;
+use super::{Body, Edge, Node, NodeId, Op, Operator};
 use passes_kit::analysis::edges::edges_of;
+use passes_kit::analysis::{Outcomes, memory, order};
 use passes_kit::ir::{
-    BlockId, Function, Gep, Inst, Intrinsic, Kind, Phi, Purity, Shape, Type, Value,
+    BlockId, Flow, Function, Gep, Inst, Intrinsic, Kind, Phi, Purity, Shape, Type, Value,
 };
 
 impl<'f> Body<'f> {
     pub fn read(f: &Function<'f>) -> Self {
-        let order = order::of(&f.flow);
+        let order = order::with_loops_together(&f.flow);
         let mut body = Self {
             blocks: SecondaryMap::with_capacity(f.flow.graph().ids().len()),
             edges: PrimaryMap::with_capacity(2 * order.len()),
@@ -46,6 +46,24 @@ impl<'f> Body<'f> {
         body
     }
 
+    /// Gives each node the state of memory before it. A state is named after the node with which it
+    /// begins: a write, or the top of a block where different states meet.
+    fn name_states(&mut self, flow: &Flow<'f>) {
+        let (last_write, top) =
+            (|block| self.blocks[block].last_write.expand(), |block| self.blocks[block].top);
+        let on_entry = memory::states_on_entry(flow, &self.order, last_write, top);
+        for &block in &self.order {
+            let mut memory = on_entry[block];
+            for id in self.instructions(block) {
+                self.nodes[id].memory = memory;
+                if self.nodes[id].writes {
+                    memory = id;
+                }
+            }
+            self.blocks[block].memory_at_end = memory;
+        }
+    }
+
     fn read_block(&mut self, f: &Function<'f>, block: BlockId) {
         let llvm_block = f.flow.graph().block(block);
         let top = self.nodes.next_key();
@@ -54,11 +72,12 @@ impl<'f> Body<'f> {
             since: top,
             ..Node::outside(Op::Top, *llvm_block.terminator())
         });
-        let mut follows_stop = false;
+        let (mut follows_stop, mut last_write) = (false, None);
         for inst in llvm_block.instructions() {
             let op = self.classify(f, inst, block);
             let since = if matches!(op, Op::Phi) { top } else { self.nodes.next_key() };
             let Conduct { writes, may_stop } = Conduct::of(inst, op);
+            last_write = writes.then(|| self.nodes.next_key()).or(last_write);
             self.nodes.push(Node {
                 block,
                 since,
@@ -70,7 +89,7 @@ impl<'f> Body<'f> {
         }
         let info = &mut self.blocks[block];
         (info.top, info.terminator) = (top, NodeId::new(self.nodes.len() - 1));
-        info.may_stop = follows_stop;
+        (info.may_stop, info.last_write) = (follows_stop, last_write.into());
     }
 
     fn read_edges(&mut self, f: &Function<'f>, from: BlockId) {
@@ -137,11 +156,11 @@ impl<'f> Body<'f> {
                 self.address(f, gep).map(Op::Pure).unwrap_or_else(|| self.by_purity(inst))
             }
             Kind::Load(load) => match load.info() {
-                traits if traits.is_unordered => Op::Load(traits),
-                traits => Op::OrderedLoad(traits),
+                info if info.is_unordered => Op::Load(info),
+                info => Op::OrderedLoad(info),
             },
             Kind::Store(store) => match store.info() {
-                traits if traits.is_unordered => Op::Store(traits),
+                info if info.is_unordered => Op::Store(info),
                 _ => Op::Opaque,
             },
             Kind::Call(call) => match call.intrinsic() {
@@ -195,13 +214,8 @@ impl Conduct {
             }
             Op::Opaque | Op::OrderedLoad(_) | Op::Reader(_) | Op::Pure(Operator::Other { .. }) => {
                 let effects = inst.effects();
-                // These only pretend to write, so that they stay where they are.
-                let is_hint = || {
-                    matches!(inst.kind(), Kind::Call(call)
-                    if matches!(call.intrinsic(), Intrinsic::ScopeDeclaration | Intrinsic::AllowCheck))
-                };
                 let may_stop = effects.unwinds || effects.may_not_return;
-                let writes = effects.writes && !is_hint();
+                let writes = effects.writes && !memory::only_pretends_to_write(inst);
                 Self { writes, may_stop: may_stop || writes && inst.is_volatile() }
             }
             _ => Self::default(),

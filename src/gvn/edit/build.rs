@@ -87,8 +87,7 @@ impl<'f> Editor<'_, 'f> {
         let (block, poison) = (body.nodes[node].block, phi.ty().poison());
         let mut entries = SmallVec::<[_; 4]>::new();
         for (&edge, &input) in body.blocks[block].incoming.iter().zip(body.inputs_of(node)) {
-            let value =
-                if self.plan.live_edges.contains(edge) { self.value(input) } else { poison };
+            let value = if self.live_edges.contains(edge) { self.value(input) } else { poison };
             let (from, count) = self.edges.source(body, edge);
             entries.extend(iter::repeat_n((from, value), count));
         }

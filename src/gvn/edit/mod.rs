@@ -5,10 +5,10 @@
 mod build;
 mod edges;
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::body::{Body, NodeId, Op};
+use super::body::{Body, EdgeId, NodeId, Op};
 use super::plan::{Plan, Reason, Replacement};
 use edges::EdgeMap;
 use passes_kit::Log;
@@ -16,7 +16,13 @@ use passes_kit::analysis::{dead_code, ssa};
 use passes_kit::ir::{BlockId, Function, Inst, Kind, Phi, Use, Value};
 
 /// Returns whether the log permitted all of it.
-pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &Log) -> bool {
+pub fn apply<'f>(
+    f: &mut Function<'f>,
+    body: &Body<'f>,
+    live_edges: &EntitySet<EdgeId>,
+    plan: &Plan<'f>,
+    log: &Log,
+) -> bool {
     if plan.is_empty() {
         return true;
     }
@@ -25,6 +31,7 @@ pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &L
         edges: EdgeMap::new(f),
         f,
         body,
+        live_edges,
         plan,
         log,
         forward: SecondaryMap::with_capacity(body.nodes.len()),
@@ -40,6 +47,7 @@ pub fn apply<'f>(f: &mut Function<'f>, body: &Body<'f>, plan: &Plan<'f>, log: &L
 struct Editor<'e, 'f> {
     f: &'e mut Function<'f>,
     body: &'e Body<'f>,
+    live_edges: &'e EntitySet<EdgeId>,
     plan: &'e Plan<'f>,
     log: &'e Log,
     edges: EdgeMap<'f>,
@@ -58,11 +66,11 @@ impl<'f> Editor<'_, 'f> {
         let (body, plan) = (self.body, self.plan);
         let is_freeze = |each: &&Replacement| matches!(body.nodes[each.node].op, Op::Freeze);
         // All that follows may rest on these, so they are one rewrite.
-        if !plan.promises.are_met() || plan.replacements.iter().any(|each| is_freeze(&each)) {
+        if !plan.weakening.is_needless() || plan.replacements.iter().any(|each| is_freeze(&each)) {
             self.permit("reconciliations", || {
-                "reconcile the promises and choices of equal values".to_owned()
+                "reconcile the annotations and choices of equal values".to_owned()
             })?;
-            plan.promises.apply(&mut self.f.code);
+            plan.weakening.apply(&mut self.f.code);
             for each in plan.replacements.iter().filter(is_freeze) {
                 self.f.code.replace_uses(body.nodes[each.node].inst(), body.nodes[each.by].value);
             }

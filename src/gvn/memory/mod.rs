@@ -1,316 +1,197 @@
 //! What loads and read-only calls find in memory.
 //!
 //! The body names the states of memory: on entry, after each write, and where states meet. `walk`
-//! goes back from a load to the oldest state in which its bytes were the same, and that state is
-//! part of the load's term. `content` then sees whether the bytes are known from the write there,
-//! or from an earlier access.
+//! goes back from a load's `place` to the oldest state in which its bytes were the same, past the
+//! writes that are no `clobbers` and under some `assumptions`. That state is part of the load's
+//! term. `content` then sees whether the bytes are known from the write there, or from one of the
+//! earlier `accesses`.
 
+mod accesses;
+mod assumptions;
+mod clobbers;
 mod content;
-mod shortcuts;
-mod stores;
+mod place;
 mod walk;
 
-use std::cell::OnceCell;
-
-use cranelift_entity::{EntityList, EntitySet, ListPool, SecondaryMap};
+use cranelift_entity::EntitySet;
+use passes_kit::ir::Location;
 use rustc_hash::FxHashMap;
 
-use super::analysis::Analysis;
-use super::body::{Body, NodeId, Op, Operator, Point};
-use super::terms::{Formula, Term};
-use crate::gvn::tables::grown;
-pub use content::Content;
-use passes_kit::analysis::scalable;
-use passes_kit::ir::{AccessInfo, Aliases, BlockId, Extent, Location, Type, TypeTag};
-
-/// The budget: how many earlier accesses with the same base a load or store is compared with.
-const MAX_NEIGHBOURS: usize = 16;
-
-/// What is read, in the analysis's terms and in LLVM's.
-#[derive(Clone, Copy)]
-pub struct Place<'f> {
-    /// For a call, the term of its callee and arguments.
-    pub address: Term,
-    /// A call has none.
-    pub traits: Option<AccessInfo<'f>>,
-    pub ty: Type<'f>,
-    pub query: Location<'f>,
-    pub reader: NodeId,
-    /// The node whose proxy is the query's pointer; or the call.
-    pub pointer: NodeId,
-}
-
-/// What alias analysis was asked for a place, in brief. Its answers rest on the reader's tags and
-/// the pointer's flags, which bind only a reader that runs.
-#[derive(Clone, Copy, Default)]
-pub struct Question {
-    reader: NodeId,
-    pointer: NodeId,
-    /// Whether it allowed for other trips round a loop.
-    pub is_cautious: bool,
-}
-
-impl Place<'_> {
-    fn question(self) -> Question {
-        let Self { reader, pointer, query, .. } = self;
-        Question { reader, pointer, is_cautious: query.spans_iterations }
-    }
-}
-
-/// What the last visit to a load, store or read-only call found.
-#[derive(Clone, Copy, Default)]
-pub struct Visit {
-    pub address: Term,
-    pub question: Question,
-    /// The oldest state in which its bytes were what they are after it.
-    pub state: NodeId,
-    pub content: Content,
-}
+use super::body::{NodeId, Point};
+use super::facts::Facts;
+use super::terms::Term;
+use super::values::Values;
+pub use accesses::{Accesses, Content};
+pub use assumptions::Assumptions;
+use clobbers::Clobbers;
+pub use content::spreads_poison;
+pub use place::{Place, anchor_of};
+use walk::{Marks, Walk};
 
 pub struct Memory<'a, 'f> {
-    /// Opened by the first question.
-    aliases: OnceCell<Aliases<'a, 'f>>,
-    pub visits: SecondaryMap<NodeId, Visit>,
-    /// The accesses so far, by the base of their address, in order.
-    accesses: SecondaryMap<Term, EntityList<NodeId>>,
-    lists: ListPool<NodeId>,
-    recorded: Vec<(Term, NodeId)>,
-    /// The stores that are no longer assumed to change nothing.
-    effective: EntitySet<NodeId>,
-    /// How many edges have turned out live, and stores effective. Either can spoil an earlier walk.
-    pub revision: u32,
-    /// The cycles through whose retreating edges a walk has looked, and those closed to walks.
-    consulted: EntitySet<BlockId>,
-    closed: EntitySet<BlockId>,
+    accesses: Accesses,
+    assumptions: Assumptions,
+    clobbers: Clobbers<'a, 'f>,
+    marks: Marks,
     /// The readers of which a walk has run out of budget.
-    pub cut_short: EntitySet<NodeId>,
-    /// How many questions the walks have put to alias analysis.
-    pub questions: usize,
-    marks: walk::Marks,
-    /// Whether two type tags keep their accesses apart.
-    unrelated: FxHashMap<(TypeTag<'f>, TypeTag<'f>), bool>,
+    cut_short: EntitySet<NodeId>,
+    /// What each form of a load or call reads.
+    form_places: FxHashMap<NodeId, Place<'f>>,
 }
 
-impl<'f> Memory<'_, 'f> {
-    pub fn new(body: &Body<'f>) -> Self {
-        let readers = body
-            .nodes
-            .values()
-            .filter(|node| matches!(node.op, Op::Load(_) | Op::Store(_) | Op::Reader(_)))
-            .count();
-        let mut visits = SecondaryMap::with_capacity(2 * body.nodes.len());
-        visits.resize(body.nodes.len());
+impl<'a, 'f> Memory<'a, 'f> {
+    pub fn new(values: &Values<'a, 'f>) -> Self {
         Self {
-            aliases: OnceCell::new(),
-            visits,
-            accesses: SecondaryMap::with_capacity(2 * body.nodes.len()),
-            lists: ListPool::with_capacity(4 * readers),
-            recorded: Vec::with_capacity(readers),
-            effective: EntitySet::new(),
-            revision: 0,
-            consulted: EntitySet::new(),
-            closed: EntitySet::new(),
+            accesses: Accesses::new(values.body()),
+            assumptions: Assumptions::default(),
+            clobbers: Clobbers::new(values.function()),
+            marks: Marks::default(),
             cut_short: EntitySet::new(),
-            questions: 0,
-            marks: walk::Marks::default(),
-            unrelated: FxHashMap::default(),
+            form_places: FxHashMap::default(),
         }
     }
 
-    pub fn is_idle(&self, store: NodeId) -> bool {
-        !self.effective.contains(store)
+    pub fn accesses(&self) -> &Accesses {
+        &self.accesses
     }
 
-    pub fn note(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
-        *grown(&mut self.visits, node) =
-            Visit { address: place.address, question: place.question(), state, content };
+    pub fn assumptions(&self) -> &Assumptions {
+        &self.assumptions
     }
 
-    pub fn revise(&mut self) {
-        self.revision += 1;
+    pub fn assumptions_mut(&mut self) -> &mut Assumptions {
+        &mut self.assumptions
     }
 
-    /// Returns what [`Self::was_right`] needs to know.
-    pub fn enter_cycle(&mut self, header: BlockId) -> u32 {
-        self.consulted.remove(header);
-        self.revision
+    /// How many questions the walks have put to alias analysis.
+    pub fn questions(&self) -> usize {
+        self.clobbers.questions()
     }
 
-    /// Whether the walks round a cycle knew all that is known at its end.
-    pub fn was_right(&self, header: BlockId, revision_on_entry: u32) -> bool {
-        self.revision == revision_on_entry || !self.consulted.contains(header)
+    pub fn was_cut_short(&self, reader: NodeId) -> bool {
+        self.cut_short.contains(reader)
     }
 
-    /// Ends every later walk at this block.
-    pub fn close(&mut self, header: BlockId) {
-        self.closed.insert(header);
-    }
-
-    pub fn is_closed(&self, header: BlockId) -> bool {
-        self.closed.contains(header)
-    }
-
+    /// Forgets the accesses from a node on.
     pub fn rewind(&mut self, node: NodeId) {
-        while let Some((base, _)) = self.recorded.pop_if(|&mut (_, access)| access >= node) {
-            let list = &mut self.accesses[base];
-            list.truncate(list.len(&self.lists) - 1, &mut self.lists);
+        self.accesses.rewind(node);
+    }
+
+    /// The oldest state, going back from `state` at `start` but not past the one at `floor`, in which
+    /// the place held the same.
+    pub fn walk(
+        &mut self,
+        values: &Values<'a, 'f>,
+        place: &Place<'f>,
+        state: NodeId,
+        start: Point,
+        floor: NodeId,
+    ) -> NodeId {
+        if state <= floor {
+            return state;
         }
-    }
-}
-
-impl<'a, 'f> Analysis<'a, 'f> {
-    fn aliases(&self) -> &Aliases<'a, 'f> {
-        self.memory.aliases.get_or_init(|| self.f.code.aliases())
-    }
-
-    /// What a load, a store or a read-only call of the function accesses.
-    pub fn place_of(&mut self, node: NodeId) -> Place<'f> {
-        let (op, inst, inputs) =
-            (self.body.nodes[node].op, self.body.nodes[node].inst(), self.body.inputs_of(node));
-        let query =
-            Location { access: inst, place: None, trusts_types: true, spans_iterations: false };
-        let (traits, pointer, ty) = match (op, inputs) {
-            (Op::Load(traits) | Op::OrderedLoad(traits), &[pointer]) => {
-                (traits, pointer, inst.ty())
-            }
-            (Op::Store(traits), &[value, pointer]) => {
-                (traits, pointer, self.body.nodes[value].value.ty())
-            }
-            (Op::Reader(operator), _) => {
-                let address = self.term_of_pure(node, operator);
-                return Place {
-                    address,
-                    traits: None,
-                    ty: inst.ty(),
-                    query,
-                    reader: node,
-                    pointer: node,
-                };
-            }
-            _ => unreachable!("it touches no memory"),
+        let Self { accesses, assumptions, clobbers, marks, .. } = self;
+        let mut walk = Walk {
+            values,
+            accesses,
+            assumptions,
+            clobbers,
+            marks,
+            place: *place,
+            start,
+            fuel: walk::FUEL,
         };
-        let extent = match traits.size {
-            Some(size) => Extent::Exactly(size.into()),
-            None => scalable::unit_size(self.f.layout, ty).map_or(Extent::Anywhere, Extent::Scaled),
-        };
-        let query = Location { place: Some((self.shown(pointer), extent)), ..query };
-        Place {
-            address: self.term(pointer),
-            traits: Some(traits),
-            ty,
-            query,
-            reader: node,
-            pointer,
+        let oldest = walk.back(state, floor);
+        if walk.is_out_of_fuel() {
+            self.cut_short.insert(place.reader);
         }
-    }
-
-    /// A pointer as LLVM is shown it, less one constant offset.
-    pub fn anchor_of(&self, pointer: NodeId) -> NodeId {
-        let proxy = self.numbers[pointer].proxy;
-        let written = || &self.body.written[self.body.nodes[proxy].operands()];
-        match self.body.nodes[proxy].op {
-            Op::Pure(Operator::Address { .. })
-                if written()[1..].iter().all(|&index| self.body.is_constant(index)) =>
-            {
-                written()[0]
-            }
-            _ => proxy,
-        }
-    }
-
-    /// Whether a load is from a global at a variable index. All its elements may be one constant.
-    pub fn reads_table(&self, load: NodeId) -> bool {
-        let address = self.term(self.body.inputs_of(load)[0]);
-        let root = self.terms.root(address);
-        root != self.terms.split(address).0
-            && self.terms.everywhere(root).is_some_and(|root| self.body.is_constant(root))
+        oldest
     }
 
     /// The term and the content of a load or read-only call of the function.
-    pub fn read_in_place(&mut self, node: NodeId) -> (Term, Content) {
-        let (place, point) = (self.place_of(node), self.body.before(node));
-        let (state, content) = self.read(place, self.body.nodes[node].memory, point);
-        self.record(node, place, state, content);
-        (self.term_in(place, state), content)
+    pub fn visit_reader(
+        &mut self,
+        values: &mut Values<'a, 'f>,
+        facts: &Facts<'_>,
+        node: NodeId,
+    ) -> (Term, Content) {
+        let (place, point) = (Place::of(values, node), values.body().before(node));
+        let state = self.walk(
+            values,
+            &place,
+            values[node].memory,
+            point,
+            values.terms().born(place.address),
+        );
+        let content = content::of(values, facts, &self.accesses, &place, state, point);
+        self.accesses.record(values, &place, state, content);
+        (place.term_in(values, state), content)
     }
 
-    /// The oldest state in which the place held what it does at `point`, where memory is in state
-    /// `memory`; and what that is.
-    pub fn read(&mut self, place: Place<'f>, memory: NodeId, point: Point) -> (NodeId, Content) {
-        let state = self.walk(place, memory, point, self.terms.born(place.address));
-        (state, self.content(place, state, point))
+    pub fn visit_ordered_load(&mut self, values: &mut Values<'a, 'f>, load: NodeId) {
+        let place = Place::of(values, load);
+        self.accesses.record(values, &place, load, Content::Unknown);
     }
 
-    pub fn term_in(&mut self, place: Place<'f>, memory: NodeId) -> Term {
-        let Place { address, ty, .. } = place;
-        self.terms.intern(match place.traits {
-            Some(AccessInfo { is_atomic, is_invariant, .. }) => {
-                let memory = if is_invariant { NodeId::ENTRY } else { memory };
-                Formula::Load { address, memory, ty, is_atomic }
-            }
-            None => Formula::Reading { call: address, memory },
-        })
+    /// Finds out whether a store writes what is there already.
+    pub fn visit_store(&mut self, values: &mut Values<'a, 'f>, facts: &Facts<'_>, store: NodeId) {
+        let place = Place::of(values, store);
+        if self.assumptions.is_idle(store) && !self.is_there_already(values, facts, &place) {
+            self.assumptions.note_effective(store);
+        }
+        self.accesses.record(values, &place, store, Content::Unknown);
     }
 
-    pub fn record_ordered_load(&mut self, load: NodeId) {
-        let place = self.place_of(load);
-        self.record(load, place, load, Content::Unknown);
-    }
-
-    /// Whether two questions about one address rest on the same tags and flags.
-    pub fn ask_alike(&self, one: Question, other: Question) -> bool {
-        let inst = |node: NodeId| self.body.nodes[node].inst();
-        let [first, second] = [one, other].map(|question| self.numbers[question.pointer].proxy);
-        let are_like_offsets = || {
-            self.body.is_address(first)
-                && self.body.is_address(second)
-                && self.anchor_of(first) == self.anchor_of(second)
-                && inst(first).has_same_annotations(inst(second))
+    /// A store also gives its bytes a type. So the earlier access must have the same tags, and no
+    /// write in between may be passed for being of another type.
+    fn is_there_already(
+        &mut self,
+        values: &Values<'a, 'f>,
+        facts: &Facts<'_>,
+        place: &Place<'f>,
+    ) -> bool {
+        let (store, point) = (place.reader, values.body().before(place.reader));
+        let stored = values.number(values.inputs(store)[0]);
+        let agrees = |&access: &NodeId| {
+            values.number(facts.resolve(values, accesses::value_of(values, access), point))
+                == stored
+                && values[access].inst().has_same_alias_tags(place.location.access)
         };
-        (first == second || are_like_offsets())
-            && (one.reader == other.reader
-                || inst(one.reader).has_same_alias_tags(inst(other.reader)))
-    }
-
-    /// What may have written a load's memory since an earlier access to it, if there was one.
-    pub fn spoiler_of(&self, load: NodeId) -> Option<String> {
-        let (point, Visit { address, state, .. }) =
-            (self.body.before(load), self.memory.visits[load]);
-        self.neighbours(address, point).find(|&access| {
-            self.memory.visits[access].address == address && self.dominates(access, point)
-        })?;
-        let writer = &self.body.nodes[state];
-        Some(match writer.op {
-            Op::Top => "one of the paths that meet before it".to_owned(),
-            _ => writer.inst().summary(),
+        let is_plain = values.function().setting.may_reshape_accesses()
+            && place.info.is_some_and(|info| !info.is_atomic);
+        let earlier = self.accesses.earlier_at(values, place.address, point).find(agrees);
+        earlier.filter(|_| is_plain).is_some_and(|earlier| {
+            let untyped =
+                Place { location: Location { trusts_types: false, ..place.location }, ..*place };
+            let floor = earlier.max(values.terms().born(place.address));
+            self.walk(values, &untyped, values[store].memory, point, floor) <= earlier
         })
     }
 
-    /// The value that a load gave, or that a store wrote.
-    fn value_of_access(&self, access: NodeId) -> NodeId {
-        match self.body.nodes[access].op {
-            Op::Store(_) => self.body.inputs_of(access)[0],
-            _ => access,
-        }
+    /// What a node of the function or a form accesses.
+    pub fn place_of(&self, values: &mut Values<'a, 'f>, node: NodeId) -> Place<'f> {
+        self.form_places.get(&node).copied().unwrap_or_else(|| Place::of(values, node))
     }
 
-    /// The latest accesses before `point` whose address has the same base, last first.
-    pub fn neighbours(&self, address: Term, point: Point) -> impl Iterator<Item = NodeId> {
-        let accesses =
-            self.memory.accesses[self.terms.split(address).0].as_slice(&self.memory.lists);
-        accesses[..accesses.partition_point(|&access| access < point.node)]
-            .iter()
-            .rev()
-            .take(MAX_NEIGHBOURS)
-            .copied()
-    }
-
-    fn record(&mut self, node: NodeId, place: Place<'f>, state: NodeId, content: Content) {
-        self.memory.note(node, place, state, content);
-        if place.traits.is_some() {
-            let base = self.terms.split(place.address).0;
-            grown(&mut self.memory.accesses, base).push(node, &mut self.memory.lists);
-            self.memory.recorded.push((base, node));
+    /// Gives its term to a form that reads a place at `point`, unchanged since `state`. Returns the
+    /// form, or the node that it is known to read.
+    pub fn settle_form(
+        &mut self,
+        values: &mut Values<'a, 'f>,
+        facts: &Facts<'_>,
+        form: NodeId,
+        place: Place<'f>,
+        state: NodeId,
+        point: Point,
+    ) -> NodeId {
+        let content = content::of(values, facts, &self.accesses, &place, state, point);
+        if let Content::Value(same) = content {
+            return values.proxy(same);
         }
+        let term = place.term_in(values, state);
+        values.set_term(form, term);
+        self.accesses.note(form, &place, state, content);
+        self.form_places.insert(form, place);
+        form
     }
 }

@@ -6,18 +6,19 @@
 //! round the loops that the walk passes.
 
 use cranelift_entity::SecondaryMap;
+use passes_kit::ir::BlockId;
 use smallvec::{SmallVec, smallvec};
 
-use super::Place;
-use crate::gvn::analysis::Analysis;
+use super::accesses::Accesses;
+use super::assumptions::Assumptions;
+use super::clobbers::{Clobbers, writes_back};
+use super::place::{Overlap, Place};
 use crate::gvn::body::{Node, NodeId, Op, Point};
 use crate::gvn::tables::grown;
-use crate::gvn::terms::{Term, wrap};
-use passes_kit::ir::BlockId;
-use passes_kit::ir::MetadataKind;
+use crate::gvn::values::Values;
 
 /// The budget of one walk. A step costs 1, and a question to alias analysis [`QUESTION`] more.
-const FUEL: u32 = 2000;
+pub const FUEL: u32 = 2000;
 const QUESTION: u32 = 15;
 
 /// Which states the present search of a region has seen.
@@ -27,190 +28,128 @@ pub struct Marks {
     seen: SecondaryMap<NodeId, u32>,
 }
 
-struct Walk<'f> {
-    place: Place<'f>,
-    /// Writes from here on have not been numbered in this sweep.
-    now: NodeId,
-    fuel: u32,
+impl Marks {
+    /// Returns whether the state is new to the present search.
+    fn insert(&mut self, state: NodeId) -> bool {
+        std::mem::replace(grown(&mut self.seen, state), self.search) != self.search
+    }
 }
 
-/// How the bytes of an earlier access lie to those of a place with the same base.
-pub enum Overlap {
-    None,
-    /// They include the place, which begins so far into them.
-    Covers(u64),
-    Partly,
+pub struct Walk<'w, 'a, 'f> {
+    pub values: &'w Values<'a, 'f>,
+    pub accesses: &'w Accesses,
+    pub assumptions: &'w mut Assumptions,
+    pub clobbers: &'w mut Clobbers<'a, 'f>,
+    pub marks: &'w mut Marks,
+    pub place: Place<'f>,
+    /// Where it begins. Writes from here on have not been numbered in this sweep.
+    pub start: Point,
+    pub fuel: u32,
 }
 
-impl<'f> Analysis<'_, 'f> {
+impl Walk<'_, '_, '_> {
     /// The oldest state, going back from `state` but not past the one at `floor`, in which the place
     /// held the same.
-    pub fn walk(
-        &mut self,
-        place: Place<'f>,
-        mut state: NodeId,
-        point: Point,
-        floor: NodeId,
-    ) -> NodeId {
-        if state <= floor {
-            return state;
-        }
-        let mut walk = Walk { place, now: point.node, fuel: FUEL };
-        let earlier = self.earlier_walk(place, point);
+    pub fn back(&mut self, mut state: NodeId, floor: NodeId) -> NodeId {
+        let (values, earlier) = (self.values, self.earlier_walk());
         while state > floor {
             if let Some(load) = earlier
-                && let known = self.memory.visits[load].state
+                && let known = self.accesses[load].state
                 && (known..load).contains(&state)
-                && self.dominates(state, self.body.before(load))
-                && (!walk.place.query.spans_iterations || self.dominates(load, point))
+                && values.dominates(state, values.body().before(load))
+                && (!self.place.location.spans_iterations || values.dominates(load, self.start))
             {
+                // That walk's budget is its own affair.
+                self.fuel = FUEL;
                 return known;
             }
-            let Node { op, block, memory: previous, .. } = self.body.nodes[state];
+            let Node { op, block, memory: previous, .. } = values[state];
             state = match op {
-                Op::Top => match self.pass_merge(&mut walk, block) {
+                Op::Top => match self.pass_merge(block) {
                     Some(above) => above,
                     None => break,
                 },
-                _ if self.writes(&mut walk, state) => break,
+                _ if self.may_be_written_by(state) => break,
                 _ => previous,
             };
-        }
-        if walk.fuel <= QUESTION {
-            self.memory.cut_short.insert(place.reader);
         }
         state
     }
 
+    pub fn is_out_of_fuel(&self) -> bool {
+        self.fuel <= QUESTION
+    }
+
     /// A load of the same place whose walk we may trust: it has run, or asked just what we would.
-    fn earlier_walk(&self, place: Place<'f>, point: Point) -> Option<NodeId> {
+    fn earlier_walk(&self) -> Option<NodeId> {
+        let Self { values, accesses, place, start, .. } = self;
         let is_same = |&access: &NodeId| {
-            let (node, visit) = (&self.body.nodes[access], &self.memory.visits[access]);
-            visit.address == place.address
-                && matches!(node.op, Op::Load(_))
-                && node.value.ty() == place.ty
-                && (self.dominates(access, point)
-                    || self.ask_alike(visit.question, place.question()))
+            accesses[access].address == place.address
+                && values.body().is_load(access)
+                && values[access].value.ty() == place.ty
+                && (values.dominates(access, *start)
+                    || accesses[access].question.is_like(values, place.question()))
         };
-        (place.traits.is_some() && place.query.trusts_types)
-            .then(|| self.neighbours(place.address, point).find(is_same))?
+        (place.info.is_some() && place.location.trusts_types)
+            .then(|| accesses.neighbours(values, place.address, *start).find(is_same))?
     }
 
     /// The state from which all live paths reach the top of a block with the place unchanged.
-    fn pass_merge(&mut self, walk: &mut Walk<'f>, block: BlockId) -> Option<NodeId> {
-        let above = self.body.blocks[self.tree.parent(block)?].memory_at_end;
-        self.memory.marks.search += 1;
-        self.mark_seen(above);
-        let mut pending: SmallVec<[_; 16]> = smallvec![self.body.blocks[block].top];
+    fn pass_merge(&mut self, block: BlockId) -> Option<NodeId> {
+        let body = self.values.body();
+        let above = body.blocks[self.values.tree().parent(block)?].memory_at_end;
+        self.marks.search += 1;
+        self.marks.insert(above);
+        let mut pending: SmallVec<[_; 16]> = smallvec![body.blocks[block].top];
         while let Some(state) = pending.pop() {
-            if !self.mark_seen(state) {
+            if !self.marks.insert(state) {
                 continue;
             }
-            let Node { op, block: merge, memory: previous, .. } = self.body.nodes[state];
+            let Node { op, block: merge, memory: previous, .. } = body.nodes[state];
             match op {
                 Op::Top if state == NodeId::ENTRY => return None,
-                Op::Top => self.enter_merge(walk, merge, &mut pending)?,
-                _ if self.writes(walk, state) => return None,
+                Op::Top => self.enter_merge(merge, &mut pending)?,
+                _ if self.may_be_written_by(state) => return None,
                 _ => pending.push(previous),
             }
         }
         Some(above)
     }
 
-    fn enter_merge(
-        &mut self,
-        walk: &mut Walk<'f>,
-        block: BlockId,
-        pending: &mut SmallVec<[NodeId; 16]>,
-    ) -> Option<()> {
-        let incoming = &self.body.blocks[block].incoming;
-        walk.fuel = walk.fuel.saturating_sub(incoming.len() as u32);
-        if walk.fuel == 0 {
+    fn enter_merge(&mut self, block: BlockId, pending: &mut SmallVec<[NodeId; 16]>) -> Option<()> {
+        let body = self.values.body();
+        self.fuel = self.fuel.saturating_sub(body.blocks[block].incoming.len() as u32);
+        if self.fuel == 0 {
             return None;
         }
-        if self.body.has_retreating_edge(block) {
-            if self.memory.is_closed(block) {
-                return None;
-            }
-            self.memory.consulted.insert(block);
-            self.weaken_for_cycle(&mut walk.place, block);
+        if body.has_retreating_edge(block) {
+            self.assumptions.consult(block).then_some(())?;
+            self.place.weaken_for_cycle(self.values, block);
         }
-        let states = self
-            .live_incoming(block)
-            .map(|(_, edge)| self.body.blocks[self.body.edges[edge].from].memory_at_end);
-        pending.extend(states);
+        let entries = self.values.live_entries(block);
+        pending.extend(entries.map(|entry| body.blocks[body.edges[entry.edge].from].memory_at_end));
         Some(())
     }
 
-    /// Weakens a question so that it holds for the writes of earlier trips round a cycle. The
-    /// address is the same on each, but LLVM may not see why.
-    pub fn weaken_for_cycle(&self, place: &mut Place<'f>, header: BlockId) {
-        let has_passing_scopes = || {
-            self.body.has_passing_scopes
-                && place.query.access.has_metadata(MetadataKind::AliasScopes)
-        };
-        let varies =
-            !self.body.is_above(self.anchor_of(place.pointer), header) || has_passing_scopes();
-        place.query.spans_iterations |= varies;
-    }
-
-    /// Returns whether the state is new to the present search.
-    fn mark_seen(&mut self, state: NodeId) -> bool {
-        let marks = &mut self.memory.marks;
-        std::mem::replace(grown(&mut marks.seen, state), marks.search) != marks.search
-    }
-
-    /// Whether a writer may change the place. Once the budget is spent, each may.
-    fn writes(&mut self, walk: &mut Walk<'f>, writer: NodeId) -> bool {
-        if walk.fuel <= QUESTION {
+    /// Once the budget is spent, every writer may change the place.
+    fn may_be_written_by(&mut self, writer: NodeId) -> bool {
+        if self.is_out_of_fuel() {
             return true;
         }
-        walk.fuel -= 1;
-        let node = &self.body.nodes[writer];
-        if matches!(node.op, Op::Store(_)) && self.memory.is_idle(writer) {
+        self.fuel -= 1;
+        let (values, place, is_numbered) = (self.values, &self.place, writer < self.start.node);
+        if matches!(values[writer].op, Op::Store(_)) && self.assumptions.is_idle(writer) {
             return false;
         }
-        if writer < walk.now
-            && let Some(overlap) = self.overlap_with_write(walk.place, writer)
-        {
+        if is_numbered && let Some(overlap) = place.overlap_with_write(values, writer) {
             return !matches!(overlap, Overlap::None);
         }
-        if self.types_differ(walk.place, writer)
-            || writer < walk.now && self.writes_back(walk.place, writer)
+        if self.clobbers.types_differ(values, writer, place)
+            || is_numbered && writes_back(values, self.accesses, writer, place)
         {
             return false;
         }
-        walk.fuel -= QUESTION;
-        self.memory.questions += 1;
-        self.aliases_cannot_tell(walk.place, writer)
-            || self.aliases().may_write(self.body.nodes[writer].inst(), walk.place.query)
-    }
-
-    /// How a store, a `memset` or a copy lies to the place, if their terms tell.
-    pub(super) fn overlap_with_write(&self, place: Place<'f>, writer: NodeId) -> Option<Overlap> {
-        let (node, inputs) = (&self.body.nodes[writer], self.body.inputs_of(writer));
-        match node.op {
-            Op::Store(traits) => self.overlap(place, self.term(inputs[1]), traits.size?.into()),
-            Op::Fill | Op::Transfer => {
-                self.overlap(place, self.term(inputs[0]), self.int(inputs[2])?.try_into().ok()?)
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn overlap(&self, place: Place<'f>, address: Term, size: u64) -> Option<Overlap> {
-        let ((base, offset), (other_base, other_offset)) =
-            (self.terms.split(place.address), self.terms.split(address));
-        if base != other_base {
-            return None;
-        }
-
-        let start = i128::from(wrap(offset.wrapping_sub(other_offset), place.traits?.index_bits));
-        let (end, size) = (start + i128::from(place.traits?.size?), i128::from(size));
-        Some(match () {
-            _ if start >= 0 && end <= size => Overlap::Covers(start as u64),
-            _ if end <= 0 || start >= size => Overlap::None,
-            _ => Overlap::Partly,
-        })
+        self.fuel -= QUESTION;
+        self.clobbers.may_write(values, writer, place)
     }
 }

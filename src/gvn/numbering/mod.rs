@@ -11,41 +11,48 @@
 //! loop is swept again. There are finitely many to give up, so this ends however the simplifier
 //! behaves. When all hold, the numbers are right by induction over the program's steps.
 
+mod instructions;
 mod phis;
-mod values;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-
-use super::analysis::Analysis;
-use super::body::{EdgeId, NodeId, Op};
 use passes_kit::Log;
 use passes_kit::analysis::edges::Taken;
-use passes_kit::ir::BlockId;
+use passes_kit::ir::{BlockId, Function, Value};
+
+use super::body::{Body, EdgeId, NodeId, Op};
+use super::conditions;
+use super::facts::Facts;
+use super::known::Known;
+use super::memory::Memory;
+use super::values::Values;
+use instructions::Simplifier;
 use phis::Guesses;
-use values::Simplified;
 
 /// The budget: how many times over a nest of loops may be swept before it assumes nothing more.
 const MAX_SWEEPS: usize = 12;
 /// A nest of fewer instructions may take as long as one of so many.
 const SMALL_NEST: usize = 256;
 
-pub fn run(analysis: &mut Analysis<'_, '_>, log: &Log) {
-    let mut numbering = Numbering {
+pub fn run<'a, 'f>(f: &'a Function<'f>, body: Body<'f>, log: &Log) -> Known<'a, 'f> {
+    let values = Values::new(f, body);
+    let mut sweeper = Sweeper {
         guesses: Guesses::default(),
-        simplified: Simplified::new(analysis),
-        cycles: cycles_of(analysis),
-        analysis,
+        simplifier: Simplifier::new(values.body()),
+        cycles: cycles_of(values.body()),
+        known: Known { facts: Facts::new(values.tree()), memory: Memory::new(&values), values },
     };
-    numbering.sweep();
+    sweeper.sweep();
     if log.is_verifying() {
-        numbering.assert_stable();
+        sweeper.assert_stable();
     }
+    log.trace(|| sweeper.known.values.to_string());
+    sweeper.known
 }
 
-struct Numbering<'n, 'a, 'f> {
-    analysis: &'n mut Analysis<'a, 'f>,
+struct Sweeper<'a, 'f> {
+    known: Known<'a, 'f>,
     guesses: Guesses,
-    simplified: Simplified,
+    simplifier: Simplifier,
     /// For each block that an edge retreats to, the position in the order where its cycles end.
     cycles: SecondaryMap<BlockId, Option<usize>>,
 }
@@ -56,24 +63,28 @@ struct Open {
     first: usize,
     last: usize,
     was_live: bool,
-    /// [`super::memory::Memory::revision`] when the sweep entered.
+    /// That of the assumptions about memory, when the sweep entered.
     revision: u32,
 }
 
-impl Numbering<'_, '_, '_> {
+impl<'f> Sweeper<'_, 'f> {
+    fn body(&self) -> &Body<'f> {
+        self.known.values.body()
+    }
+
     /// Returns how many times a cycle had to be repeated.
     fn sweep(&mut self) -> usize {
         let mut open: Vec<Open> = Vec::new();
         let (mut position, mut repeats) = (0, 0);
         // The first position that has not been visited yet, and the visits since the last nest began.
         let (mut frontier, mut visits) = (0, 0);
-        while let Some(&block) = self.analysis.body.order.get(position) {
+        while let Some(&block) = self.body().order.get(position) {
             if open.is_empty() && position == frontier {
                 visits = 0;
             }
-            let is_live = self.analysis.is_live(block);
+            let is_live = self.known.values.is_live(block);
             if let Some(last) = self.cycles[block] {
-                let revision = self.analysis.memory.enter_cycle(block);
+                let revision = self.known.memory.assumptions_mut().enter_cycle(block);
                 open.push(Open {
                     header: block,
                     first: position,
@@ -85,7 +96,7 @@ impl Numbering<'_, '_, '_> {
             if is_live {
                 self.visit(block);
             }
-            visits += self.analysis.body.instructions(block).len();
+            visits += self.body().instructions(block).len();
             position += 1;
             frontier = frontier.max(position);
             while let Some(mut cycle) = open.pop_if(|cycle| cycle.last < position) {
@@ -95,7 +106,7 @@ impl Numbering<'_, '_, '_> {
                         cycle = open.drain(..).next().unwrap_or(cycle);
                         self.give_up(&cycle);
                     }
-                    self.rewind(self.analysis.body.blocks[cycle.header].top);
+                    self.rewind(self.body().blocks[cycle.header].top);
                     (position, repeats) = (cycle.first, repeats + 1);
                 }
             }
@@ -105,104 +116,116 @@ impl Numbering<'_, '_, '_> {
 
     /// Sweeps once more, from the assumptions that are left.
     fn assert_stable(&mut self) {
-        let result = |analysis: &Analysis<'_, '_>, node| {
-            (analysis.numbers[node], analysis.memory.visits[node].content)
+        let result = |known: &Known<'_, '_>, node| {
+            (known.values.number(node), known.memory.accesses()[node].content)
         };
-        let nodes: Vec<_> = self.analysis.live_instructions().collect();
-        let revision = self.analysis.memory.revision;
-        let settled: Vec<_> = nodes.iter().map(|&node| result(self.analysis, node)).collect();
+        let nodes = self.known.values.live_instructions();
+        let revision = self.known.memory.assumptions().revision();
+        let settled: Vec<_> = nodes.iter().map(|&node| result(&self.known, node)).collect();
         self.rewind(NodeId::ENTRY);
         assert!(
-            self.sweep() == 0 && self.analysis.memory.revision == revision,
+            self.sweep() == 0 && self.known.memory.assumptions().revision() == revision,
             "the numbering rests on an assumption that does not hold"
         );
         for (node, settled) in nodes.into_iter().zip(settled) {
-            let value = self.analysis.body.nodes[node].value;
-            assert!(result(self.analysis, node) == settled, "the number of {value} is not stable");
+            let value = self.known.values[node].value;
+            assert!(result(&self.known, node) == settled, "the number of {value} is not stable");
         }
     }
 
     fn visit(&mut self, block: BlockId) {
-        if let Some(edge) = self.only_way_in(block) {
-            let facts = self.analysis.facts_on(edge);
-            let top = self.analysis.body.before(self.analysis.body.blocks[block].top);
-            self.analysis.facts.establish(facts, top);
+        let Known { values, facts, .. } = &mut self.known;
+        if let Some(edge) = only_way_in(values, block) {
+            facts.establish(conditions::on_edge(values, edge), values.body().top_of(block));
         }
-        self.number_phis(block);
-        for node in self.analysis.body.instructions(block) {
-            if !matches!(self.analysis.body.nodes[node].op, Op::Phi) {
-                self.analysis.numbers[node] = self.number(node);
+        self.guesses.number_phis(values, facts, block);
+        for node in self.body().instructions(block) {
+            if !matches!(self.known.values[node].op, Op::Phi) {
+                let number = instructions::number(&mut self.known, &mut self.simplifier, node);
+                self.known.values.set_number(node, number);
             }
         }
         self.enliven_edges(block);
     }
 
-    /// The one edge that every path into the block has taken, if there is one.
-    fn only_way_in(&self, block: BlockId) -> Option<EdgeId> {
-        let Analysis { body, tree, live_edges, .. } = &*self.analysis;
-        let mut ways = body.blocks[block].incoming.iter().filter(|&&id| {
-            let edge = &body.edges[id];
-            if edge.retreats { !tree.dominates(block, edge.from) } else { live_edges.contains(id) }
-        });
-        ways.next().copied().filter(|&edge| !body.edges[edge].retreats && ways.next().is_none())
-    }
-
     fn enliven_edges(&mut self, block: BlockId) {
-        let analysis = &mut *self.analysis;
-        let chosen = analysis.chosen_case(block);
-        for edge in analysis.body.outgoing(block) {
-            let is_taken = match (&analysis.body.edges[edge].taken, chosen) {
+        let Known { values, memory, .. } = &mut self.known;
+        let chosen = chosen_case(values, block);
+        for edge in values.body().outgoing(block) {
+            let is_taken = match (&values.body().edges[edge].taken, chosen) {
                 (Taken::IfAmong(_, cases), Some(case)) => cases.contains(&case),
                 (Taken::UnlessAmong(_, cases), Some(case)) => !cases.contains(&case),
                 _ => true,
             };
-            if is_taken && analysis.live_edges.insert(edge) {
-                analysis.memory.revise();
+            if is_taken && values.enliven(edge) {
+                memory.assumptions_mut().revise();
             }
         }
     }
 
     fn assumptions_hold(&mut self, cycle: &Open) -> bool {
+        let Known { values, facts, memory } = &mut self.known;
         if !cycle.was_live {
-            return !self.analysis.is_live(cycle.header);
+            return !values.is_live(cycle.header);
         }
         // The phis are checked in any case, so that one repeat corrects all that it can.
-        self.check_phis(cycle.header)
-            && self.analysis.memory.was_right(cycle.header, cycle.revision)
+        self.guesses.check(values, facts, cycle.header)
+            && memory.assumptions().held_round(cycle.header, cycle.revision)
     }
 
     fn is_over_budget(&self, outermost: &Open, visits: usize) -> bool {
-        let body = &self.analysis.body;
+        let body = self.body();
         let end = body.blocks[body.order[outermost.last]].terminator;
         let size = end.index() - body.blocks[outermost.header].top.index();
         visits > MAX_SWEEPS * size.max(SMALL_NEST)
-            && !self.analysis.memory.is_closed(outermost.header)
+            && !self.known.memory.assumptions().is_closed(outermost.header)
     }
 
     /// Stops assuming anything of a nest of cycles.
     fn give_up(&mut self, outermost: &Open) {
-        let body = &self.analysis.body;
-        let blocks = &body.order[outermost.first..=outermost.last];
+        let Known { values, memory, .. } = &mut self.known;
+        let body = values.body();
         let top = body.blocks[outermost.header].top;
-        self.analysis.f.remarks.missed("Budget", body.nodes[top].inst(), || {
+        values.function().remarks.missed("Budget", values[top].inst(), || {
             "a loop took too many sweeps to settle; nothing is assumed of it".to_owned()
         });
+        let blocks = &body.order[outermost.first..=outermost.last];
         for &header in blocks.iter().filter(|&&block| self.cycles[block].is_some()) {
-            self.analysis.memory.close(header);
+            memory.assumptions_mut().close(header);
             body.phis(header).for_each(|phi| self.guesses.give_up(phi));
         }
     }
 
     fn rewind(&mut self, node: NodeId) {
-        self.analysis.providers.rewind(node);
-        self.analysis.facts.rewind(node);
-        self.analysis.memory.rewind(node);
+        self.known.values.rewind(node);
+        self.known.facts.rewind(node);
+        self.known.memory.rewind(node);
     }
 }
 
+/// The one edge that every path into the block has taken, if there is one.
+fn only_way_in(values: &Values<'_, '_>, block: BlockId) -> Option<EdgeId> {
+    let body = values.body();
+    let mut ways = body.blocks[block].incoming.iter().filter(|&&id| {
+        let edge = &body.edges[id];
+        if edge.retreats {
+            !values.tree().dominates(block, edge.from)
+        } else {
+            values.is_edge_live(id)
+        }
+    });
+    ways.next().copied().filter(|&edge| !body.edges[edge].retreats && ways.next().is_none())
+}
+
+/// The constant that a block's branch or switch chooses by.
+fn chosen_case<'f>(values: &Values<'_, 'f>, block: BlockId) -> Option<Value<'f>> {
+    let &condition = values.inputs(values.body().blocks[block].terminator).first()?;
+    let value = values[values.leader(condition)].value;
+    (values.is_constant(condition) && value.is_int_constant()).then_some(value)
+}
+
 /// The ranges nest: one that would end within a later one is stretched to that one's end.
-fn cycles_of(analysis: &Analysis<'_, '_>) -> SecondaryMap<BlockId, Option<usize>> {
-    let body = &analysis.body;
+fn cycles_of(body: &Body<'_>) -> SecondaryMap<BlockId, Option<usize>> {
     if !body.edges.values().any(|edge| edge.retreats) {
         return SecondaryMap::new();
     }

@@ -1,13 +1,17 @@
 //! Numbers phis, and keeps the guesses about those that an edge retreats to.
 
 use cranelift_entity::SecondaryMap;
+use passes_kit::analysis::phis::{self, Merged};
+use passes_kit::ir::BlockId;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Numbering;
-use crate::gvn::analysis::{Analysis, Number};
-use crate::gvn::body::{EdgeId, NodeId, Point};
-use passes_kit::ir::BlockId;
+use crate::gvn::body::{NodeId, Point};
+use crate::gvn::conditions;
+use crate::gvn::facts::Facts;
+use crate::gvn::values::{Entry, Number, Values};
+
+type Entries = SmallVec<[Entry; 4]>;
 
 /// A guess only ever moves down this list.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,145 +42,144 @@ impl Guesses {
         self.group_count += 1;
         self.group_count
     }
-}
 
-/// Some of a block's incoming edges, each with its place among all.
-type Edges = SmallVec<[(usize, EdgeId); 4]>;
-type Leaders = SmallVec<[NodeId; 4]>;
-
-impl Numbering<'_, '_, '_> {
-    pub(super) fn number_phis(&mut self, block: BlockId) {
-        let analysis = &mut *self.analysis;
-        let phis: SmallVec<[_; 8]> = analysis.body.phis(block).collect();
+    /// Numbers a block's phis by the edges that do not retreat.
+    pub fn number_phis(&self, values: &mut Values<'_, '_>, facts: &Facts<'_>, block: BlockId) {
+        let phis: SmallVec<[_; 8]> = values.body().phis(block).collect();
         if phis.is_empty() {
             return;
         }
-        let forward: Edges = analysis
-            .live_incoming(block)
-            .filter(|&(_, edge)| !analysis.body.edges[edge].retreats)
-            .collect();
-        analysis.resolve_entries(&phis, &forward);
+        let forward: Entries =
+            values.live_entries(block).filter(|entry| !retreats(values, entry)).collect();
+        resolve_inputs(values, facts, &phis, &forward);
         let mut firsts = FxHashMap::default();
         for &phi in &phis {
-            let only = match self.guesses.values[phi] {
-                Guess::Keeps => analysis.only_value(phi, &forward),
-                Guess::Becomes(node) => Some(analysis.numbers[node]),
+            let only = match self.values[phi] {
+                Guess::Keeps => only_value(values, facts, phi, &forward),
+                Guess::Becomes(node) => Some(values.number(node)),
                 Guess::Varies => None,
             };
-            analysis.numbers[phi] = only.unwrap_or_else(|| {
-                let key = || {
-                    (
-                        self.guesses.groups[phi],
-                        analysis.body.nodes[phi].value.ty(),
-                        analysis.entries(phi, &forward),
-                    )
-                };
+            let number = only.unwrap_or_else(|| {
+                let key =
+                    || (self.groups[phi], values[phi].value.ty(), leaders(values, phi, &forward));
                 let first = if phis.len() == 1 { phi } else { *firsts.entry(key()).or_insert(phi) };
-                Number { proxy: phi, ..analysis.as_leaf(first) }
+                Number { proxy: phi, ..values.as_leaf(first) }
             });
+            values.set_number(phi, number);
         }
     }
 
     /// Whether the retreating edges bear the guesses out. Those that they do not are weakened.
-    pub(super) fn check_phis(&mut self, header: BlockId) -> bool {
-        let (analysis, guesses) = (&mut *self.analysis, &mut self.guesses);
-        let phis: SmallVec<[_; 8]> = analysis.body.phis(header).collect();
-        let all: Edges = analysis.live_incoming(header).collect();
-        let retreating: Edges =
-            all.iter().copied().filter(|&(_, edge)| analysis.body.edges[edge].retreats).collect();
+    pub fn check(
+        &mut self,
+        values: &mut Values<'_, '_>,
+        facts: &Facts<'_>,
+        header: BlockId,
+    ) -> bool {
+        let phis: SmallVec<[_; 8]> = values.body().phis(header).collect();
+        let all: Entries = values.live_entries(header).collect();
+        let retreating: Entries =
+            all.iter().copied().filter(|entry| retreats(values, entry)).collect();
         if retreating.is_empty() {
             return true;
         }
-        analysis.resolve_entries(&phis, &retreating);
+        resolve_inputs(values, facts, &phis, &retreating);
         let mut new_groups = FxHashMap::default();
         for &phi in &phis {
-            let number = analysis.numbers[phi];
-            let is_twin = !analysis.body.is_above(number.leader, header)
-                && analysis.body.nodes[number.leader].block == header;
+            let number @ Number { leader, .. } = values.number(phi);
+            let is_twin = !values.body().is_above(leader, header) && values[leader].block == header;
             if is_twin {
-                if analysis.entries(phi, &retreating)
-                    == analysis.entries(number.leader, &retreating)
-                {
+                if leaders(values, phi, &retreating) == leaders(values, leader, &retreating) {
                     continue;
                 }
-                guesses.values[phi] = Guess::Varies;
+                self.values[phi] = Guess::Varies;
             } else {
-                let is_vague = analysis.body.nodes[number.leader].value.is_undef_or_poison();
-                guesses.values[phi] = match (analysis.only_value(phi, &all), guesses.values[phi]) {
+                let is_vague = values[leader].value.is_undef_or_poison();
+                self.values[phi] = match (only_value(values, facts, phi, &all), self.values[phi]) {
                     (Some(only), _) if only == number => continue,
                     (Some(only), Guess::Keeps)
-                        if is_vague && analysis.body.is_above(only.proxy, header) =>
+                        if is_vague && values.body().is_above(only.proxy, header) =>
                     {
                         Guess::Becomes(only.proxy)
                     }
                     _ => Guess::Varies,
                 };
             }
-            let key = (guesses.groups[phi], analysis.entries(phi, &retreating));
-            guesses.groups[phi] = *new_groups.entry(key).or_insert_with(|| guesses.new_group());
+            let key = (self.groups[phi], leaders(values, phi, &retreating));
+            self.groups[phi] = *new_groups.entry(key).or_insert_with(|| self.new_group());
         }
         new_groups.is_empty()
     }
 }
 
-impl Analysis<'_, '_> {
-    fn resolve_entries(&mut self, phis: &[NodeId], edges: &Edges) {
-        for &(slot, edge) in edges {
-            let facts = self.facts_on(edge);
-            for &phi in phis {
-                let operand = self.body.nodes[phi].operands().start + slot;
-                self.body.inputs[operand] =
-                    self.resolve_on(self.body.written[operand], edge, &facts);
-            }
+fn retreats(values: &Values<'_, '_>, entry: &Entry) -> bool {
+    values.body().edges[entry.edge].retreats
+}
+
+fn resolve_inputs(
+    values: &mut Values<'_, '_>,
+    facts: &Facts<'_>,
+    phis: &[NodeId],
+    entries: &[Entry],
+) {
+    for &Entry { edge, slot } in entries {
+        let on_edge = conditions::on_edge(values, edge);
+        for &phi in phis {
+            let input =
+                facts.resolve_on(values, values.body().written_of(phi)[slot], edge, &on_edge);
+            values.set_input(phi, slot, input);
         }
     }
+}
 
-    fn entries(&self, phi: NodeId, edges: &Edges) -> Leaders {
-        edges.iter().map(|&(slot, _)| self.leader(self.body.inputs_of(phi)[slot])).collect()
+fn leaders(values: &Values<'_, '_>, phi: NodeId, entries: &[Entry]) -> SmallVec<[NodeId; 4]> {
+    entries.iter().map(|entry| values.leader(values.inputs(phi)[entry.slot])).collect()
+}
+
+/// The one value that a phi has on all these edges.
+fn only_value(
+    values: &mut Values<'_, '_>,
+    facts: &Facts<'_>,
+    phi: NodeId,
+    entries: &[Entry],
+) -> Option<Number> {
+    let top = values.body().before(values[phi].since);
+    if let Some(only) =
+        merge(values, entries.iter().map(|entry| values.inputs(phi)[entry.slot]), top)
+    {
+        return Some(only);
     }
-
-    /// The one value that a phi has on all these edges.
-    fn only_value(&mut self, phi: NodeId, edges: &Edges) -> Option<Number> {
-        let operands = self.body.nodes[phi].operands();
-        let (written, inputs) = (&self.body.written[operands.clone()], &self.body.inputs[operands]);
-        let top = self.body.before(self.body.nodes[phi].since);
-        if let Some(only) = self.merge(edges.iter().map(|&(slot, _)| inputs[slot]), top) {
-            return Some(only);
+    // `phi(0, x)` is `x` if the first edge is taken only when `x` is zero.
+    let mut written = entries.iter().map(|entry| values.body().written_of(phi)[entry.slot]);
+    let candidate = written
+        .find(|&node| !values.is_constant(node))
+        .filter(|&node| values.is_there(node, top))?;
+    let agrees = |&Entry { edge, slot }: &Entry| {
+        values.number(values.body().written_of(phi)[slot]) == values.number(candidate) || {
+            let on_edge = conditions::on_edge(values, edge);
+            let resolved = facts.resolve_on(values, candidate, edge, &on_edge);
+            resolved != candidate
+                && values.number(resolved) == values.number(values.inputs(phi)[slot])
         }
-        // `phi(0, x)` is `x` if the first edge is taken only when `x` is zero.
-        let is_variable = |&node: &NodeId| !self.body.is_constant(self.leader(node));
-        let mut entries = edges.iter().map(|&(slot, _)| written[slot]);
-        let candidate = entries.find(is_variable).filter(|&node| self.is_there(node, top))?;
-        let agrees = |&(slot, edge): &(usize, EdgeId)| {
-            let operand = self.body.nodes[phi].operands().start + slot;
-            self.numbers[self.body.written[operand]] == self.numbers[candidate] || {
-                let facts = self.facts_on(edge);
-                let resolved = self.resolve_on(candidate, edge, &facts);
-                resolved != candidate
-                    && self.numbers[resolved] == self.numbers[self.body.inputs[operand]]
-            }
-        };
-        // The condition may have been on a twin that promises less.
-        edges.iter().all(agrees).then(|| Number { proxy: phi, ..self.numbers[candidate] })
-    }
+    };
+    // The condition may have been on a twin with fewer annotations.
+    entries.iter().all(agrees).then(|| Number { proxy: phi, ..values.number(candidate) })
+}
 
-    /// `undef` may be taken for the other value only if that is there on its edge too, and is not
-    /// poison, which is worse.
-    fn merge(&self, nodes: impl Iterator<Item = NodeId>, top: Point) -> Option<Number> {
-        let (mut only, mut undef, mut poison) = (None, None, None);
-        for number in nodes.map(|node| self.numbers[node]) {
-            let leader = &self.body.nodes[number.leader];
-            match self.body.is_constant(number.leader) && leader.value.is_undef_or_poison() {
-                true if leader.value.is_poison() => poison = Some(number),
-                true => undef = Some(number),
-                false if *only.get_or_insert(number) != number => return None,
-                false => {}
-            }
-        }
-        let Some(only) = only else { return undef.or(poison) };
-        let is_harmless = undef.is_none()
-            || self.f.setting.may_hide_undefined()
-                && self.body.nodes[only.proxy].value.is_never_poison();
-        (is_harmless && self.is_there(only.proxy, top)).then_some(only)
-    }
+fn merge(
+    values: &Values<'_, '_>,
+    inputs: impl Iterator<Item = NodeId>,
+    top: Point,
+) -> Option<Number> {
+    let constant =
+        |Number { leader, .. }| values.body().is_constant(leader).then(|| values[leader].value);
+    let (only, has_undef) = match phis::merge(inputs.map(|node| values.number(node)), constant)? {
+        Merged::Undefined(undefined) => return Some(undefined),
+        Merged::Same(only) => (only, false),
+        Merged::Partly { value, has_undef } => (value, has_undef),
+    };
+    let is_harmless = !has_undef
+        || values.function().setting.may_hide_undefined()
+            && values[only.proxy].value.is_never_poison();
+    (is_harmless && values.is_there(only.proxy, top)).then_some(only)
 }

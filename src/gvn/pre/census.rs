@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::gvn::analysis::Analysis;
 use crate::gvn::body::{NodeId, Op};
 use crate::gvn::terms::Term;
+use crate::gvn::values::Values;
 
 /// Memory is counted in grains of four bytes. An access of more than so many covers its whole base.
 const MAX_GRAINS: u64 = 8;
@@ -17,19 +17,18 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn of(analysis: &Analysis<'_, '_>, live: &[NodeId]) -> Self {
+    pub fn of(values: &Values<'_, '_>, live: &[NodeId]) -> Self {
         let mut census = Self::default();
         census.grains.reserve(live.len() / 3);
         for &node in live {
-            let size = match analysis.body.nodes[node].op {
-                Op::Load(_) if analysis.leader(node) != node => continue,
+            let size = match values[node].op {
+                Op::Load(_) if values.leader(node) != node => continue,
                 Op::Load(access) | Op::OrderedLoad(access) | Op::Store(access) => access.size,
                 Op::Fill | Op::Transfer => None,
                 _ => continue,
             };
-            let pointer = analysis.body.inputs_of(node)
-                [usize::from(matches!(analysis.body.nodes[node].op, Op::Store(_)))];
-            census.add(analysis.terms.split(analysis.term(pointer)), size, node);
+            let pointer = values.inputs(node)[usize::from(matches!(values[node].op, Op::Store(_)))];
+            census.add(values.terms().split(values.term(pointer)), size, node);
         }
         census
     }

@@ -3,37 +3,62 @@
 //! Most joins are not: the term is the same on all their edges, and nothing computes it between
 //! their dominator and them. They are leapt over, however many there are.
 
-use cranelift_entity::EntityRef;
+use std::cell::OnceCell;
 
-use super::{Census, Planner};
-use crate::gvn::body::{NodeId, Op, Point};
-use crate::gvn::terms::Term;
+use cranelift_entity::EntityRef;
 use passes_kit::ir::BlockId;
 
-impl Planner<'_, '_, '_> {
-    pub(super) fn join_for(&mut self, node: NodeId, point: Point) -> Option<BlockId> {
-        let join = self.next_join(self.analysis.term(node), point)?;
-        if self.analysis.body.is_load(node) {
-            self.floor_for(self.analysis.memory.visits[node].address, point)?;
+use super::census::Census;
+use crate::gvn::body::{NodeId, Op, Point};
+use crate::gvn::known::Known;
+use crate::gvn::terms::Term;
+use crate::gvn::values::Values;
+
+pub struct Joins<'l> {
+    /// The instructions that can run, in order.
+    live: &'l [NodeId],
+    census: OnceCell<Census>,
+}
+
+impl<'l> Joins<'l> {
+    pub fn new(live: &'l [NodeId]) -> Self {
+        Self { live, census: OnceCell::new() }
+    }
+
+    /// Each block that it passes without a leap costs one of `fuel`.
+    pub fn above(
+        &self,
+        Known { values, memory, .. }: &Known<'_, '_>,
+        node: NodeId,
+        point: Point,
+        fuel: &mut usize,
+    ) -> Option<BlockId> {
+        let join = next_join(values, values.term(node), point, fuel)?;
+        if values.body().is_load(node) {
+            self.floor_for(values, memory.accesses()[node].address, point)?;
         }
         Some(join)
     }
 
     /// The node above which no search for a load from `address` need go, if it need begin at all.
-    pub(super) fn floor_for(&self, address: Term, point: Point) -> Option<NodeId> {
-        let (analysis, loops) = (&*self.analysis, self.analysis.f.flow.loops());
-        let born = analysis.terms.born(address);
+    pub fn floor_for(
+        &self,
+        values: &Values<'_, '_>,
+        address: Term,
+        point: Point,
+    ) -> Option<NodeId> {
+        let born = values.terms().born(address);
         // Further up it is another address.
-        if self.join_of_birth(address).is_some() {
+        if join_of_birth(values, address).is_some() {
             return Some(born);
         }
         let first = self
             .census
-            .get_or_init(|| Census::of(analysis, self.live))
-            .first(analysis.terms.split(address))?;
-        let nest = loops.nest(point.block);
+            .get_or_init(|| Census::of(values, self.live))
+            .first(values.terms().split(address))?;
+        let nest = values.function().flow.loops().nest(point.block);
         let tops =
-            nest.map(|header| analysis.body.blocks[header].top).take_while(|&top| top > born);
+            nest.map(|header| values.body().blocks[header].top).take_while(|&top| top > born);
         // A loop that the address outlives may access it later on. Its entry edge must be seen too.
         let above_loop = tops.last().map(|top| NodeId::new(top.index() - 1));
         above_loop
@@ -43,49 +68,61 @@ impl Planner<'_, '_, '_> {
             .map(|floor| floor.max(born))
     }
 
-    /// The nearest of: the header of a loop that does not change the term, a join below a block
-    /// that computes it, and the join whose phis it is made of.
-    fn next_join(&mut self, term: Term, point: Point) -> Option<BlockId> {
-        let (body, born) = (&self.analysis.body, self.analysis.terms.born(term));
-        let by_loop = self
-            .analysis
-            .f
-            .flow
-            .loops()
-            .innermost(point.block)
-            .filter(|&header| born < body.blocks[header].top);
-        let nearest = by_loop.or(self.join_of_birth(term));
-        let floor = nearest.map_or(born, |join| body.blocks[join].top);
-        self.join_below_provider(term, point.block, floor).or(nearest)
-    }
-
-    /// The join of whose phis, or of whose merge of memory, the term is made.
-    fn join_of_birth(&self, term: Term) -> Option<BlockId> {
-        let born = self.analysis.terms.born(term);
-        let birth = &self.analysis.body.nodes[born];
-        (born != NodeId::ENTRY && matches!(birth.op, Op::Top)).then_some(birth.block)
-    }
-
-    fn join_below_provider(
-        &mut self,
-        term: Term,
-        mut block: BlockId,
-        floor: NodeId,
-    ) -> Option<BlockId> {
-        let (analysis, tree) = (&*self.analysis, self.analysis.tree);
-        loop {
-            let provider = analysis.providers.last_before(term, tree.number(block))?;
-            // The provider lies below this block's dominator, so it may lead here.
-            let sibling = tree.highest(block, |above| tree.number(above) > provider);
-            let info = &analysis.body.blocks[sibling];
-            if info.top <= floor {
-                return None;
-            }
-            if info.incoming.len() > 1 {
-                return Some(sibling);
-            }
-            self.fuel = self.fuel.checked_sub(1)?;
-            block = tree.parent(sibling)?;
+    /// Takes in a load that is planned to stand before a node.
+    pub fn note_load(&mut self, address: (Term, i64), size: Option<u32>, before: NodeId) {
+        if let Some(census) = self.census.get_mut() {
+            census.add(address, size, before);
         }
     }
+}
+
+/// The nearest of: the header of a loop that does not change the term, a join below a block that
+/// computes it, and the join whose phis it is made of.
+fn next_join(
+    values: &Values<'_, '_>,
+    term: Term,
+    point: Point,
+    fuel: &mut usize,
+) -> Option<BlockId> {
+    let (body, born) = (values.body(), values.terms().born(term));
+    let innermost = values.function().flow.loops().innermost(point.block);
+    let nearest =
+        innermost.filter(|&header| born < body.blocks[header].top).or(join_of_birth(values, term));
+    let floor = nearest.map_or(born, |join| body.blocks[join].top);
+    join_below_provider(values, term, point.block, floor, fuel).or(nearest)
+}
+
+/// The join of whose phis, or of whose merge of memory, the term is made.
+fn join_of_birth(values: &Values<'_, '_>, term: Term) -> Option<BlockId> {
+    let born = values.terms().born(term);
+    (born != NodeId::ENTRY && matches!(values[born].op, Op::Top)).then_some(values[born].block)
+}
+
+fn join_below_provider(
+    values: &Values<'_, '_>,
+    term: Term,
+    mut block: BlockId,
+    floor: NodeId,
+    fuel: &mut usize,
+) -> Option<BlockId> {
+    let tree = values.tree();
+    loop {
+        let provider = values.last_provider_before(term, block)?;
+        // The provider lies below this block's dominator, so it may lead here.
+        let sibling = tree.highest(block, |above| tree.number(above) > provider);
+        let info = &values.body().blocks[sibling];
+        if info.top <= floor {
+            return None;
+        }
+        if info.incoming.len() > 1 {
+            return Some(sibling);
+        }
+        *fuel = fuel.checked_sub(1)?;
+        block = tree.parent(sibling)?;
+    }
+}
+
+/// Whether something before the point, on whatever path, computes the same.
+pub fn has_sibling(values: &Values<'_, '_>, node: NodeId, point: Point) -> bool {
+    values.last_provider_before(values.term(node), point.block).is_some()
 }

@@ -11,15 +11,20 @@
 //!
 //! A load by itself is cheaper than the moves, and stays. It is noted, for the expressions above it.
 
+use passes_kit::ir::BlockId;
 use smallvec::{SmallVec, smallvec};
 
-use super::anticipated::Anticipation;
-use super::licence::{LEAST_SAVED, Licence};
-use super::speculation::Voucher;
-use super::translate::Entry;
-use super::{Obstacle, Planner};
+use super::anticipation::{Anticipation, anticipation};
+use super::history::History;
+use super::insert::{self, Rules};
+use super::obstacle::Obstacle;
+use super::savings::{LEAST_SAVED, saved_with};
+use super::search::Search;
+use super::speculation::{SafeAddress, SafeAddresses};
+use super::strategy::{self, Strategy};
 use crate::gvn::body::{NodeId, Op, Point};
-use passes_kit::ir::BlockId;
+use crate::gvn::known::Known;
+use crate::gvn::values::{Entry, Values};
 
 /// The budget: from how many iterations back a value may come. Each costs a register and a move.
 const MAX_LAG: usize = 3;
@@ -50,127 +55,158 @@ struct Forerunner {
     stride: i64,
 }
 
-impl Planner<'_, '_, '_> {
-    /// For an expression that the last iteration lacks, the first phi of a row at `header`.
-    pub(super) fn carry(&mut self, node: NodeId, header: BlockId) -> Result<NodeId, Obstacle> {
-        let is_load = self.analysis.body.is_load(node);
-        let may_lag = self.analysis.f.setting.may_grow()
-            && (is_load || self.attempt.licence == Licence::Carried);
-        let cycle = may_lag.then(|| self.loop_at(header)).flatten().ok_or(Obstacle::Absent)?;
-        if is_load {
-            let forerunner = self.forerunner_of(node, cycle).ok_or(Obstacle::Absent)?;
-            self.note_readable(node, &forerunner, cycle)?;
-            return Err(Obstacle::Carried);
-        }
-        let Row { forms, source } = self.row_of(node, cycle)?;
-        let pays = || self.saved_with(node) >= LEAST_SAVED + forms.len() - 1;
-        if !(self.inherits_licence(node, header) || pays()) {
-            return Err(Obstacle::Carried);
-        }
-        let own = self.anticipation(header, self.analysis.body.before(node));
-        if own == Anticipation::None {
-            return Err(Obstacle::NotAnticipated);
-        }
-        self.attempt.lags = forms.len() > 1;
-        forms.into_iter().rev().try_fold(source, |next, form| {
-            let anticipation = if form == node { own } else { Anticipation::UnlessStopped };
-            self.link(form, next, cycle, anticipation)
-        })
-    }
-
-    fn loop_at(&self, header: BlockId) -> Option<Loop> {
-        let retreats = |Entry { edge, .. }: Entry| self.analysis.body.edges[edge].retreats;
-        let is_header = self.analysis.f.flow.loops().is_header(header);
-        let [entry, latch] = is_header.then(|| self.entries(header))?[..] else { return None };
-        (!retreats(entry) && retreats(latch)).then_some(Loop { header, entry, latch })
-    }
-
-    fn row_of(&mut self, node: NodeId, Loop { header, latch, .. }: Loop) -> Result<Row, Obstacle> {
-        let (mut forms, mut form): (SmallVec<_>, _) = (smallvec![], node);
-        while forms.len() < MAX_LAG && self.is_born_at(form, header) {
-            forms.push(form);
-            form = self.translate(form, latch)?;
-            let source = match self.obtain(form, self.end_of(latch)) {
-                None => self.known_merge(form, header)?,
-                found => found,
-            };
-            if let Some(source) = source {
-                return Ok(Row { forms, source });
-            }
-        }
-        Err(Obstacle::Absent)
-    }
-
-    /// Whether a node changes from one iteration to the next, and not within one.
-    fn is_born_at(&self, node: NodeId, header: BlockId) -> bool {
-        self.analysis.terms.born(self.analysis.term(node)) == self.analysis.body.blocks[header].top
-    }
-
-    /// The phi for a form, which has the value of `next` from the second iteration on.
-    fn link(
-        &mut self,
-        form: NodeId,
-        next: NodeId,
-        Loop { header, entry, latch }: Loop,
-        anticipation: Anticipation,
-    ) -> Result<NodeId, Obstacle> {
-        let phi = self.add_merge(form, header)?;
-        let (there, end) = (self.translate(form, entry)?, self.end_of(entry));
-        let found = self.or_undo(|planner| planner.search(there, end));
-        let first = found.or_else(|_| self.insert(there, entry.edge, anticipation))?;
-        self.set_entry(phi, entry, first);
-        self.set_entry(phi, latch, next);
-        Ok(phi)
-    }
-
-    /// The load and its forerunner must both be sure to run in the first iteration.
-    fn forerunner_of(&mut self, load: NodeId, cycle: Loop) -> Option<Forerunner> {
-        let (address, end) = (self.analysis.memory.visits[load].address, self.end_of(cycle.latch));
-        // Most loads are alone on their base, and need no translation.
-        self.analysis.neighbours(address, end).nth(1)?;
-        let earlier = self.translate_address(load, cycle.latch).ok()?;
-        let (analysis, body) = (&*self.analysis, &self.analysis.body);
-        let stride = analysis.terms.distance(address, analysis.term(earlier));
-        let stride = stride.filter(|stride| (1..=MAX_STRIDE).contains(&stride.unsigned_abs()))?;
-        let size = |node: NodeId| match body.nodes[node].op {
-            Op::Load(traits) | Op::Store(traits) => traits.size,
-            _ => None,
+impl Loop {
+    fn at(values: &Values<'_, '_>, header: BlockId) -> Option<Self> {
+        let (f, retreats) =
+            (values.function(), |entry: Entry| values.body().edges[entry.edge].retreats);
+        let mut entries = values.live_entries(header);
+        let (Some(entry), Some(latch), None) = (entries.next(), entries.next(), entries.next())
+        else {
+            return None;
         };
-        let is_sure = |point: Point| {
-            body.blocks[cycle.header].top < point.node
-                && self.anticipation(cycle.header, point) == Anticipation::Certain
-        };
-        analysis.neighbours(address, end).find_map(|access| {
-            let ahead = analysis.terms.distance(address, analysis.memory.visits[access].address)?;
-            let lag = (2..=MAX_LAG as i64).find(|&lag| stride.checked_mul(lag) == Some(ahead))?;
-            (size(access)? == size(load)?
-                && [load, access].map(|at| body.before(at)).into_iter().all(is_sure))
-            .then_some(Forerunner { lag, stride })
-        })
+        (f.setting.may_grow()
+            && f.flow.loops().is_header(header)
+            && !retreats(entry)
+            && retreats(latch))
+        .then_some(Self { header, entry, latch })
     }
+}
 
-    /// Records that the addresses between a load's and its forerunner's can be read on the way in.
-    fn note_readable(
-        &mut self,
-        load: NodeId,
-        &Forerunner { lag, stride }: &Forerunner,
-        Loop { entry, .. }: Loop,
-    ) -> Result<(), Obstacle> {
-        let info = self.analysis.body.nodes[load];
-        let (Op::Load(traits), Some(access)) = (info.op, info.inst().as_access()) else {
-            unreachable!("only a load has a forerunner")
-        };
-        if !stride.unsigned_abs().is_multiple_of(access.address().align.bytes())
-            || traits.index_bits < 16
-        {
-            return Err(Obstacle::MayTrap);
-        }
-        let pointer = self.translate_address(load, entry)?;
-        let first = self.analysis.term(pointer);
-        for offset in (1..=lag).map(|steps| steps * stride) {
-            let address = self.analysis.terms.sum(first, offset, traits.index_bits);
-            self.vouchers.insert((info.value, address, entry.edge), Voucher { pointer, offset });
-        }
-        Ok(())
+/// For an expression that the last iteration lacks: the first phi of a row at `header`, and from how
+/// many iterations back the value comes.
+pub fn carry<'f>(
+    search: &mut Search<'_, '_, 'f>,
+    rules: Rules<'_, 'f>,
+    history: &History,
+    node: NodeId,
+    header: BlockId,
+) -> Result<(NodeId, usize), Obstacle> {
+    let cycle = (rules.strategy == Strategy::Carried).then(|| Loop::at(search.values(), header));
+    let cycle = cycle.flatten().ok_or(Obstacle::Absent)?;
+    let Row { forms, source } = row_of(search, node, cycle)?;
+    let (values, ledger, lag) = (search.values(), search.ledger(), forms.len());
+    let pays = || saved_with(values, ledger, node) >= LEAST_SAVED + lag - 1;
+    if !(strategy::extends_large_one(values, ledger, history, node, header) || pays()) {
+        return Err(Obstacle::Carried);
     }
+    let own = anticipation(values, header, values.body().before(node));
+    if own == Anticipation::None {
+        return Err(Obstacle::NotAnticipated);
+    }
+    let first = forms.into_iter().rev().try_fold(source, |next, form| {
+        link(
+            search,
+            rules,
+            [form, next],
+            cycle,
+            if form == node { own } else { Anticipation::UnlessStopped },
+        )
+    });
+    Ok((first?, lag))
+}
+
+fn row_of(
+    search: &mut Search<'_, '_, '_>,
+    node: NodeId,
+    Loop { header, latch, .. }: Loop,
+) -> Result<Row, Obstacle> {
+    let body = search.values().body();
+    let (top, end) = (body.blocks[header].top, body.start_of(latch.edge));
+    let (mut forms, mut form): (SmallVec<_>, _) = (smallvec![], node);
+    // It must change from one iteration to the next, and not within one.
+    while forms.len() < MAX_LAG && search.values().born(form) == top {
+        forms.push(form);
+        form = search.translate(form, latch)?;
+        let source = match search.obtain(form, end) {
+            None => search.planned_phi(form, header)?,
+            found => found,
+        };
+        if let Some(source) = source {
+            return Ok(Row { forms, source });
+        }
+    }
+    Err(Obstacle::Absent)
+}
+
+/// The phi for a form, which has the value of `next` from the second iteration on.
+fn link<'f>(
+    search: &mut Search<'_, '_, 'f>,
+    rules: Rules<'_, 'f>,
+    [form, next]: [NodeId; 2],
+    Loop { header, entry, latch }: Loop,
+    anticipation: Anticipation,
+) -> Result<NodeId, Obstacle> {
+    let phi = search.add_phi(form, header)?;
+    let (there, end) =
+        (search.translate(form, entry)?, search.values().body().start_of(entry.edge));
+    let first = search
+        .find(there, end)
+        .or_else(|_| insert::on_edge(search, rules, there, entry.edge, anticipation))?;
+    search.set_entry(phi, entry, first);
+    search.set_entry(phi, latch, next);
+    Ok(phi)
+}
+
+/// If a load has a forerunner, notes that the addresses between theirs can be read on the way into
+/// the loop.
+pub fn note_forerunner<'f>(
+    search: &mut Search<'_, '_, 'f>,
+    safe: &mut SafeAddresses<'f>,
+    load: NodeId,
+    header: BlockId,
+) -> Result<(), Obstacle> {
+    let cycle = Loop::at(search.values(), header).ok_or(Obstacle::Absent)?;
+    let Forerunner { lag, stride } = forerunner_of(search, load, cycle).ok_or(Obstacle::Absent)?;
+    let node = search.values()[load];
+    let (Op::Load(info), Some(access)) = (node.op, node.inst().as_access()) else {
+        unreachable!("only a load has a forerunner")
+    };
+    if !stride.unsigned_abs().is_multiple_of(access.address().align.bytes()) || info.index_bits < 16
+    {
+        return Err(Obstacle::MayTrap);
+    }
+    let pointer = search.translate_address(load, cycle.entry)?;
+    let (first, terms) = (search.values().term(pointer), search.parts().0.terms_mut());
+    for offset in (1..=lag).map(|steps| steps * stride) {
+        safe.note(
+            node.value,
+            terms.sum(first, offset, info.index_bits),
+            cycle.entry.edge,
+            SafeAddress { pointer, offset },
+        );
+    }
+    Ok(())
+}
+
+/// The load and its forerunner must both be sure to run in the first iteration.
+fn forerunner_of(
+    search: &mut Search<'_, '_, '_>,
+    load: NodeId,
+    Loop { header, latch, .. }: Loop,
+) -> Option<Forerunner> {
+    let Known { values, memory, .. } = search.known();
+    let (address, end) = (memory.accesses()[load].address, values.body().start_of(latch.edge));
+    // Most loads are alone on their base, and need no translation.
+    memory.accesses().neighbours(values, address, end).nth(1)?;
+    let earlier = search.translate_address(load, latch).ok()?;
+
+    let Known { values, memory, .. } = search.known();
+    let (body, terms) = (values.body(), values.terms());
+    let stride = terms.distance(address, values.term(earlier));
+    let stride = stride.filter(|stride| (1..=MAX_STRIDE).contains(&stride.unsigned_abs()))?;
+    let size = |node: NodeId| match values[node].op {
+        Op::Load(info) | Op::Store(info) => info.size,
+        _ => None,
+    };
+    let is_sure = |point: Point| {
+        body.blocks[header].top < point.node
+            && anticipation(values, header, point) == Anticipation::Certain
+    };
+    memory.accesses().neighbours(values, address, end).find_map(|access| {
+        let ahead = terms.distance(address, memory.accesses()[access].address)?;
+        let lag = (2..=MAX_LAG as i64).find(|&lag| stride.checked_mul(lag) == Some(ahead))?;
+        (size(access)? == size(load)?
+            && [load, access].map(|at| body.before(at)).into_iter().all(is_sure))
+        .then_some(Forerunner { lag, stride })
+    })
 }

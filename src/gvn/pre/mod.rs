@@ -1,296 +1,222 @@
 //! Plans to replace the values that the paths to them have computed, wholly or in part.
 //!
-//! For each value, `joins` finds the nearest join above it where that could matter. `translate`
-//! says what the value is called on each edge into the join, and `search` looks for that: at hand,
-//! or behind further joins. If just one edge lacks it, `complete` puts a copy there, provided that
-//! the value is `anticipated`: sure to be computed once the edge is taken. Where that is not sure, it
-//! takes `speculation`. A whole expression may have a `licence` for more, such as to `lag` several
-//! iterations behind its source. `profit` has the last word, with an eye on register `pressure`
-//! and on `vectors`.
+//! Each value gets one attempt, whose steps go into the `ledger`:
+//!
+//! 1. `joins` finds the nearest join above it where that could matter.
+//! 2. `strategy` says how much its whole expression may be worth, and `profit` screens it.
+//! 3. `complete` brings it to the join. For each edge, `translate` says what the value is called
+//!    there, and `search` looks for that: at hand, or behind further joins. Where it is lacking,
+//!    `insert` puts a copy, given its `anticipation`: the value must be sure to be computed once the
+//!    edge is taken. Where that is not quite sure, it takes `speculation`.
+//! 4. Failing that, `lag` may carry it from several iterations back.
+//! 5. `profit` weighs the `web` of phis and copies, with an eye on `vectors`. Register `pressure` has
+//!    had its say at each phi.
 //!
 //! On the way, `simplify` gives translated arithmetic its term and `reading` a translated load's.
 //! A load whose address hangs on a select is looked for on both arms (`selects`).
 
-mod anticipated;
+mod anticipation;
 mod census;
 mod complete;
+mod history;
+mod insert;
 mod joins;
 mod lag;
-mod licence;
+mod ledger;
 mod obstacle;
 mod pressure;
 mod profit;
 mod reading;
+mod savings;
 mod search;
 mod selects;
 mod simplify;
 mod speculation;
-mod trace;
+mod strategy;
 mod translate;
 mod vectors;
 mod web;
 
-use std::cell::OnceCell;
-
-use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::analysis::Analysis;
-use super::body::{EdgeId, NodeId, Op};
-use super::memory::{Content, Place};
-use super::plan::{Plan, Recipe, Replacement, Step};
-use super::terms::Term;
-use census::Census;
-use licence::Licence;
-use obstacle::Obstacle;
 use passes_kit::Log;
-use passes_kit::ir::{BlockId, Value};
-use speculation::Voucher;
+use passes_kit::ir::BlockId;
 
-/// The budget, in edges searched: what each value may spend, and what all may spend besides for
-/// each instruction of the function.
-const FUEL_EACH: usize = 64;
-const FUEL_SHARED: usize = 16;
-/// So many questions to alias analysis count as one edge.
-const QUESTIONS_PER_EDGE: usize = 2;
+use super::body::{NodeId, Op};
+use super::known::Known;
+use super::memory::Content;
+use super::plan::{Plan, Reason, Replacement};
+use history::History;
+pub use insert::Copies;
+use insert::Rules;
+use obstacle::Obstacle;
+use profit::Candidate;
+use search::Search;
+use speculation::SafeAddresses;
+use strategy::Strategy;
+use vectors::Hurdles;
+use web::Web;
 
-/// What may be copied. A value that needs no copy is replaced in any case.
-#[derive(Clone, Copy)]
-pub struct Copies {
-    pub of_scalars: bool,
-    pub of_loads: bool,
-}
-
-pub fn plan<'f>(
-    analysis: &mut Analysis<'_, 'f>,
+/// `live` has the instructions that can run, in order.
+pub fn extend<'f>(
+    plan: Plan<'f>,
+    known: &mut Known<'_, 'f>,
     live: &[NodeId],
-    plan: &mut Plan<'f>,
     copies: Copies,
     log: &Log,
-) {
-    let mut planner = Planner {
-        fuel: FUEL_SHARED * live.len(),
-        live,
-        census: OnceCell::new(),
-        analysis,
-        plan,
-        copies,
-        log,
-        replaced: SecondaryMap::new(),
-        lacking: EntitySet::new(),
-        hopeless: EntitySet::new(),
-        lagging: EntitySet::new(),
-        vouchers: FxHashMap::default(),
-        licensed: EntitySet::new(),
-        places: FxHashMap::default(),
-        selects: FxHashMap::default(),
-        merges: FxHashMap::default(),
-        failures: FxHashSet::default(),
-        edge_copies: FxHashMap::default(),
-        pressure: OnceCell::new(),
-        hurdles: OnceCell::new(),
-        attempt: Attempt::default(),
-    };
+) -> Plan<'f> {
+    let mut search = Search::new(known, live, plan);
+    let (history, safe_addresses, hurdles) = Default::default();
+    let mut attempts = Attempts { copies, log, history, safe_addresses, hurdles };
     for &node in live {
-        if planner.is_candidate(node) {
-            planner.fuel = planner.fuel.max(FUEL_EACH);
-            match planner.or_undo(|planner| planner.try_to_replace(node)) {
-                Ok(replacement) => planner.commit(replacement),
-                Err(obstacle) => planner.give_up(node, obstacle),
-            }
+        if is_candidate(&search, node) {
+            attempts.make(&mut search, node);
         }
     }
+    search.into_plan()
 }
 
-struct Planner<'p, 'a, 'f> {
-    analysis: &'p mut Analysis<'a, 'f>,
-    plan: &'p mut Plan<'f>,
+fn is_candidate(search: &Search<'_, '_, '_>, node: NodeId) -> bool {
+    let Known { values, memory, .. } = search.known();
+    let is_kind = match values[node].op {
+        // No other block can have what is made of this one's own values.
+        Op::Pure(_) | Op::Reader(_) => {
+            values.born(node) <= values.body().blocks[values[node].block].top
+        }
+        Op::Load(_) => {
+            memory.accesses()[node].content == Content::Unknown
+                && !search.ledger().plan().frozen_loads.contains(node)
+        }
+        _ => false,
+    };
+    is_kind && values.leader(node) == node && values[node].uses > 0
+}
+
+/// What the attempts share, besides the search.
+struct Attempts<'l, 'f> {
     copies: Copies,
-    log: &'p Log,
-    fuel: usize,
-    /// The instructions that can run, in order.
-    live: &'p [NodeId],
-    census: OnceCell<Census>,
-    pressure: OnceCell<SecondaryMap<BlockId, pressure::Live>>,
-    hurdles: OnceCell<vectors::Hurdles>,
-    /// What takes the place of each node that has been planned for.
-    replaced: SecondaryMap<NodeId, PackedOption<NodeId>>,
-    /// The nodes that too many paths lack. So do their users, below the same join.
-    lacking: EntitySet<NodeId>,
-    /// Those of them that a licence to carry has not helped. It will not help their users.
-    hopeless: EntitySet<NodeId>,
-    /// The loads whose addresses the loop has accessed in an earlier iteration, and that stay.
-    lagging: EntitySet<NodeId>,
-    /// For such a load, the addresses from which its copies can safely read on an edge.
-    vouchers: FxHashMap<(Value<'f>, Term, EdgeId), Voucher>,
-    /// The phis that stand for an expression with a licence.
-    licensed: EntitySet<NodeId>,
-    /// What each translated load or call reads.
-    places: FxHashMap<NodeId, Place<'f>>,
-    /// The planned selects, each with the real one that it follows.
-    selects: FxHashMap<NodeId, NodeId>,
-    /// The planned phis, by their block and term.
-    merges: FxHashMap<(BlockId, Term), NodeId>,
-    /// The joins at which a term has been looked for in vain.
-    failures: FxHashSet<(BlockId, Term)>,
-    edge_copies: FxHashMap<(EdgeId, Term), NodeId>,
-    attempt: Attempt,
+    log: &'l Log,
+    history: History,
+    safe_addresses: SafeAddresses<'f>,
+    hurdles: Hurdles,
 }
 
-/// The state of planning for one value.
-#[derive(Default)]
-struct Attempt {
-    licence: Licence,
-    /// Whether some form has a leader, which may promise more, in a proxy's place.
-    has_met_leader: bool,
-    /// Whether the value comes from more than one iteration back.
+/// What is to take a value's place.
+#[derive(Clone, Copy)]
+struct Found {
+    by: NodeId,
+    /// Whether it comes from more than one iteration back.
     lags: bool,
-    steps: Vec<Step>,
-    /// The joins that it has begun to complete, lowest first.
-    joins: Vec<BlockId>,
 }
 
-impl Planner<'_, '_, '_> {
-    fn is_candidate(&self, node: NodeId) -> bool {
-        let analysis = &*self.analysis;
-        let info = &analysis.body.nodes[node];
-        let is_kind = match info.op {
-            // No other block can have what is made of this one's own values.
-            Op::Pure(_) | Op::Reader(_) => {
-                analysis.terms.born(analysis.term(node)) <= analysis.body.blocks[info.block].top
-            }
-            Op::Load(_) => {
-                matches!(analysis.memory.visits[node].content, Content::Unknown)
-                    && !self.plan.frozen_loads.contains(node)
-            }
-            _ => false,
-        };
-        is_kind && analysis.leader(node) == node && info.uses > 0
-    }
-
-    fn try_to_replace(&mut self, node: NodeId) -> Result<Replacement, Obstacle> {
-        let point = self.analysis.body.before(node);
-        self.attempt = Attempt::default();
-        let by = match self.at_hand(node, point) {
-            Some(found) => found,
-            None => {
-                let join = self.join_for(node, point).ok_or(Obstacle::Unsearched)?;
-                self.attempt.licence = self.licence_for(node, join);
-                self.screen(node, join)?;
-                self.complete_or_carry(node, join)?
-            }
-        };
-        let web = self.survey(node, by);
-        self.weigh(node, &web)?;
-        Ok(Replacement { node, by, steps: Vec::new(), reason: web.reason() })
-    }
-
-    fn complete_or_carry(&mut self, node: NodeId, join: BlockId) -> Result<NodeId, Obstacle> {
-        use Obstacle::{Absent, OnLoopEdge, Scattered};
-        match self.or_undo(|planner| planner.complete(node, join)) {
-            Err(first @ (Absent | Scattered | OnLoopEdge)) => self
-                .carry(node, join)
-                .map_err(|second| if second == Absent { first } else { second }),
-            outcome => outcome,
+impl<'f> Attempts<'_, 'f> {
+    fn make(&mut self, search: &mut Search<'_, '_, 'f>, node: NodeId) {
+        search.begin_attempt();
+        let (point, mut strategy) = (search.values().body().before(node), Strategy::Plain);
+        let outcome = search.or_undo(|search| {
+            let found = match search.at_hand(node, point) {
+                Some(by) => Found { by, lags: false },
+                None => {
+                    let join = search.join_above(node, point).ok_or(Obstacle::Unsearched)?;
+                    strategy = strategy::choose(
+                        search.known(),
+                        search.ledger(),
+                        &self.history,
+                        node,
+                        join,
+                    );
+                    candidate(search, node, strategy).screen(&self.history, join)?;
+                    self.complete_or_carry(search, node, strategy, join)?
+                }
+            };
+            let web = Web::of(search.values(), search.ledger(), node, found.by);
+            candidate(search, node, strategy)
+                .weigh(&web, &self.hurdles)
+                .map(|()| (found, web.reason()))
+        });
+        match outcome {
+            Ok((found, reason)) => self.commit(search, node, strategy, found, reason),
+            Err(obstacle) => self.give_up(search.known(), node, strategy, obstacle),
         }
     }
 
-    fn spend(&mut self, fuel: usize) -> Result<(), Obstacle> {
-        let left = self.fuel.checked_sub(fuel);
-        self.fuel = left.unwrap_or(0);
-        left.map(|_| ()).ok_or(Obstacle::Budget)
-    }
-
-    /// Runs a part of an attempt, and takes back what it has planned if it fails.
-    fn or_undo<T>(
+    fn complete_or_carry(
         &mut self,
-        part: impl FnOnce(&mut Self) -> Result<T, Obstacle>,
-    ) -> Result<T, Obstacle> {
-        let (steps, promises) = (self.attempt.steps.len(), self.plan.promises.mark());
-        part(self).inspect_err(|_| {
-            self.plan.promises.rewind(promises);
-            for Step { node, recipe } in self.attempt.steps.drain(steps..) {
-                let term = self.analysis.term(node);
-                match recipe {
-                    Recipe::Phi => {
-                        self.merges.remove(&(self.analysis.body.nodes[node].block, term))
-                    }
-                    Recipe::Copy { edge, .. } => self.edge_copies.remove(&(edge, term)),
-                    _ => None,
-                };
-            }
-        })
-    }
-
-    fn commit(&mut self, mut replacement: Replacement) {
-        self.replaced[replacement.node] = replacement.by.into();
-        self.share_phis();
-        replacement.steps = std::mem::take(&mut self.attempt.steps);
-        replacement.by = self.current(replacement.by);
-        if let Some(statistic) = self.attempt.licence.statistic() {
-            self.log.count(statistic, 1);
-            if !self.analysis.body.is_load(replacement.node) {
-                self.licensed.insert(replacement.by);
-            }
-        }
-        self.log.count("values carried further", self.attempt.lags.into());
-        for step in &replacement.steps {
-            self.offer(step);
-        }
-        self.plan.reveals_constants |= self.analysis.body.is_constant(replacement.by);
-        self.plan.replacements.push(replacement);
-    }
-
-    fn give_up(&mut self, node: NodeId, obstacle: Obstacle) {
-        if obstacle == Obstacle::Carried && self.analysis.body.is_load(node) {
-            self.lagging.insert(node);
-        }
-        if obstacle.is_lack() && !self.user_may_succeed(node, obstacle) {
-            self.lacking.insert(node);
-            if self.attempt.licence.carries() {
-                self.hopeless.insert(node);
-            }
-        }
-        self.report(node, obstacle);
-    }
-
-    /// Whether a user of the value might get past the obstacle, by being a larger expression.
-    fn user_may_succeed(&self, node: NodeId, obstacle: Obstacle) -> bool {
-        let is_in_loop = || {
-            self.analysis.f.flow.loops().innermost(self.analysis.body.nodes[node].block).is_some()
-        };
-        obstacle == Obstacle::Scattered && !self.attempt.licence.carries() && is_in_loop()
-    }
-
-    /// Lets later searches find a copy that lies at the end of a block.
-    fn offer(&mut self, step: &Step) {
-        let body = &self.analysis.body;
-        if let Recipe::Copy { edge, is_speculative: false, .. } = step.recipe
-            && let from = body.edges[edge].from
-            && body.outgoing(from).len() == 1
+        search: &mut Search<'_, '_, 'f>,
+        node: NodeId,
+        strategy: Strategy,
+        join: BlockId,
+    ) -> Result<Found, Obstacle> {
+        use Obstacle::{Absent, Carried, OnLoopEdge, Scattered};
+        let rules = Rules { strategy, copies: self.copies, safe_addresses: &self.safe_addresses };
+        let first = match search.or_undo(|search| complete::at(search, rules, node, join, self.log))
         {
-            let point = body.before(body.blocks[from].terminator);
-            if let Op::Load(traits) = body.nodes[self.analysis.unfold(step.node)].op
-                && let Some(census) = self.census.get_mut()
-            {
-                let address = self.analysis.term(body.inputs_of(step.node)[0]);
-                census.add(self.analysis.terms.split(address), traits.size, point.node);
+            Err(first @ (Absent | Scattered | OnLoopEdge)) => first,
+            outcome => return outcome.map(|by| Found { by, lags: false }),
+        };
+        let carried = match search.values().body().is_load(node) {
+            true => {
+                lag::note_forerunner(search, &mut self.safe_addresses, node, join).and(Err(Carried))
             }
-            self.analysis.providers.insert(self.analysis.term(step.node), point, step.node);
-        }
+            false => lag::carry(search, rules, &self.history, node, join),
+        };
+        let (by, lag) = carried.map_err(|second| if second == Absent { first } else { second })?;
+        Ok(Found { by, lags: lag > 1 })
     }
 
-    /// What will have a node's value once all that is planned so far is done.
-    fn survivor(&self, node: NodeId) -> NodeId {
-        self.current(self.analysis.leader(node))
+    fn commit(
+        &mut self,
+        search: &mut Search<'_, '_, 'f>,
+        node: NodeId,
+        strategy: Strategy,
+        found: Found,
+        reason: Reason,
+    ) {
+        let (values, ledger) = search.parts();
+        ledger.replace(node, found.by);
+        web::share_phis(values, ledger);
+        let (by, steps) = (ledger.current(found.by), ledger.take_steps());
+        ledger.plan_mut().reveals_constants |= values.body().is_constant(by);
+        if let Some(statistic) = strategy.statistic() {
+            self.log.count(statistic, 1);
+            if !values.body().is_load(node) {
+                self.history.large.insert(by);
+            }
+        }
+        self.log.count("values carried further", found.lags.into());
+        steps.iter().for_each(|step| search.offer(step));
+        search.parts().1.plan_mut().replacements.push(Replacement { node, by, steps, reason });
     }
 
-    /// What stands in a node's place by now.
-    fn current(&self, mut node: NodeId) -> NodeId {
-        while let Some(next) = self.replaced[node].expand() {
-            node = next;
+    fn give_up(
+        &mut self,
+        known: &Known<'_, 'f>,
+        node: NodeId,
+        strategy: Strategy,
+        obstacle: Obstacle,
+    ) {
+        let values = &known.values;
+        if obstacle == Obstacle::Carried && values.body().is_load(node) {
+            self.history.lagging.insert(node);
         }
-        node
+        // A user might get past this, by being a larger expression.
+        let user_may_succeed = || {
+            let is_in_loop =
+                || values.function().flow.loops().innermost(values[node].block).is_some();
+            obstacle == Obstacle::Scattered && !strategy.carries() && is_in_loop()
+        };
+        if obstacle.is_lack() && !user_may_succeed() {
+            self.history.lacking.insert(node);
+            if strategy.carries() {
+                self.history.hopeless.insert(node);
+            }
+        }
+        obstacle.report(known, node);
     }
+}
+
+fn candidate<'c, 'a, 'f>(
+    search: &'c Search<'_, 'a, 'f>,
+    node: NodeId,
+    strategy: Strategy,
+) -> Candidate<'c, 'a, 'f> {
+    Candidate { values: search.values(), ledger: search.ledger(), node, strategy }
 }

@@ -1,7 +1,7 @@
 //! Why a value stays, and the remark that says so.
 
-use super::Planner;
-use crate::gvn::body::NodeId;
+use crate::gvn::body::{NodeId, Op};
+use crate::gvn::known::Known;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Obstacle {
@@ -22,7 +22,7 @@ pub enum Obstacle {
     Disabled,
     BelongsWithUser,
     Carried,
-    Crowded,
+    RegisterPressure,
     Budget,
 }
 
@@ -54,30 +54,40 @@ impl Obstacle {
                 ("BelongsWithUser", "it is cheaper beside its user than in a phi")
             }
             Self::Carried => ("Carried", "a phi would carry it from one iteration to the next"),
-            Self::Crowded => ("Crowded", "too many values want a register at the join before it"),
+            Self::RegisterPressure => {
+                ("Crowded", "too many values want a register at the join before it")
+            }
             Self::Budget => ("Budget", "the search for it ran out of budget"),
         })
     }
-}
 
-impl Planner<'_, '_, '_> {
-    pub(super) fn report(&self, node: NodeId, obstacle: Obstacle) {
-        let (body, remarks) = (&self.analysis.body, self.analysis.f.remarks);
+    pub fn report(self, known: &Known<'_, '_>, node: NodeId) {
+        let (values, remarks) = (&known.values, known.values.function().remarks);
         if !remarks.are_wanted() {
             return;
         }
-        let (inst, is_load) = (body.nodes[node].inst(), body.is_load(node));
-        if let Some((name, why)) = obstacle.explanation() {
+        let (inst, is_load) = (values[node].inst(), values.body().is_load(node));
+        if let Some((name, why)) = self.explanation() {
             let what = if is_load { "a load" } else { "an expression" };
             remarks.missed(name, inst, || format!("{what} stays: {why}"));
-        } else if self.analysis.memory.cut_short.contains(node) {
+        } else if known.memory.was_cut_short(node) {
             remarks.missed("Budget", inst, || {
                 "a load stays: too many writes lie before it".to_owned()
             });
-        } else if is_load && let Some(writer) = self.analysis.spoiler_of(node) {
+        } else if is_load && let Some(writer) = clobber_of(known, node) {
             remarks.missed("Clobbered", inst, || {
-                format!("a repeated load stays: its memory may be written by {}", writer)
+                format!("a repeated load stays: its memory may be written by {writer}")
             });
         }
     }
+}
+
+/// What may have written a load's memory since an earlier access to it, if there was one.
+fn clobber_of(Known { values, memory, .. }: &Known<'_, '_>, load: NodeId) -> Option<String> {
+    let visit = memory.accesses()[load];
+    memory.accesses().earlier_at(values, visit.address, values.body().before(load)).next()?;
+    Some(match values[visit.state].op {
+        Op::Top => "one of the paths that meet before it".to_owned(),
+        _ => values[visit.state].inst().summary(),
+    })
 }

@@ -5,133 +5,149 @@
 //!   v = a[best]              =>      v = select c, a[i], a[j]
 //! ```
 
+use passes_kit::ir::{CastKind, Kind};
 use smallvec::SmallVec;
 
-use super::Planner;
+use super::ledger::Ledger;
+use super::{reading, simplify};
 use crate::gvn::body::{NodeId, Op, Operator, Point};
+use crate::gvn::facts::Facts;
+use crate::gvn::known::Known;
 use crate::gvn::plan::{Recipe, Step};
-use passes_kit::ir::{CastKind, Kind};
+use crate::gvn::values::Values;
 
 /// The budget: how many operations may lie between the select and the load.
 const MAX_DEPTH: usize = 4;
 
-impl Planner<'_, '_, '_> {
-    /// The select on which a load's address depends. Below the address only forms are searched,
-    /// since they are few.
-    pub(super) fn select_behind(&self, load: NodeId) -> Option<NodeId> {
-        self.select_in(self.analysis.body.inputs_of(load)[0], 0)
-    }
+/// The select on which a load's address depends. Below the address only forms are searched, since
+/// they are few.
+pub fn behind(values: &Values<'_, '_>, ledger: &Ledger<'_>, load: NodeId) -> Option<NodeId> {
+    select_in(values, ledger, values.inputs(load)[0], 0)
+}
 
-    fn select_in(&self, node: NodeId, depth: usize) -> Option<NodeId> {
-        let (analysis, leader) = (&*self.analysis, self.analysis.leader(node));
-        let (is_address, leads) = (depth == 0, leader == node && !analysis.is_form(node));
-        match analysis.body.nodes[leader].op {
-            Op::Pure(Operator::Select) if is_address || leads => Some(leader),
-            _ if self.selects.contains_key(&leader) => Some(leader),
-            Op::Pure(_) if depth < MAX_DEPTH && self.hands_poison_on(node) => {
-                let mut inputs = analysis.body.inputs_of(node).iter();
-                inputs.find_map(|&input| self.select_in(input, depth + 1))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether it is a form that is poison if an operand is. The new select is poison if its
-    /// condition is, which is harmless only if the address was too.
-    fn hands_poison_on(&self, node: NodeId) -> bool {
-        let kind = || self.analysis.body.nodes[node].value.kind();
-        self.analysis.is_form(node)
-            && matches!(kind(), Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_))
-    }
-
-    pub(super) fn through_select(
-        &mut self,
-        load: NodeId,
-        select: NodeId,
-        point: Point,
-    ) -> Option<Step> {
-        let [condition, if_true, if_false] =
-            [0, 1, 2].map(|operand| self.analysis.body.inputs_of(select)[operand]);
-        if !self.analysis.body.nodes[condition].value.ty().is_bool() {
-            return None;
-        }
-        let (place, memory) = (self.place_of(load), self.analysis.body.memory_at(point));
-        let mut inputs = [self.analysis.leader(condition), if_true, if_false];
-        for input in &mut inputs[1..] {
-            let (pointer, arm) =
-                (self.analysis.body.inputs_of(load)[0], self.analysis.numbers[*input].proxy);
-            let pointer = self.with_arm(pointer, [select, arm], point, 0);
-            let form = self.analysis.add_form(load, &[pointer]);
-            let place = self.relocate(place, form, point);
-            let (state, content) = self.analysis.read(place, memory, point);
-            *input = self.note_reading(form, place, state, content);
-        }
-        for input in inputs.iter_mut() {
-            if self.analysis.is_form(*input) {
-                *input = self.provider(*input, point)?;
-            }
-        }
-        // The result of an `invoke`, and a copy on one edge, come after the block's terminator.
-        let body = &self.analysis.body;
-        if inputs
+fn select_in(
+    values: &Values<'_, '_>,
+    ledger: &Ledger<'_>,
+    node: NodeId,
+    depth: usize,
+) -> Option<NodeId> {
+    let leader = values.leader(node);
+    let (is_address, leads) = (depth == 0, leader == node && !values.is_form(node));
+    match values[leader].op {
+        Op::Pure(Operator::Select) if is_address || leads => Some(leader),
+        Op::Opaque if ledger.model_of_select(leader).is_some() => Some(leader),
+        Op::Pure(_) if depth < MAX_DEPTH && hands_poison_on(values, node) => values
+            .inputs(node)
             .iter()
-            .any(|&input| body.nodes[input].since == body.blocks[point.block].terminator)
-            && body.outgoing(point.block).len() > 1
-        {
-            return None;
-        }
-        let node = self.analysis.add_stand_in(load, Op::Opaque, &inputs, point);
-        let model = self.selects.get(&select).copied().unwrap_or(select);
-        self.selects.insert(node, model);
-        Some(Step { node, recipe: Recipe::Select { model, point } })
+            .find_map(|&input| select_in(values, ledger, input, depth + 1)),
+        _ => None,
     }
+}
 
+/// Whether it is a form that is poison if an operand is. The new select is poison if its condition
+/// is, which is harmless only if the address was too.
+fn hands_poison_on(values: &Values<'_, '_>, node: NodeId) -> bool {
+    values.is_form(node)
+        && matches!(values[node].value.kind(), Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_))
+}
+
+/// The step that makes the load's value at `point`, from what is known of both arms.
+pub fn through<'f>(
+    known: &mut Known<'_, 'f>,
+    ledger: &mut Ledger<'f>,
+    load: NodeId,
+    select: NodeId,
+    point: Point,
+) -> Option<Step> {
+    let Known { values, facts, memory } = known;
+    let [condition, if_true, if_false] = [0, 1, 2].map(|operand| values.inputs(select)[operand]);
+    if !values[condition].value.ty().is_bool() {
+        return None;
+    }
+    let (place, now) = (memory.place_of(values, load), values.body().memory_at(point));
+    let mut inputs = [values.leader(condition), if_true, if_false];
+    for input in &mut inputs[1..] {
+        let arm = Arm {
+            select,
+            value: values.proxy(*input),
+            point,
+            trusts_flags: !ledger.has_met_leader(),
+        };
+        let pointer = arm.put_into(values, facts, values.inputs(load)[0], 0);
+        let form = values.add_form(load, &[pointer]);
+        let place = reading::relocate(values, place, form, point);
+        let state = memory.walk(values, &place, now, point, values.terms().born(place.address));
+        *input = memory.settle_form(values, facts, form, place, state, point);
+    }
+    for input in inputs.iter_mut().filter(|input| known.values.is_form(**input)) {
+        *input = ledger.reuse(known, *input, point)?;
+    }
+    // The result of an `invoke`, and a copy on one edge, come after the block's terminator.
+    let (values, body) = (&known.values, known.values.body());
+    let comes_last = |&input: &NodeId| values[input].since == body.blocks[point.block].terminator;
+    if inputs.iter().any(comes_last) && body.outgoing(point.block).len() > 1 {
+        return None;
+    }
+    let model = ledger.model_of_select(select).unwrap_or(select);
+    Some(Step {
+        node: known.values.add_stand_in(load, Op::Opaque, &inputs, point),
+        recipe: Recipe::Select { model, point },
+    })
+}
+
+/// One of a select's two values.
+#[derive(Clone, Copy)]
+struct Arm {
+    select: NodeId,
+    value: NodeId,
+    point: Point,
+    /// Its flags may be believed only if the forms are made of proxies alone.
+    trusts_flags: bool,
+}
+
+impl Arm {
     /// What a node would be if the select gave this arm.
-    fn with_arm(
-        &mut self,
+    fn put_into(
+        self,
+        values: &mut Values<'_, '_>,
+        facts: &Facts<'_>,
         node: NodeId,
-        [select, arm]: [NodeId; 2],
-        point: Point,
         depth: usize,
     ) -> NodeId {
         let is_address = depth == 0;
-        if node == select || (is_address && self.analysis.leader(node) == select) {
-            return arm;
+        if node == self.select || is_address && values.leader(node) == self.select {
+            return self.value;
         }
-        let operator = match self.analysis.body.nodes[node].op {
-            Op::Pure(operator) if depth < MAX_DEPTH && self.hands_poison_on(node) => operator,
+        let operator = match values[node].op {
+            Op::Pure(operator) if depth < MAX_DEPTH && hands_poison_on(values, node) => operator,
             _ => return node,
         };
-        let own = SmallVec::<[_; 4]>::from_slice(self.analysis.body.inputs_of(node));
-        let operands: SmallVec<[_; 4]> = own
-            .iter()
-            .map(|&input| self.with_arm(input, [select, arm], point, depth + 1))
-            .collect();
+        let own = SmallVec::<[_; 4]>::from_slice(values.inputs(node));
+        let operands: SmallVec<[_; 4]> =
+            own.iter().map(|&input| self.put_into(values, facts, input, depth + 1)).collect();
         if operands == own {
             return node;
         }
-        if operands[0] == arm
-            && let Some(wide) = self.undone_truncation(node, arm)
+        if operands[0] == self.value
+            && let Some(wide) = self.before_truncation(values, node)
         {
             return wide;
         }
-        let form = self.analysis.add_form(node, &operands);
-        self.settle_pure(form, operator, point)
+        let form = values.add_form(node, &operands);
+        simplify::settle_pure(values, facts, form, operator, self.point)
     }
 
-    /// A wide counter, if `extension` widens what `arm` has promised to narrow without loss. The
-    /// promise may be believed only if the form is made of proxies alone.
-    fn undone_truncation(&self, extension: NodeId, arm: NodeId) -> Option<NodeId> {
-        let (analysis, nodes) = (&*self.analysis, &self.analysis.body.nodes);
-        let (Kind::Cast(_, CastKind::Extend(sign)), Kind::Cast(narrow, CastKind::Truncate)) =
-            (nodes[extension].value.kind(), nodes[arm].value.kind())
+    /// A wide counter, if the arm narrows one without loss and `extension` widens it again.
+    fn before_truncation(self, values: &Values<'_, '_>, extension: NodeId) -> Option<NodeId> {
+        let (Kind::Cast(wide, CastKind::Extend(sign)), Kind::Cast(narrow, CastKind::Truncate)) =
+            (values[extension].value.kind(), values[self.value].value.kind())
         else {
             return None;
         };
-        let is_undone = !self.attempt.has_met_leader
-            && !analysis.is_planned(arm)
-            && narrow.flags().no_wrap_signs().any(|promised| promised == sign)
-            && narrow.source().ty() == nodes[extension].value.ty();
-        is_undone.then(|| analysis.numbers[analysis.body.inputs_of(arm)[0]].proxy)
+        let is_undone = self.trusts_flags
+            && !values.is_planned(self.value)
+            && narrow.flags().no_wrap_signs().any(|flagged| flagged == sign)
+            && narrow.source().ty() == wide.ty();
+        is_undone.then(|| values.proxy(values.inputs(self.value)[0]))
     }
 }

@@ -5,129 +5,109 @@
 
 use smallvec::SmallVec;
 
-use super::{Obstacle, Planner, QUESTIONS_PER_EDGE};
-use crate::gvn::analysis::Number;
-use crate::gvn::body::{EdgeId, NodeId, Op};
+use super::joins::Joins;
+use super::ledger::Ledger;
+use super::obstacle::Obstacle;
+use super::{reading, simplify};
+use crate::gvn::body::{NodeId, Op};
+use crate::gvn::known::Known;
+use crate::gvn::values::{Entry, Number, Values};
 
 /// The budget: how many nodes of one expression are translated.
 const MAX_NODES: usize = 16;
 
-/// An edge into a join.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub edge: EdgeId,
-    /// Its place among the join's edges, and so among a phi's operands.
-    pub slot: usize,
-}
-
-/// The state of translating one expression along one edge. A shared part is translated once.
-struct Translation {
+/// Translates one expression along one edge. A shared part is translated once.
+pub struct Translation<'t, 'a, 'f> {
+    known: &'t mut Known<'a, 'f>,
+    ledger: &'t mut Ledger<'f>,
+    joins: &'t Joins<'t>,
     entry: Entry,
     begun: usize,
     done: SmallVec<[(NodeId, NodeId); MAX_NODES]>,
 }
 
-impl Translation {
-    fn along(entry: Entry) -> Self {
-        Self { entry, begun: 0, done: SmallVec::new() }
-    }
-}
-
-impl Planner<'_, '_, '_> {
-    pub(super) fn translate(&mut self, node: NodeId, entry: Entry) -> Result<NodeId, Obstacle> {
-        let asked = self.analysis.memory.questions;
-        let there = self.translate_parts(node, &mut Translation::along(entry))?;
-        self.spend((self.analysis.memory.questions - asked) / QUESTIONS_PER_EDGE)?;
-        let (body, born) =
-            (&self.analysis.body, self.analysis.terms.born(self.analysis.term(there)));
-        assert!(
-            born < self.end_of(entry).node,
-            "{} has no meaning before its join",
-            body.nodes[there].value
-        );
-        Ok(there)
-    }
-
-    pub(super) fn translate_address(
-        &mut self,
-        load: NodeId,
+impl<'t, 'a, 'f> Translation<'t, 'a, 'f> {
+    pub fn along(
         entry: Entry,
-    ) -> Result<NodeId, Obstacle> {
-        let pointer = self.analysis.body.inputs_of(load)[0];
-        self.translate_operand(pointer, &mut Translation::along(entry))
+        known: &'t mut Known<'a, 'f>,
+        ledger: &'t mut Ledger<'f>,
+        joins: &'t Joins<'t>,
+    ) -> Self {
+        Self { known, ledger, joins, entry, begun: 0, done: SmallVec::new() }
     }
 
-    /// Operands are proxies, not leaders: alias analysis may be shown them.
-    fn translate_operand(
-        &mut self,
-        node: NodeId,
-        translation: &mut Translation,
-    ) -> Result<NodeId, Obstacle> {
-        let (body, Entry { edge, slot }) = (&self.analysis.body, translation.entry);
-        let join = body.edges[edge].to;
-        let Number { leader, proxy, .. } = self.analysis.numbers[node];
-        let current = self.current(leader);
-        let is_phi_here = |&node: &NodeId| body.is_phi_of(node, join);
-        if let Some(phi) = [proxy, current].into_iter().find(is_phi_here) {
-            self.attempt.has_met_leader |= phi != proxy;
-            Ok(self.analysis.numbers[body.inputs_of(phi)[slot]].proxy)
-        } else if body.is_above(proxy, join) {
-            Ok(proxy)
-        } else if body.is_above(current, join) && !body.is_address(proxy) {
-            self.attempt.has_met_leader = true;
-            Ok(current)
-        } else {
-            let part = self.analysis.unfold(proxy);
-            if let Some(&(_, there)) = translation.done.iter().find(|&&(done, _)| done == part) {
-                return Ok(there);
-            }
-            let there = self.translate_parts(part, translation)?;
-            translation.done.push((part, there));
-            // The leader is what its users will have, so its copies may promise no more.
-            if proxy != leader {
-                self.plan.promises.reconcile(self.analysis, part, leader);
-            }
-            Ok(there)
-        }
-    }
-
-    fn translate_parts(
-        &mut self,
-        node: NodeId,
-        translation: &mut Translation,
-    ) -> Result<NodeId, Obstacle> {
-        translation.begun += 1;
-        let entry = translation.entry;
-        let (info, edge) = (self.analysis.body.nodes[node], &self.analysis.body.edges[entry.edge]);
-        let end = self.analysis.body.end_of(edge.from);
-        let is_movable = match info.op {
+    /// The node's operation, on its translated operands.
+    pub fn of_operation(&mut self, node: NodeId) -> Result<NodeId, Obstacle> {
+        self.begun += 1;
+        let Known { values, memory, .. } = &*self.known;
+        let (op, body, edge) = (values[node].op, values.body(), self.entry.edge);
+        let is_movable = match op {
             Op::Pure(_) => true,
             Op::Load(_) | Op::Reader(_) => {
-                self.analysis.memory.visits[node].state <= self.analysis.body.blocks[edge.to].top
+                memory.accesses()[node].state <= body.blocks[body.edges[edge].to].top
             }
             _ => false,
         };
-        if !is_movable || translation.begun > MAX_NODES {
+        if !is_movable || self.begun > MAX_NODES {
             return Err(Obstacle::Untranslatable);
         }
         let mut operands = SmallVec::<[_; 4]>::new();
-        for operand in info.operands() {
-            operands.push(self.translate_operand(self.analysis.body.inputs[operand], translation)?);
+        for operand in values[node].operands() {
+            operands.push(self.of_operand(self.known.values.body().inputs[operand])?);
         }
-        if matches!(info.op, Op::Pure(_))
-            && self.analysis.is_form(node)
-            && *operands == *self.analysis.body.inputs_of(node)
-        {
+
+        let Known { values, facts, .. } = &mut *self.known;
+        if matches!(op, Op::Pure(_)) && values.is_form(node) && *operands == *values.inputs(node) {
             return Ok(node);
         }
-        let term = |&node: &NodeId| self.analysis.term(node);
-        let is_unchanged =
-            operands.iter().map(term).eq(self.analysis.body.inputs_of(node).iter().map(term));
-        let form = self.analysis.add_form(node, &operands);
-        Ok(match info.op {
+        let term = |&node: &NodeId| values.term(node);
+        let is_unchanged = operands.iter().map(term).eq(values.inputs(node).iter().map(term));
+        let (form, end) = (values.add_form(node, &operands), values.body().start_of(edge));
+        Ok(match op {
             Op::Pure(_) if is_unchanged => form,
-            Op::Pure(operator) => self.settle_pure(form, operator, end),
-            _ => self.settle_reading(form, node, entry.edge),
+            Op::Pure(operator) => simplify::settle_pure(values, facts, form, operator, end),
+            _ => reading::settle(self.known, self.joins, form, node, edge),
         })
     }
+
+    /// Operands are proxies, not leaders: alias analysis may be shown them.
+    pub fn of_operand(&mut self, node: NodeId) -> Result<NodeId, Obstacle> {
+        let (values, body) = (&self.known.values, self.known.values.body());
+        let Number { leader, proxy, .. } = values.number(node);
+        let (join, current) = (body.edges[self.entry.edge].to, self.ledger.current(leader));
+        if let Some(phi) = [proxy, current].into_iter().find(|&node| body.is_phi_of(node, join)) {
+            if phi != proxy {
+                self.ledger.note_leader();
+            }
+            return Ok(values.proxy(values.inputs(phi)[self.entry.slot]));
+        }
+        if body.is_above(proxy, join) {
+            return Ok(proxy);
+        }
+        if body.is_above(current, join) && !body.is_address(proxy) {
+            self.ledger.note_leader();
+            return Ok(current);
+        }
+        let part = values.unfold(proxy);
+        if let Some(&(_, there)) = self.done.iter().find(|&&(done, _)| done == part) {
+            return Ok(there);
+        }
+        let there = self.of_operation(part)?;
+        self.done.push((part, there));
+        // The leader is what its users will have, so its copies may have no more annotations.
+        if proxy != leader {
+            self.ledger.reconcile(&self.known.values, part, leader);
+        }
+        Ok(there)
+    }
+}
+
+/// For the trace. A form is written as its model's name with its operands, as in `%sum(%a, 1)`.
+pub fn spell(values: &Values<'_, '_>, node: NodeId) -> String {
+    let name = values[node].value;
+    if !values.is_form(node) {
+        return name.to_string();
+    }
+    let operands: Vec<_> = values.inputs(node).iter().map(|&input| spell(values, input)).collect();
+    format!("{name}({})", operands.join(", "))
 }

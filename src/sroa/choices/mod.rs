@@ -12,13 +12,12 @@
 
 mod emit;
 mod plan;
-mod speculation;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::uses::Uses;
 use passes_kit::Log;
-use passes_kit::analysis::dead_code;
+use passes_kit::analysis::{dead_code, phis};
 use passes_kit::ir::{Function, Inst, Kind, Value};
 
 /// The budget: how many more selects of values may be made than there were pointers, besides one
@@ -57,8 +56,7 @@ fn only_outcome(choice: Inst<'_>) -> Option<Value<'_>> {
         Kind::Phi(phi) => {
             // Most phis differ at once, and a wide one is looked at for each of its allocas.
             let operands = (0..phi.operand_count()).map(|index| phi.operand(index));
-            let mut others = operands.filter(|&value| value != phi.into());
-            others.next().filter(|&first| others.all(|other| other == first))
+            phis::common(operands.filter(|&value| value != phi.into()))
         }
         _ => None,
     }

@@ -5,7 +5,8 @@ use std::iter;
 use rustc_hash::FxHashSet;
 
 use super::Branching;
-use super::speculation::{can_speculate, earlier_load};
+use passes_kit::analysis::memory::earlier_load;
+use passes_kit::analysis::speculation::is_safe_to_load;
 use passes_kit::ir::{Access, CastKind, Inst, Kind, Layout, Offset, Phi, Sign, Value};
 
 /// The budget: the most pointers and indices that one access is followed through. It also bounds
@@ -132,7 +133,7 @@ impl<'f> Planner<'_, 'f> {
             None => {
                 let is_safe = match (self.access.as_load(), u64::try_from(offset.constant)) {
                     (Some(load), Ok(offset)) => {
-                        can_speculate(load, base, offset, site.before, self.layout)
+                        is_safe_to_load(load, base, offset, site.before, self.layout)
                     }
                     _ => false,
                 };

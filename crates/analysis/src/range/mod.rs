@@ -13,7 +13,7 @@ mod tests;
 
 use std::fmt;
 
-use passes_ir::{Predicate, Sign};
+use passes_ir::{Predicate, Sign, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
@@ -45,6 +45,11 @@ impl Interval {
 
 impl Range {
     pub const MAX_BITS: u32 = 64;
+
+    /// The width of an integer, or of a vector's lanes, if ranges cover it.
+    pub fn bits_of(ty: Type<'_>) -> Option<u32> {
+        ty.int_bits().filter(|&bits| bits <= Self::MAX_BITS)
+    }
 
     pub fn full(bits: u32) -> Self {
         assert!((1..=Self::MAX_BITS).contains(&bits), "there is no range of {bits} bits");

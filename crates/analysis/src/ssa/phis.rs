@@ -4,7 +4,9 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use passes_ir::{Flow, Function, Kind, Phi, Value};
+use passes_ir::{Function, Kind, Phi};
+
+use crate::phis::only_value;
 
 /// Returns how many of `phis` remain.
 pub fn remove_needless<'f>(f: &mut Function<'f>, phis: Vec<Phi<'f>>) -> usize {
@@ -23,28 +25,4 @@ pub fn remove_needless<'f>(f: &mut Function<'f>, phis: Vec<Phi<'f>>) -> usize {
         }
     }
     phis.iter().filter(|phi| !phi.is_erased()).count()
-}
-
-/// `phi(x, x)` is `x`. `phi(undef, x)` is `x` only if `x` is there on the other edge too, and is
-/// not poison, which is worse than `undef`.
-fn only_value<'f>(flow: &Flow<'f>, phi: Phi<'f>) -> Option<Value<'f>> {
-    let (mut only, mut has_undef, mut has_poison) = (None, false, false);
-    for value in phi.operands().filter(|&value| value != phi.into()) {
-        match only {
-            _ if value.is_poison() => has_poison = true,
-            _ if value.is_undef_or_poison() => has_undef = true,
-            Some(other) if other != value => return None,
-            _ => only = Some(value),
-        }
-    }
-    let Some(value) = only else { return Some(phi.ty().undef()) };
-    // An `invoke` has its value on only one of its edges.
-    let is_available = || {
-        value.as_inst().is_none_or(|inst| {
-            inst.block() != phi.block() && !inst.is_terminator() && flow.dominates(inst, phi.into())
-        })
-    };
-    let is_sound =
-        !(has_undef || has_poison) || is_available() && (!has_undef || value.is_never_poison());
-    is_sound.then_some(value)
 }

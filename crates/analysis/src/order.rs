@@ -1,13 +1,14 @@
-//! The order in which blocks are visited: a reverse post-order that keeps each loop together.
-//!
-//! A loop is swept until it is stable before anything after it is looked at. In a plain reverse
-//! post-order, all that follows the loop might lie between its header and its latch.
+//! Orders in which to visit blocks.
 
 use cranelift_entity::SecondaryMap;
 
-use passes_kit::ir::{BlockId, Flow};
+use passes_ir::{BlockId, Flow};
 
-pub fn of(flow: &Flow<'_>) -> Vec<BlockId> {
+/// The reachable blocks in a reverse post-order that keeps each loop together.
+///
+/// A solver can then sweep a loop until it is stable before it looks at anything after it. In a plain
+/// reverse post-order, all that follows the loop might lie between its header and its latch.
+pub fn with_loops_together(flow: &Flow<'_>) -> Vec<BlockId> {
     let (post_order, loops) = (flow.graph().post_order(), flow.loops());
     if !loops.exist() {
         return post_order.iter().rev().copied().collect();

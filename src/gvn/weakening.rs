@@ -1,13 +1,14 @@
 //! Which flags, attributes and metadata the survivors must give up.
 //!
-//! Terms carry no promises, so of two congruent values one may be poison where the other is not.
+//! Terms carry no such annotations, so of two congruent values one may be poison where the other is not.
 //! Before one stands in for the other, it and its operands are weakened to the other's level.
 
 use cranelift_entity::EntitySet;
 use smallvec::{SmallVec, smallvec};
 
-use super::analysis::Analysis;
 use super::body::{Body, NodeId, Op, Operator};
+use super::twins::{are_twins, paired_inputs};
+use super::values::Values;
 use passes_kit::ir::{Code, Inst};
 
 /// The budget: how many nodes of the replaced value are known to the search for shared operands.
@@ -16,17 +17,17 @@ const MAX_SHARED: usize = 16;
 const MAX_SPARING_DEPTH: u32 = 4;
 
 #[derive(Default)]
-pub struct Promises<'f> {
-    /// A survivor, and an instruction whose promises it must not exceed.
+pub struct Weakening<'f> {
+    /// A survivor, and an instruction whose annotations it must not exceed.
     pairs: Vec<(Inst<'f>, Inst<'f>)>,
-    /// Those that must promise nothing.
+    /// Those that lose all their annotations.
     bare: Vec<Inst<'f>>,
     /// Those that are bare with all their operands, in order and as a set.
     stripped: Vec<NodeId>,
     is_stripped: EntitySet<NodeId>,
 }
 
-impl<'f> Promises<'f> {
+impl<'f> Weakening<'f> {
     pub fn mark(&self) -> [usize; 3] {
         [self.pairs.len(), self.bare.len(), self.stripped.len()]
     }
@@ -38,24 +39,24 @@ impl<'f> Promises<'f> {
     }
 
     /// Plans for `survivor` to be poison only where `model`, which is congruent, is.
-    pub fn reconcile(&mut self, analysis: &Analysis<'_, 'f>, survivor: NodeId, model: NodeId) {
+    pub fn reconcile(&mut self, values: &Values<'_, 'f>, survivor: NodeId, model: NodeId) {
         let mut pending: SmallVec<[_; 8]> = smallvec![(survivor, model)];
         let mut seen = SmallVec::<[_; 8]>::new();
         while let Some((survivor, model)) = pending.pop() {
-            let (survivor, model) = (analysis.unfold(survivor), analysis.unfold(model));
+            let (survivor, model) = (values.unfold(survivor), values.unfold(model));
             if survivor == model || seen.contains(&(survivor, model)) {
                 continue;
             }
             seen.push((survivor, model));
-            if seen.len() > MAX_SHARED || !analysis.are_twins(survivor, model) {
-                self.strip(analysis, survivor, model);
+            if seen.len() > MAX_SHARED || !are_twins(values, survivor, model) {
+                self.strip(values, survivor, model);
                 continue;
             }
-            let [kept, gone] = [survivor, model].map(|node| &analysis.body.nodes[node]);
+            let [kept, gone] = [survivor, model].map(|node| &values[node]);
             self.pairs.push((kept.inst(), gone.inst()));
             // A load from poison is undefined, so its address is not.
             if !matches!(kept.op, Op::Load(_)) {
-                pending.extend(analysis.paired_inputs(survivor, model));
+                pending.extend(paired_inputs(values, survivor, model));
             }
         }
     }
@@ -71,17 +72,12 @@ impl<'f> Promises<'f> {
         self.bare.push(inst);
     }
 
-    /// Where the two are built differently, the survivor can promise nothing. Nor can its operands,
+    /// Where the two are built differently, the survivor loses all. So do its operands,
     /// except those whose poison would spoil the model too.
-    fn strip(&mut self, analysis: &Analysis<'_, 'f>, survivor: NodeId, model: NodeId) {
-        let op = |node: NodeId| analysis.body.nodes[node].op;
-        let inputs = |node| {
-            analysis
-                .body
-                .inputs_of(node)
-                .iter()
-                .map(|&input| analysis.unfold(analysis.leader(input)))
-        };
+    fn strip(&mut self, values: &Values<'_, 'f>, survivor: NodeId, model: NodeId) {
+        let op = |node: NodeId| values[node].op;
+        let inputs =
+            |node| values.inputs(node).iter().map(|&input| values.unfold(values.leader(input)));
         let mut shared = vec![model];
         for next in 0..MAX_SHARED {
             let Some(&node) = shared.get(next) else { break };
@@ -102,7 +98,7 @@ impl<'f> Promises<'f> {
                 self.stripped.push(node);
                 self.is_stripped.insert(node);
             }
-            self.bare.push(analysis.body.nodes[node].inst());
+            self.bare.push(values[node].inst());
             if !matches!(op(node), Op::Load(_)) {
                 pending.extend(inputs(node).map(|input| (input, depth + 1)));
             }
@@ -110,7 +106,7 @@ impl<'f> Promises<'f> {
     }
 
     /// Whether [`Self::apply`] would change nothing.
-    pub fn are_met(&self) -> bool {
+    pub fn is_needless(&self) -> bool {
         self.bare.is_empty()
             && self.pairs.iter().all(|&(survivor, model)| survivor.has_same_annotations(model))
     }
@@ -126,43 +122,5 @@ impl<'f> Promises<'f> {
                     || !code.intersect_annotations(survivor, model);
             }
         }
-    }
-}
-
-impl Analysis<'_, '_> {
-    /// Whether two congruent nodes are one operation on congruent operands.
-    pub fn are_twins(&self, one: NodeId, other: NodeId) -> bool {
-        let [first, second] = [one, other].map(|node| &self.body.nodes[node]);
-        let is_same_operation = match (first.op, second.op) {
-            (Op::Load(_), Op::Load(_)) => return true,
-            (Op::Pure(Operator::Address { .. }), Op::Pure(Operator::Address { .. })) => {
-                first.inst().operation() == second.inst().operation()
-            }
-            (Op::Pure(Operator::Compare(_)), Op::Pure(Operator::Compare(_))) => true,
-            (Op::Pure(left), Op::Pure(right)) | (Op::Reader(left), Op::Reader(right)) => {
-                left == right
-            }
-            _ => false,
-        };
-        // Checked arithmetic shares its operator's term, but not its operands.
-        is_same_operation
-            && first.operands().len() == second.operands().len()
-            && self
-                .paired_inputs(one, other)
-                .all(|(left, right)| self.term(left) == self.term(right))
-    }
-
-    /// The leaders of two nodes' inputs, side by side. The first two may have changed places.
-    pub fn paired_inputs(
-        &self,
-        one: NodeId,
-        other: NodeId,
-    ) -> impl Iterator<Item = (NodeId, NodeId)> {
-        let (left, mut right) =
-            (self.body.inputs_of(one), SmallVec::<[_; 4]>::from_slice(self.body.inputs_of(other)));
-        if right.len() > 1 && self.term(left[0]) != self.term(right[0]) {
-            right.swap(0, 1);
-        }
-        left.iter().zip(right).map(|(&left, right)| (self.leader(left), self.leader(right)))
     }
 }

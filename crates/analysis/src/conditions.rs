@@ -1,0 +1,52 @@
+//! Takes a condition apart: what its being true or false says of its operands.
+//!
+//! To branch on poison or `undef` is undefined, and so is to assume it. Below such an edge or
+//! assumption each part of the condition therefore really holds.
+
+use passes_ir::{BinaryOp, CastKind, Inst, Kind, Predicate};
+
+use crate::Outcomes;
+
+/// What follows for a condition's operands. They go by their indices, so that a pass can put its own
+/// knowledge of them in their places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Implication {
+    /// The first two relate in one of these ways. Integers and pointers have a predicate for that.
+    Related(Outcomes, Option<Predicate>),
+    /// These two are conditions with the same truth.
+    Both([u32; 2]),
+    /// The first is a condition with the opposite truth.
+    Opposite,
+    /// The first is a wider integer: one if the condition is true, and zero if it is false.
+    Widened,
+}
+
+/// One step, for an `i1` that is known to be `holds`. `constant` gives the number of an operand that
+/// is known to be one.
+pub fn take_apart(
+    condition: Inst<'_>,
+    holds: bool,
+    constant: impl Fn(u32) -> Option<i64>,
+) -> Option<Implication> {
+    let is = |operand, truth: bool| constant(operand).is_some_and(|number| (number != 0) == truth);
+    Some(match (condition.kind(), holds) {
+        (Kind::Compare(Some(predicate)), _) => {
+            let predicate = if holds { predicate } else { predicate.inverse() };
+            Implication::Related(Outcomes::of(predicate), Some(predicate))
+        }
+        (Kind::Compare(None), _) => {
+            let outcomes = Outcomes::of_comparison(condition)?;
+            Implication::Related(if holds { outcomes } else { outcomes.inverse() }, None)
+        }
+        (Kind::Binary(BinaryOp::And), true) | (Kind::Binary(BinaryOp::Or), false) => {
+            Implication::Both([0, 1])
+        }
+        (Kind::Select(_), true) if is(2, false) => Implication::Both([0, 1]),
+        (Kind::Select(_), false) if is(1, true) => Implication::Both([0, 2]),
+        (Kind::Binary(BinaryOp::Xor), _) if is(1, true) => Implication::Opposite,
+        (Kind::Cast(cast, CastKind::Truncate), _) if cast.flags().no_unsigned_wrap => {
+            Implication::Widened
+        }
+        _ => return None,
+    })
+}

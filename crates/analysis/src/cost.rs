@@ -1,0 +1,62 @@
+//! What code costs, in plain instructions, and what the vectoriser can take up.
+
+use passes_ir::{BinaryOp, Call, FloatOp, Inst, Kind, Target};
+
+/// A call, without the work of its callee.
+pub const CALL: usize = 4;
+/// A division, a root or a transcendental function.
+pub const DIVISION: usize = 8;
+/// How many trips a loop is taken to make where nothing tells.
+pub const ASSUMED_TRIPS: usize = 8;
+
+const SLOW_INTRINSICS: [&str; 10] =
+    ["sqrt", "pow", "powi", "exp", "exp2", "log", "log2", "log10", "sin", "cos"];
+
+/// What it costs to run an instruction once. An address goes into its access, a phi into a register,
+/// and a jump into the order of the blocks.
+pub fn of(inst: Inst<'_>) -> usize {
+    match inst.kind() {
+        Kind::Gep(_) | Kind::Phi(_) => 0,
+        Kind::Branch(_) if inst.is_jump() => 0,
+        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_))
+        | Kind::FloatBinary(FloatOp::Divide | FloatOp::Remainder) => DIVISION,
+        Kind::Call(call) => of_call(call),
+        _ => 1,
+    }
+}
+
+fn of_call(call: Call<'_>) -> usize {
+    let Some(intrinsic) = call.callee().filter(|callee| callee.is_intrinsic()) else { return CALL };
+    match intrinsic.name().split('.').nth(1) {
+        Some(name) if SLOW_INTRINSICS.contains(&name) => DIVISION,
+        _ if keeps_loop_scalar(call.into()) => CALL,
+        _ => 1,
+    }
+}
+
+/// Whether a loop that holds it is not vectorised: it may stop the program, or is a call that writes.
+pub fn keeps_loop_scalar(inst: Inst<'_>) -> bool {
+    inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
+}
+
+/// Whether the target has vector registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vectors {
+    /// It has none.
+    Absent,
+    /// They are narrow, or the IR names no target.
+    Doubtful,
+    /// They have at least 64 bits.
+    Present,
+}
+
+impl Vectors {
+    /// Asks the target.
+    pub fn of(target: Target<'_>) -> Self {
+        match target.vector_bits() {
+            0 => Self::Absent,
+            1..64 => Self::Doubtful,
+            _ => Self::Present,
+        }
+    }
+}

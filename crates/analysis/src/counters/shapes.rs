@@ -1,0 +1,77 @@
+//! Guesses from the shape of the code.
+
+use passes_ir::{BinaryOp, Inst, Kind, Phi, Value};
+
+/// The budget: how many instructions may lie between a counter and its next value.
+const MAX_STEPS: usize = 8;
+/// And between a counter and a value that follows it.
+const MAX_DISTANCE: usize = 4;
+
+/// Whether `next` is the phi after nothing but additions and casts. `changing` gives the one input of
+/// an instruction that is not the same in every trip, if there is just one.
+pub fn steps_from<'f>(
+    phi: Phi<'f>,
+    mut next: Inst<'f>,
+    changing: impl Fn(Inst<'f>) -> Option<Inst<'f>>,
+) -> bool {
+    for _ in 0..MAX_STEPS {
+        let is_step = matches!(
+            next.kind(),
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_)
+        );
+        match is_step.then(|| changing(next)).flatten() {
+            Some(before) => next = before,
+            None => break,
+        }
+    }
+    next == phi.into()
+}
+
+/// Whether a value is a counter with a constant step, give or take a few additions and casts. This
+/// needs no loops.
+pub fn follows_a_counter(mut value: Value<'_>) -> bool {
+    for _ in 0..MAX_DISTANCE {
+        let Some(inst) = value.as_inst() else { return false };
+        value = match inst.kind() {
+            Kind::Phi(phi) => {
+                let mut others =
+                    phi.operands().filter_map(Value::as_inst).filter(|&next| next != inst);
+                return others.any(|next| steps_from(phi, next, only_variable));
+            }
+            Kind::Cast(cast, _) => cast.source(),
+            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) => {
+                inst.operand(inst.operand(0).is_constant().into())
+            }
+            _ => return false,
+        };
+    }
+    false
+}
+
+fn only_variable(inst: Inst<'_>) -> Option<Inst<'_>> {
+    let mut variables = inst.operands().filter(|operand| !operand.is_constant());
+    variables.next().filter(|_| variables.next().is_none())?.as_inst()
+}
+
+/// Whether it is worth asking ScalarEvolution about a phi of a loop's header: its next value looks
+/// like a step of fixed length. `in_loop` gives the instruction of a value that the loop computes.
+pub fn may_be_counter<'f>(phi: Phi<'f>, in_loop: impl Fn(Value<'f>) -> Option<Inst<'f>>) -> bool {
+    let is_fixed = |value| in_loop(value).is_none();
+    let is_step = |inst: Inst<'f>| match inst.kind() {
+        Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or) => inst.operands().any(is_fixed),
+        Kind::Gep(_) => inst.operands().skip(1).all(is_fixed),
+        kind => matches!(kind, Kind::Cast(..) | Kind::ExtractValue(_)),
+    };
+    let steps_on_every_path = |inst: Inst<'f>| match inst.kind() {
+        Kind::Phi(_) => inst.operands().all(|value| in_loop(value).is_some_and(is_step)),
+        _ => is_step(inst),
+    };
+    (phi.ty().is_int() || phi.ty().is_pointer())
+        && phi.operands().filter_map(&in_loop).any(steps_on_every_path)
+}
+
+/// Whether ScalarEvolution, and so the loop passes, can follow a counter through the instruction.
+pub fn is_linear(inst: Inst<'_>) -> bool {
+    use BinaryOp::{Add, Mul, ShiftLeft, Sub};
+    matches!(inst.kind(), Kind::Binary(Add | Sub | Mul | ShiftLeft) | Kind::Cast(..) | Kind::Gep(_))
+}

@@ -1,0 +1,44 @@
+//! Whether a load can run where the program might not have made it.
+//!
+//! It can if its address is declared to be dereferenceable, or if an access has just been made there
+//! and nothing has freed the memory since. A pass that knows more of addresses than their identity
+//! puts that together from [`covers`] and [`may_free`].
+
+use std::iter;
+
+use passes_ir::{Access, Inst, Layout, Load, Value};
+
+/// The budget: how many instructions may lie between an access and a load that it shows to be safe.
+const MAX_DISTANCE: usize = 64;
+
+/// Whether a load like this one, from `base + offset`, could not trap just before `point`.
+pub fn is_safe_to_load<'f>(
+    load: Load<'f>,
+    base: Value<'f>,
+    offset: u64,
+    point: Inst<'f>,
+    layout: Layout<'f>,
+) -> bool {
+    let earlier = iter::successors(point.previous(), |inst| inst.previous()).take(MAX_DISTANCE);
+    let mut recent = earlier.take_while(|&inst| !may_free(inst)).filter_map(Inst::as_access);
+    load.is_simple()
+        && (load.is_speculatable() && load.is_dereferenceable(base, offset, point)
+            || recent
+                .any(|access| access.pointer() == base && covers(access, load, offset, layout)))
+}
+
+/// Whether an access has the size and the alignment that a load needs, `offset` bytes into it.
+pub fn covers<'f>(access: Access<'f>, load: Load<'f>, offset: u64, layout: Layout<'f>) -> bool {
+    let end = load.bytes_touched(layout).map(|size| size.saturating_add(offset));
+    access.address().align.at(offset) >= load.address().align
+        && end.is_some_and(|end| Some(end) <= access.bytes_touched(layout))
+}
+
+/// Whether it may free memory, or let another thread do so. A local whose life has ended can still be
+/// loaded from.
+pub fn may_free(inst: Inst<'_>) -> bool {
+    match inst.as_access() {
+        Some(access) => !access.is_simple(),
+        None => inst.effects().writes && inst.as_marker().is_none(),
+    }
+}
