@@ -65,7 +65,7 @@ pub struct CompareOptions {
 
 #[derive(Args)]
 pub struct FuzzOptions {
-    /// A pass or pipeline to test; may be repeated [default: all of our plugin's]
+    /// A pass or pipeline to test; may be repeated [default: all of the plugin's]
     #[arg(long = "pass", value_name = "PIPELINE")]
     pub passes: Vec<String>,
     /// Start no program after this long [default: 60, unless --programs is given]
@@ -133,7 +133,7 @@ pub struct SubjectOptions {
     /// The pass or pipeline to test, as `opt -passes=` takes it
     #[arg(long, value_name = "PIPELINE", default_value = DEFAULT_PIPELINE)]
     pub pass: String,
-    /// Passes to run first [default: on C and C++, what one of our passes needs]
+    /// Passes to run first [default: on C and C++, what the plugin names for the pass]
     #[arg(long, value_name = "PIPELINE")]
     pub prepare: Option<String>,
     /// More flags for compiling C and C++, such as '-Iinclude -DNDEBUG'

@@ -7,7 +7,6 @@
 //! - `judge` decides whether a pipeline did wrong, and whose fault that is;
 //! - `report` keeps the findings and tells people and CI about them.
 
-mod catalog;
 mod cli;
 mod compare;
 mod doctor;
@@ -21,6 +20,7 @@ mod pipeline;
 mod reduce;
 mod report;
 mod subject;
+mod table;
 mod tools;
 mod view;
 mod workers;

@@ -21,7 +21,7 @@ pub enum Stop {
     AtTheEnd,
     /// After this many runs of a pass, as `-opt-bisect-limit` counts them.
     AfterPass(u32),
-    /// After this many single rewrites, as `-my-rewrite-limit` counts them.
+    /// After this many single rewrites, as the plugin's rewrite limit counts them.
     AfterRewrite(u32),
 }
 

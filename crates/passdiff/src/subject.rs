@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::catalog;
 use crate::cli::{CommonOptions, SubjectOptions};
 use crate::input::Input;
 use crate::ir::Module;
@@ -17,7 +16,9 @@ pub struct Subject {
     pub pipeline: Pipeline,
     /// The time for alive-tv on one module, if it is to be asked at all.
     pub alive_time: Option<Duration>,
-    preparation: Option<Pipeline>,
+    chosen_preparation: Option<Pipeline>,
+    /// For C and C++, unless one is chosen.
+    usual_preparation: Option<Pipeline>,
     compile_flags: Vec<String>,
 }
 
@@ -38,10 +39,13 @@ impl Subject {
             tools.require(&["llvm-extract"])?;
         }
         let preparation = options.prepare.as_deref().map(|text| tools.named_pipeline(text));
+        let pipeline = tools.tested_pipeline(&options.pass, common)?;
+        let usual = preparation.is_none().then(|| tools.preparation_for(&pipeline));
         Ok(Self {
-            pipeline: tools.tested_pipeline(&options.pass, common)?,
+            pipeline,
             alive_time: wants_alive.then_some(options.alive_seconds),
-            preparation: preparation.transpose()?,
+            chosen_preparation: preparation.transpose()?,
+            usual_preparation: usual.transpose()?.flatten(),
             compile_flags: options.cflags.clone().unwrap_or_default().0,
             tools,
         })
@@ -60,10 +64,9 @@ impl Subject {
         if loaded.had_optnone {
             notes.push("optnone was removed, or no pass would have run".to_owned());
         }
-        let usual = catalog::find(&self.pipeline.text).filter(|_| input.is_source());
-        let usual = usual.map(|pass| Pipeline::stock(pass.preparation));
-        let prepared = match self.preparation.clone().or(usual) {
-            Some(preparation) => judge.prepare(&loaded.module, &preparation)?,
+        let usual = self.usual_preparation.as_ref().filter(|_| input.is_source());
+        let prepared = match self.chosen_preparation.as_ref().or(usual) {
+            Some(preparation) => judge.prepare(&loaded.module, preparation)?,
             None => Ok(loaded.module),
         };
         Ok(prepared.map_or_else(Readiness::PreparationFailed, Readiness::Ready))
@@ -80,8 +83,8 @@ pub fn counterpart(
     if let Some(chosen) = chosen {
         return tools.named_pipeline(chosen).map(Some);
     }
-    if let Some(pass) = catalog::find(&pipeline.text) {
-        return Ok(Some(Pipeline::stock(pass.builtin_for(&pipeline.text))));
+    if let Some(builtin) = tools.builtin_for(pipeline)? {
+        return Ok(Some(builtin));
     }
     let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
     is_extended.then(|| tools.without_plugin(pipeline)).transpose()

@@ -47,6 +47,8 @@ struct Side {
     #[serde(skip)]
     changed: Vec<String>,
     #[serde(skip)]
+    module_pass_fired: bool,
+    #[serde(skip)]
     costs: Option<Costs>,
 }
 
@@ -119,7 +121,7 @@ impl Comparer<'_> {
             self.record(failure)?;
         }
         self.notes.extend(trial.note(source));
-        let Some(result) = trial.result else {
+        let Some(result) = &trial.result else {
             return Ok(Side::default());
         };
         let mut side = Side {
@@ -129,6 +131,7 @@ impl Comparer<'_> {
                 Comparison::Faulty(_) => Some(false),
                 Comparison::NotJudged(_) => None,
             },
+            module_pass_fired: trial.module_pass_fired(),
             ..Side::default()
         };
         // The functions of a linked program are measured with their own files.
@@ -138,14 +141,14 @@ impl Comparer<'_> {
         let is_known_wrong = side.behaves_the_same == Some(false);
         if let Some(time) = self.subject.alive_time.filter(|_| !is_known_wrong) {
             let (tally, failures) =
-                refinement::check_changed(tools, source, &result, pipeline, time)?;
+                refinement::check_changed(tools, source, result, pipeline, time)?;
             side.refinement = Some(tally);
             failures.into_iter().try_for_each(|failure| self.record(failure))?;
         }
-        side.changed = source.functions_changed_in(&result);
+        side.changed = source.functions_changed_in(result);
         side.functions_changed = side.changed.len();
         side.seconds = Some(tools.time(source, pipeline)?.as_secs_f64());
-        side.costs = Some(cost::of(tools, &result)?);
+        side.costs = Some(cost::of(tools, result)?);
         Ok(side)
     }
 

@@ -45,7 +45,8 @@ pub fn render(
     if subject.tools.alive_tv.is_none() {
         lines.push("refinement was not checked: alive-tv is not on PATH".to_owned());
     }
-    let is_idle = |side: &&Side| side.verifies && side.functions_changed == 0;
+    let is_idle =
+        |side: &&Side| side.verifies && side.functions_changed == 0 && !side.module_pass_fired;
     if !our_sides.is_empty() && our_sides.iter().all(is_idle) {
         lines.push(format!("warning: {ours} changed nothing; --prepare can give it more to do"));
     }

@@ -9,6 +9,7 @@ use super::plan::Step;
 use crate::ir::Module;
 use crate::judge::{Comparison, Trial};
 use crate::report::count;
+use crate::table::Statistic;
 
 #[derive(Default, Serialize)]
 pub struct Activity {
@@ -21,7 +22,7 @@ pub struct Activity {
     passes: BTreeMap<String, Firing>,
     /// By pass, the random orders and whole pipelines in which it said that it changed something.
     changed_in_pipelines: BTreeMap<String, usize>,
-    /// The sums of `-my-stats`, by "PASS: WHAT".
+    /// The sums of the plugin's statistics, by "PASS: WHAT".
     statistics: BTreeMap<String, usize>,
 }
 
@@ -50,16 +51,16 @@ impl Activity {
         self.trials_run += usize::from(was_run);
         if step.is_alone {
             let firing = self.passes.entry(step.pipeline.text.clone()).or_default();
-            let is_idle = |result| source.functions_changed_in(result).is_empty();
+            let is_idle = |result| {
+                source.functions_changed_in(result).is_empty() && !trial.module_pass_fired()
+            };
             firing.trials += 1;
             firing.changed += usize::from(!trial.result.as_ref().is_some_and(is_idle));
         }
-        for (counter, number) in trial.log.lines().filter_map(statistic) {
-            *self.statistics.entry(counter.to_owned()).or_default() += number;
-            if let Some(pass) = counter.strip_suffix(": functions changed")
-                && !step.is_alone
-            {
-                *self.changed_in_pipelines.entry(pass.to_owned()).or_default() += 1;
+        for statistic @ Statistic { pass, what, count } in &trial.statistics {
+            *self.statistics.entry(format!("{pass}: {what}")).or_default() += count;
+            if statistic.counts_changes() && !step.is_alone {
+                *self.changed_in_pipelines.entry(pass.clone()).or_default() += 1;
             }
         }
     }
@@ -107,10 +108,4 @@ impl Activity {
         ));
         lines.join("\n")
     }
-}
-
-/// Reads a line `my-stats: PASS: WHAT: COUNT`.
-fn statistic(line: &str) -> Option<(&str, usize)> {
-    let (counter, number) = line.strip_prefix("my-stats: ")?.rsplit_once(": ")?;
-    Some((counter, number.parse().ok()?))
 }

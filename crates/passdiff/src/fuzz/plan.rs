@@ -1,12 +1,12 @@
 //! Chooses the pipelines for one program: each pass alone in each of its modes, a random order of
 //! them among built-ins, and a whole pipeline.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::dice::Dice;
-use crate::catalog;
 use crate::cli::FuzzOptions;
 use crate::pipeline::Pipeline;
+use crate::table::Pass;
 use crate::tools::Toolchain;
 
 /// The forms, besides the front end's, in which a pass meets a program.
@@ -57,6 +57,7 @@ struct Tested {
     pipeline: Pipeline,
     /// The pass as it is written in a module's pipeline.
     nested: String,
+    preparation: Option<Pipeline>,
 }
 
 pub struct Step {
@@ -68,16 +69,19 @@ pub struct Step {
 
 impl Planner {
     pub fn new(tools: &Toolchain, options: &FuzzOptions) -> Result<Self> {
-        let modes = |pass: &catalog::Pass| pass.modes.iter().map(|mode| mode.pipeline);
+        ensure!(
+            !(options.passes.is_empty() && options.common.no_plugin),
+            "there is nothing to test without a plugin: name a pass with --pass"
+        );
         let mut texts: Vec<&str> = Vec::new();
-        if options.passes.is_empty() && (tools.plugin_is_ours() || tools.plugin.is_none()) {
-            texts.extend(catalog::PASSES.iter().flat_map(modes));
-        } else if options.passes.is_empty() {
+        if options.passes.is_empty() && tools.table.passes.is_empty() {
             texts.push("default<O2>");
+        } else if options.passes.is_empty() {
+            texts.extend(tools.table.passes.iter().flat_map(Pass::modes));
         }
         for text in &options.passes {
-            match catalog::find(text).filter(|pass| pass.name() == text) {
-                Some(pass) => texts.extend(modes(pass)),
+            match tools.table.find(text).filter(|pass| pass.name == *text) {
+                Some(pass) => texts.extend(pass.modes()),
                 None => texts.push(text),
             }
         }
@@ -89,7 +93,8 @@ impl Planner {
             } else {
                 text.to_owned()
             };
-            passes.push(Tested { pipeline, nested });
+            let preparation = tools.preparation_for(&pipeline)?;
+            passes.push(Tested { pipeline, nested, preparation });
         }
         let has_plugin = passes.iter().any(|pass| pass.pipeline.loads_plugin);
         let respell = |&stirrer| match stirrer {
@@ -104,13 +109,13 @@ impl Planner {
     }
 
     pub fn draw(&self, dice: &mut Dice) -> Vec<Step> {
-        let any_form = dice.pick(PREPARATIONS);
+        let any_form = Pipeline::stock(dice.pick(PREPARATIONS));
         let mut steps = Vec::new();
-        for Tested { pipeline, .. } in &self.passes {
-            let usual_form = catalog::find(&pipeline.text).map_or(any_form, |p| p.preparation);
-            let form = dice.pick(&[None, Some(any_form), Some(usual_form), Some(usual_form)]);
+        for Tested { pipeline, preparation, .. } in &self.passes {
+            let usual_form = preparation.as_ref().unwrap_or(&any_form);
+            let form = dice.pick(&[None, Some(&any_form), Some(usual_form), Some(usual_form)]);
             steps.push(Step {
-                preparation: form.map(Pipeline::stock),
+                preparation: form.cloned(),
                 pipeline: pipeline.clone(),
                 is_alone: true,
             });

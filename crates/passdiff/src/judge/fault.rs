@@ -11,7 +11,7 @@ pub enum Kind {
     Crash,
     /// opt exceeded its time.
     Hang,
-    /// The verifier or `-my-verify` objected.
+    /// The verifier or the plugin's own verification objected.
     InvalidIr,
     /// The result verifies, but no longer compiles and links.
     Unbuildable,

@@ -16,6 +16,7 @@ use anyhow::Result;
 
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
+use crate::table::Statistic;
 use crate::tools::Toolchain;
 pub use behaviour::{Comparison, Observer};
 pub use fault::{Blame, Fault, Kind};
@@ -32,8 +33,8 @@ pub struct Trial {
     /// The optimised module, if there is one that verifies.
     pub result: Option<Module>,
     pub comparison: Comparison,
-    /// opt's standard error.
-    pub log: String,
+    /// What the plugin's passes counted.
+    pub statistics: Vec<Statistic>,
 }
 
 /// A fault with all that it takes to repeat it.
@@ -58,7 +59,11 @@ impl<'t> Judge<'t> {
             Ok(result) => (self.observer.compare_and_confirm(source, &result)?, Some(result)),
             Err(fault) => (Comparison::Faulty(fault), None),
         };
-        Ok(Trial { result, comparison, log: attempt.log })
+        Ok(Trial {
+            result,
+            comparison,
+            statistics: self.tools.table.flags.statistics(&attempt.log),
+        })
     }
 
     /// Runs passes that only set the stage. They are judged too, so that what behaves as the
@@ -120,6 +125,11 @@ impl<'t> Judge<'t> {
 }
 
 impl Trial {
+    /// Whether a module pass of the plugin says that it changed something.
+    pub fn module_pass_fired(&self) -> bool {
+        self.statistics.iter().any(Statistic::counts_changed_modules)
+    }
+
     /// Why the behaviour was not judged, unless the source is plainly no program.
     pub fn note(&self, source: &Module) -> Option<String> {
         match &self.comparison {

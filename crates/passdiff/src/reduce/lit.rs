@@ -25,9 +25,13 @@ pub fn render(tools: &Toolchain, failure: &Failure, rewrite: Option<&Rewrite>) -
         text += "; REQUIRES: alive-tv\n";
     }
     let opt = match (pipeline.loads_plugin, tools.plugin_is_ours()) {
-        (false, _) => "opt",
-        (true, true) => "%opt",
-        (true, false) => "env PASSES_FLAGS=-my-verify opt -load-pass-plugin=%plugin",
+        (false, _) => "opt".to_owned(),
+        (true, true) => "%opt".to_owned(),
+        (true, false) => {
+            let flags = &tools.table.flags;
+            let (variable, verify) = (quote(&flags.variable), quote(&flags.flag("verify")));
+            format!("env {variable}={verify} opt -load-pass-plugin=%plugin")
+        }
     };
     let optimise = format!("{opt} -passes={} -S %s -o %t.ll", quote(&pipeline.text));
     for command in commands(tools, failure, optimise) {

@@ -1,5 +1,5 @@
 //! Bisects a failure: with `-opt-bisect-limit` to one run of one pass on one function, and with
-//! `-my-rewrite-limit` to one rewrite.
+//! the plugin's rewrite limit to one rewrite.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -27,7 +27,10 @@ pub struct Rewrite {
     pub number: u32,
     pub description: String,
     #[serde(skip)]
-    function: String,
+    pass: String,
+    /// A module pass names none.
+    #[serde(skip)]
+    function: Option<String>,
 }
 
 /// One run of a pass, from a line of `-opt-bisect-limit`.
@@ -49,8 +52,12 @@ pub fn locate(judge: &mut Judge, mut failure: Failure) -> Result<(Failure, Locat
         }
     }
     location.rewrite = find_rewrite(judge, &failure)?;
-    let of_rewrite = location.rewrite.as_ref().map(|rewrite| rewrite.function.clone());
-    location.function = location.function.or(of_rewrite).or(failure.fault.function.clone());
+    if let Some(rewrite) = &location.rewrite {
+        // `-opt-bisect-limit` neither names nor stops a required pass.
+        location.pass.get_or_insert_with(|| rewrite.pass.clone());
+        location.function = location.function.or(rewrite.function.clone());
+    }
+    location.function = location.function.or(failure.fault.function.clone());
     Ok((failure, location))
 }
 
@@ -115,14 +122,16 @@ pub fn find_rewrite(judge: &mut Judge, failure: &Failure) -> Result<Option<Rewri
 
 fn last_rewrite(judge: &Judge, failure: &Failure, number: u32) -> Result<Option<Rewrite>> {
     static LAST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^my-rewrite-limit: rewrite [0-9]+ is the last: (\S+ in @(.*?): .*)")
-            .unwrap()
+        Regex::new(r"^rewrite [0-9]+ is the last: ((\S+) in (?:@(.*?)|the module): .*)").unwrap()
     });
     let log = log_of(judge, failure, Stop::AfterRewrite(number))?;
-    Ok(LAST.captures(&log).map(|line| Rewrite {
+    let flags = &judge.tools.table.flags;
+    let last = log.lines().find_map(|line| LAST.captures(flags.message("rewrite-limit", line)?));
+    Ok(last.map(|line| Rewrite {
         number,
         description: line[1].to_owned(),
-        function: line[2].to_owned(),
+        pass: line[2].to_owned(),
+        function: line.get(3).map(|name| name.as_str().to_owned()),
     }))
 }
 

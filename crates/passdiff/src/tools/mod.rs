@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::{CommonOptions, DEFAULT_MEMORY, DEFAULT_TIMEOUT};
 use crate::ir::Module;
+use crate::pipeline::Pipeline;
+use crate::table::{Flags, Table};
 use process::{Finished, Limits};
 
 pub const LLVM_MAJOR: &str = env!("PASSES_LLVM_MAJOR");
@@ -30,6 +32,7 @@ pub struct Toolchain {
     bindir: PathBuf,
     pub version: String,
     pub plugin: Option<PathBuf>,
+    pub table: Table,
     pub alive_tv: Option<PathBuf>,
     pub host_triple: String,
     pub host_layout: String,
@@ -56,7 +59,25 @@ impl Toolchain {
         let empty = Module::from_printed(&empty.into_stdout().context("clang does not work")?);
         tools.host_triple = empty.triple().unwrap_or_default().to_owned();
         tools.host_layout = empty.data_layout().unwrap_or_default().to_owned();
+        tools.table = tools.ask_for_table()?;
         Ok(tools)
+    }
+
+    /// A plugin that is not made with the kit refuses the question. So does one that cannot be
+    /// loaded, which is an error only once a pipeline needs it.
+    fn ask_for_table(&self) -> Result<Table> {
+        if self.plugin.is_none() {
+            return Ok(Table::default());
+        }
+        let mut opt = self.opt(&Pipeline::with_plugin("print<plugin>"))?;
+        // A wrong flag in its variable would end opt, and only the answer says which that is.
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().ends_with(b"_FLAGS") {
+                opt.env_remove(name);
+            }
+        }
+        let answer = self.run(opt.arg("-disable-output"), "")?.into_stdout();
+        Ok(Table::parse(&String::from_utf8_lossy(&answer.unwrap_or_default())))
     }
 
     /// Enough to run programs that are named by their paths.
@@ -115,12 +136,13 @@ impl Toolchain {
 
     pub fn plugin_is_ours(&self) -> bool {
         self.plugin.as_ref().is_some_and(|plugin| plugin.ends_with(OUR_PLUGIN))
+            && self.table.flags == Flags::default()
     }
 
     /// One of LLVM's tools. Symbolizing a crash takes seconds, and llvm-reduce provokes hundreds.
     pub fn command(&self, name: &str) -> Command {
         let mut command = Command::new(self.bindir.join(name));
-        command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env_remove("PASSES_FLAGS");
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env_remove(&self.table.flags.variable);
         command
     }
 

@@ -12,6 +12,7 @@ use crate::cli::CommonOptions;
 use crate::ir::Module;
 use crate::judge::{Fault, Kind};
 use crate::pipeline::{Pipeline, Stop};
+use crate::table::Flags;
 
 /// One run of a pipeline.
 pub struct Attempt {
@@ -52,6 +53,20 @@ impl Toolchain {
             None => Ok(pipeline),
             Some(objection) => bail!("cannot run '{text}' with LLVM {}: {objection}", self.version),
         }
+    }
+
+    /// The built-in that the plugin's table holds against a pass.
+    pub fn builtin_for(&self, pass: &Pipeline) -> Result<Option<Pipeline>> {
+        let text = self.table.find(&pass.text).and_then(|row| row.builtin_for(&pass.text));
+        let builtin = text.map(|text| self.named_pipeline(text)).transpose();
+        builtin.with_context(|| format!("the built-in that the plugin names for {pass}"))
+    }
+
+    /// What the plugin's table says to run on a front end's output before a pass.
+    pub fn preparation_for(&self, pass: &Pipeline) -> Result<Option<Pipeline>> {
+        let text = self.table.find(&pass.text).and_then(|row| row.preparation.as_deref());
+        let preparation = text.map(|text| self.named_pipeline(text)).transpose();
+        preparation.with_context(|| format!("the preparation that the plugin names for {pass}"))
     }
 
     /// What is left of a pipeline when the plugin and its passes are taken away.
@@ -108,12 +123,14 @@ impl Toolchain {
         flags: &[&str],
     ) -> Result<Attempt> {
         let mut finished = self.run_checked(module, pipeline, flags)?;
-        let mut fault = diagnose(&finished)?;
+        let mut fault = diagnose(&finished, &self.table.flags)?;
         // Invalid IR from one pass often shows as a crash of the next.
         let has_several = pipeline.is_extensible() || pipeline.passes().count() > 1;
         if has_several && fault.as_ref().is_some_and(|fault| fault.kind != Kind::Hang) {
             let strict = self.run_checked(module, pipeline, &["-verify-each"])?;
-            if let Some(cause) = diagnose(&strict)?.filter(|cause| cause.kind == Kind::InvalidIr) {
+            if let Some(cause) =
+                diagnose(&strict, &self.table.flags)?.filter(|cause| cause.kind == Kind::InvalidIr)
+            {
                 (finished, fault) = (strict, Some(cause));
             }
         }
@@ -130,14 +147,16 @@ impl Toolchain {
         flags: &[&str],
     ) -> Result<Finished> {
         let mut opt = self.opt(pipeline)?;
-        // In the environment our flags are harmless to a plugin that does not know them.
-        let mut plugin_flags = "-my-verify -my-stats".to_owned();
+        let names = &self.table.flags;
+        let mut plugin_flags = vec![names.flag("verify"), names.flag("stats")];
         match pipeline.stop {
             Stop::AtTheEnd => {}
             Stop::AfterPass(count) => _ = opt.arg(format!("-opt-bisect-limit={count}")),
-            Stop::AfterRewrite(count) => plugin_flags += &format!(" -my-rewrite-limit={count}"),
+            Stop::AfterRewrite(count) => {
+                plugin_flags.push(format!("{}={count}", names.flag("rewrite-limit")))
+            }
         }
-        opt.env("PASSES_FLAGS", plugin_flags).arg("-S").args(flags);
+        opt.env(&names.variable, plugin_flags.join(" ")).arg("-S").args(flags);
         let megabytes = (module.text().len() as f64 / MEGABYTE as f64).max(1.0);
         process::run(&mut opt, module.text(), self.limits(self.timeout.mul_f64(megabytes)))
     }
@@ -173,7 +192,7 @@ fn plugin_advice() -> String {
 }
 
 /// Fails where the machine is to blame, not the pipeline.
-fn diagnose(finished: &Finished) -> Result<Option<Fault>> {
+fn diagnose(finished: &Finished, flags: &Flags) -> Result<Option<Fault>> {
     if finished.succeeded() {
         return Ok(None);
     }
@@ -185,15 +204,16 @@ fn diagnose(finished: &Finished) -> Result<Option<Fault>> {
         "opt was stopped from outside: {complaint}"
     );
     let is_chatter = |line: &&str| {
-        ["BISECT: ", "my-stats: ", "my-rewrite-limit: "]
-            .iter()
-            .any(|prefix| line.starts_with(prefix))
+        line.starts_with("BISECT: ")
+            || ["stats", "rewrite-limit"].iter().any(|flag| flags.message(flag, line).is_some())
     };
     let log: Vec<_> = finished.stderr.lines().filter(|line| !is_chatter(line)).collect();
 
     let (kind, summary) = match complaint.strip_prefix("LLVM ERROR: ") {
         _ if finished.ending == Ending::OutOfTime => (Kind::Hang, format!("opt {complaint}")),
-        Some(error) if error.starts_with("my-verify: ") => (Kind::InvalidIr, error.to_owned()),
+        Some(error) if flags.message("verify", error).is_some() => {
+            (Kind::InvalidIr, error.to_owned())
+        }
         // The verifier's own words come before its verdict.
         Some(error) if error.starts_with("Broken ") => (Kind::InvalidIr, log[0].to_owned()),
         _ if complaint == finished.ending.to_string() => (Kind::Crash, format!("opt {complaint}")),

@@ -14,13 +14,13 @@ pub struct Options {
     /// Where to write the page [default: NAME.passdiff.html, in the working directory]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// A pass or pipeline to show; may be repeated [default: all of our plugin's]
+    /// A pass or pipeline to show; may be repeated [default: all of the plugin's]
     #[arg(long = "pass", value_name = "PIPELINE")]
     pub passes: Vec<String>,
     /// The other side [default: the pass's built-in, or the pipeline without the plugin]
     #[arg(long, value_name = "PIPELINE")]
     pub against: Option<String>,
-    /// Passes to run first [default: on clang's output, what each of our passes needs]
+    /// Passes to run first [default: on clang's output, what the plugin names for each pass]
     #[arg(long, value_name = "PIPELINE")]
     pub prepare: Option<String>,
     /// More flags for compiling C and C++, such as '-Iinclude -DNDEBUG'

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::Options;
-use crate::catalog;
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::subject::counterpart;
@@ -13,21 +12,24 @@ pub struct Plan {
     pub pass: Pipeline,
     pub against: Option<Pipeline>,
     chosen_preparation: Option<Pipeline>,
+    /// For a front end's output, unless one is chosen.
+    usual_preparation: Option<Pipeline>,
 }
 
 pub fn all(tools: &Toolchain, options: &Options) -> Result<Vec<Plan>> {
     let Options { passes, against, prepare, common, .. } = options;
-    let is_foreign = common.no_plugin || (common.plugin.is_some() && !tools.plugin_is_ours());
     let texts = match passes.is_empty() {
-        true if is_foreign => vec!["default<O2>"],
-        true => catalog::PASSES.iter().map(catalog::Pass::name).collect(),
+        true if tools.table.passes.is_empty() => vec!["default<O2>"],
+        true => tools.table.passes.iter().map(|pass| pass.name.as_str()).collect(),
         false => passes.iter().map(String::as_str).collect(),
     };
     let preparation = prepare.as_deref().map(|text| tools.named_pipeline(text)).transpose()?;
     let plan = |text| {
         let pass = tools.tested_pipeline(text, common)?;
         let against = counterpart(tools, &pass, against.as_deref())?;
-        Ok(Plan { pass, against, chosen_preparation: preparation.clone() })
+        let usual_preparation =
+            if prepare.is_none() { tools.preparation_for(&pass)? } else { None };
+        Ok(Plan { pass, against, chosen_preparation: preparation.clone(), usual_preparation })
     };
     texts.into_iter().map(plan).collect()
 }
@@ -37,8 +39,8 @@ impl Plan {
     /// IR that a person wrote is already in the form that they want to see a pass work on.
     pub fn preparation(&self, module: &Module) -> Option<Pipeline> {
         let is_from_front_end = module.text().contains("\n!llvm.ident = ");
-        let pass = catalog::find(&self.pass.text).filter(|_| is_from_front_end);
-        self.chosen_preparation.clone().or(pass.map(|pass| Pipeline::stock(pass.preparation)))
+        let usual = self.usual_preparation.as_ref().filter(|_| is_from_front_end);
+        self.chosen_preparation.as_ref().or(usual).cloned()
     }
 
     pub fn sides(&self) -> impl Iterator<Item = &Pipeline> {

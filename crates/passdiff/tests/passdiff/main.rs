@@ -5,6 +5,7 @@ mod faults;
 mod fuzz;
 mod inputs;
 mod interface;
+mod kit;
 mod reduce;
 mod sandbox;
 mod toolchains;

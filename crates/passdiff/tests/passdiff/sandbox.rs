@@ -12,6 +12,8 @@ use tempfile::TempDir;
 pub const PASSDIFF: &str = env!("CARGO_BIN_EXE_passdiff");
 pub const LLVM_MAJOR: &str = env!("PASSES_LLVM_MAJOR");
 pub const LLVM_BIN: &str = env!("PASSES_LLVM_BINDIR");
+/// The arguments that load the plugin of `tests/careless`, without alive-tv.
+pub const CARELESS: &str = "--plugin libcareless.so --alive-seconds 0";
 
 pub struct Sandbox(TempDir);
 
@@ -25,15 +27,17 @@ pub struct Run {
 }
 
 impl Sandbox {
-    /// Holds the fixtures and both plugins. Its name tries every test on spaces and accents.
+    /// Holds the fixtures and the plugins. Its name tries every test on spaces and accents.
     pub fn new() -> Self {
         let sandbox = Self(TempDir::with_prefix("passdiff café ").unwrap());
         for entry in fs::read_dir(fixtures()).unwrap().map(Result::unwrap) {
             fs::copy(entry.path(), sandbox.0.path().join(entry.file_name())).unwrap();
         }
-        let ours = Path::new(PASSDIFF).with_file_name("libpasses.so");
-        assert!(ours.exists(), "there is no {}: run `cargo build` first", ours.display());
-        std::os::unix::fs::symlink(ours, sandbox.path("libpasses.so")).unwrap();
+        for name in ["libpasses.so", "libsame_arms.so", "libcareless.so"] {
+            let plugin = Path::new(PASSDIFF).with_file_name(name);
+            assert!(plugin.exists(), "there is no {}: run `cargo build` first", plugin.display());
+            std::os::unix::fs::symlink(plugin, sandbox.path(name)).unwrap();
+        }
         std::os::unix::fs::symlink(&*FLAWED, sandbox.path("flawed.so")).unwrap();
         fs::create_dir(sandbox.path("tmp")).unwrap();
         sandbox

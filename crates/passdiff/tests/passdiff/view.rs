@@ -32,7 +32,7 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
     let run =
         view(&sandbox, "src/leak.c --cflags -DN=n").expect(0).says("wrote leak.passdiff.html");
     let mut page = open(&sandbox, &run);
-    let passes = ["my-sroa", "my-dce", "my-constprop", "my-newgvn-pre", "my-loop-split"];
+    let passes = ["my-sroa", "my-newgvn-pre", "my-constprop", "my-dce", "my-loop-split"];
     assert_eq!(page.texts("#passes span"), passes);
     assert_eq!(
         page.texts("h3"),
@@ -47,6 +47,32 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
     page.click("#views button", "Source");
     assert_eq!(page.texts(".row:has(.missed) > code"), ["keep(&held);"]);
     assert_eq!(page.events("Network.requestWillBeSent").len(), 1, "only the page is fetched");
+}
+
+#[test]
+fn another_kit_plugin_shows_its_own_passes_and_remarks() {
+    let sandbox = Sandbox::new();
+    let mut page = open(&sandbox, &sandbox.run("view arms.ll --plugin libsame_arms.so").expect(0));
+    assert_eq!(page.texts("#passes span"), ["same-arms"]);
+    assert_eq!(page.texts("h3"), ["Before as given", "same-arms −1 instruction"]);
+    assert_eq!(page.texts(".applied"), ["applied both arms are the same"]);
+}
+
+#[test]
+fn a_module_pass_has_its_remarks_beside_the_ir_and_the_source() {
+    let sandbox = Sandbox::new();
+    let mut page = open(&sandbox, &sandbox.run("view ledger.c --plugin libcareless.so").expect(0));
+    let passes = ["commute", "commute-required", "commute-module", "spare-copy"];
+    assert_eq!(page.texts("#passes span"), passes);
+    assert_eq!(page.texts("h3")[0], "Before prepared by sroa");
+
+    page.click("#passes button", "commute-module");
+    page.click("#functions button", "scale");
+    assert_eq!(
+        page.texts(".applied"),
+        ["applied commuted the mul ledger.c:7", "applied commuted the add ledger.c:7"]
+    );
+    assert!(page.texts(".row:has(.applied) > code")[0].starts_with("%mul = mul "));
 }
 
 #[test]
