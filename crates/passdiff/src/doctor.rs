@@ -121,7 +121,7 @@ fn remedy(host: Host, checkups: &[Checkup]) -> String {
     };
     let other = (checkups.iter().filter(|checkup| checkup.host == host))
         .filter_map(|checkup| checkup.version.as_deref().map(host::major_of))
-        .find(|&major| major != LLVM_MAJOR && tools::SUPPORTED_MAJORS.contains(&major));
+        .find(|&major| major != LLVM_MAJOR && host::is_supported(major));
     if let Some(major) = other {
         remedy +=
             &format!(",\nor build the plugin for the one you have: scripts/install --llvm {major}");

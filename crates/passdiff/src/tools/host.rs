@@ -95,3 +95,8 @@ pub fn major_of(version: &str) -> &str {
 pub fn is_ours(version: &str) -> bool {
     major_of(version) == LLVM_MAJOR
 }
+
+/// Whether the plugin can be built for this major version.
+pub fn is_supported(major: &str) -> bool {
+    env!("PASSES_LLVM_SUPPORTED").split(' ').any(|supported| supported == major)
+}

@@ -20,7 +20,6 @@ use crate::table::{Flags, Table};
 use process::{Finished, Limits};
 
 pub const LLVM_MAJOR: &str = env!("PASSES_LLVM_MAJOR");
-pub const SUPPORTED_MAJORS: [&str; 5] = ["18", "19", "20", "21", "22"];
 const OUR_PLUGIN: &str = "libpasses.so";
 const MEGABYTE: u64 = 1 << 20;
 /// For the tools that are not under test, and so should never reach it.

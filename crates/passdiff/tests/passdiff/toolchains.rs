@@ -81,7 +81,7 @@ fn the_doctor_names_each_version_and_a_line_that_works() {
 #[test]
 fn the_doctor_exits_1_and_offers_a_cure_if_nothing_loads_the_plugin() {
     let sandbox = installed("tools");
-    let other = if LLVM_MAJOR == "19" { 20 } else { 19 };
+    let other = env!("PASSES_LLVM_SUPPORTED").split(' ').find(|&it| it != LLVM_MAJOR).unwrap();
     pretend(&sandbox, "clang", &format!("echo clang version {other}.1.7"));
     let sealed = format!(
         "[ $1 = --version ] && echo LLVM version {LLVM_MAJOR}.1.0 && exit\n\
