@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::report::{Outcome, printable};
-use crate::tools::host::{self, Host};
-use crate::tools::{self, LLVM_MAJOR, Toolchain};
+use crate::tools::host::Host;
+use crate::tools::version::{self, LLVM_MAJOR};
+use crate::tools::{Toolchain, plugin};
 use crate::{flags, interrupt};
 
 /// One program, examined.
@@ -22,7 +23,7 @@ struct Checkup {
 }
 
 pub fn run() -> Result<Outcome> {
-    let plugin = tools::require_our_plugin()?;
+    let plugin = plugin::require_ours()?;
     let tools = Toolchain::without_llvm();
     let checkups: Vec<_> =
         Host::ALL.into_iter().flat_map(|host| examine_all(host, &plugin, &tools)).collect();
@@ -58,7 +59,7 @@ impl Checkup {
         let version = host.llvm_version(&program, tools);
         let problem = match &version {
             None => Some("does not say which LLVM it has".to_owned()),
-            Some(version) if !host::is_ours(version) => Some("wrong version".to_owned()),
+            Some(version) if !version::is_ours(version) => Some("wrong version".to_owned()),
             Some(_) => host
                 .try_plugin(&program, plugin, tools)
                 .err()
@@ -120,8 +121,8 @@ fn remedy(host: Host, checkups: &[Checkup]) -> String {
         Host::Rustc => format!("Install a Rust that has LLVM {LLVM_MAJOR}"),
     };
     let other = (checkups.iter().filter(|checkup| checkup.host == host))
-        .filter_map(|checkup| checkup.version.as_deref().map(host::major_of))
-        .find(|&major| major != LLVM_MAJOR && host::is_supported(major));
+        .filter_map(|checkup| checkup.version.as_deref().map(version::major_of))
+        .find(|&major| major != LLVM_MAJOR && version::is_supported(major));
     if let Some(major) = other {
         remedy +=
             &format!(",\nor build the plugin for the one you have: scripts/install --llvm {major}");

@@ -5,18 +5,29 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 
-use crate::cli::FlagsOptions;
 use crate::report::Outcome;
-use crate::tools::{self, host::Host};
+use crate::tools::host::Host;
+use crate::tools::plugin;
 
-pub fn run(options: &FlagsOptions) -> Result<Outcome> {
+#[derive(Args)]
+pub struct Options {
+    /// For LDFLAGS, with link-time optimisation
+    #[arg(long)]
+    pub link: bool,
+    /// For RUSTFLAGS
+    #[arg(long, conflicts_with = "link")]
+    pub rustc: bool,
+}
+
+pub fn run(options: &Options) -> Result<Outcome> {
     let host = match options {
-        FlagsOptions { link: true, .. } => Host::Lld,
-        FlagsOptions { rustc: true, .. } => Host::Rustc,
+        Options { link: true, .. } => Host::Lld,
+        Options { rustc: true, .. } => Host::Rustc,
         _ => Host::Clang,
     };
-    let flags = for_host(host, &tools::require_our_plugin()?)?;
+    let flags = for_host(host, &plugin::require_ours()?)?;
     writeln!(io::stdout(), "{flags}").context("cannot write the flags")?;
     Ok(Outcome::Agreed)
 }

@@ -1,21 +1,26 @@
 //! `passdiff`: differential testing for LLVM passes. `docs/passdiff.md` is the manual.
 //!
-//! Each subcommand has a module of its name. They stand on four others:
+//! Imports go one way, and no file imports its own `mod.rs`. Each subcommand has a module of its name,
+//! with its options, and `cli` gathers those. They stand on four others:
 //!
 //! - `tools` runs LLVM's tools as processes, within limits;
 //! - `input` turns the user's files into IR;
 //! - `judge` decides whether a pipeline did wrong, and whose fault that is;
 //! - `report` keeps the findings and tells people and CI about them.
+//!
+//! Below those are the types that all share: `ir`, `pipeline`, `fault`, `table` and `options`.
 
 mod cli;
 mod compare;
 mod doctor;
+mod fault;
 mod flags;
 mod fuzz;
 mod input;
 mod interrupt;
 mod ir;
 mod judge;
+mod options;
 mod pipeline;
 mod reduce;
 mod report;

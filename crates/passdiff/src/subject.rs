@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::cli::{CommonOptions, SubjectOptions};
+use crate::fault::Failure;
 use crate::input::Input;
 use crate::ir::Module;
-use crate::judge::{Failure, Judge};
+use crate::judge::Judge;
+use crate::options::{CommonOptions, SubjectOptions};
 use crate::pipeline::Pipeline;
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, pipelines};
 
 pub struct Subject {
     pub tools: Toolchain,
@@ -38,9 +39,9 @@ impl Subject {
         if wants_alive {
             tools.require(&["llvm-extract"])?;
         }
-        let preparation = options.prepare.as_deref().map(|text| tools.named_pipeline(text));
-        let pipeline = tools.tested_pipeline(&options.pass, common)?;
-        let usual = preparation.is_none().then(|| tools.preparation_for(&pipeline));
+        let preparation = options.prepare.as_deref().map(|text| pipelines::named(&tools, text));
+        let pipeline = pipelines::tested(&tools, &options.pass, common)?;
+        let usual = preparation.is_none().then(|| pipelines::preparation_for(&tools, &pipeline));
         Ok(Self {
             pipeline,
             alive_time: wants_alive.then_some(options.alive_seconds),
@@ -81,11 +82,11 @@ pub fn counterpart(
     chosen: Option<&str>,
 ) -> Result<Option<Pipeline>> {
     if let Some(chosen) = chosen {
-        return tools.named_pipeline(chosen).map(Some);
+        return pipelines::named(tools, chosen).map(Some);
     }
-    if let Some(builtin) = tools.builtin_for(pipeline)? {
+    if let Some(builtin) = pipelines::builtin_for(tools, pipeline)? {
         return Ok(Some(builtin));
     }
     let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
-    is_extended.then(|| tools.without_plugin(pipeline)).transpose()
+    is_extended.then(|| pipelines::without_plugin(tools, pipeline)).transpose()
 }

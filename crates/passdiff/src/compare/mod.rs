@@ -2,21 +2,25 @@
 //! measures what each leaves and how long it takes.
 
 mod cost;
+mod options;
+mod results;
 mod summary;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::cli::CompareOptions;
+use crate::fault::Failure;
 use crate::input::{self, Input};
 use crate::ir::Module;
-use crate::judge::refinement::{self, Tally};
-use crate::judge::{Comparison, Failure, Judge};
+use crate::judge::refinement;
+use crate::judge::{Comparison, Judge};
 use crate::pipeline::Pipeline;
 use crate::report::{self, Case, Outcome, Reporter};
 use crate::subject::{Readiness, Subject, counterpart};
+use crate::tools::opt;
 use crate::workers;
-use cost::{Costs, FunctionCosts};
+pub use options::Options;
+use results::{Compared, Side};
 
 /// The subcommand's part of the JSON report.
 #[derive(Serialize)]
@@ -24,32 +28,6 @@ struct Details {
     pass: String,
     against: Option<String>,
     comparisons: Vec<Compared>,
-}
-
-/// Both sides on one input.
-#[derive(Serialize)]
-struct Compared {
-    input: String,
-    pass: Side,
-    against: Option<Side>,
-    /// The functions that either side changed.
-    functions: Vec<FunctionCosts>,
-}
-
-/// One side on one input. What was not measured is absent.
-#[derive(Default, Serialize)]
-struct Side {
-    verifies: bool,
-    behaves_the_same: Option<bool>,
-    functions_changed: usize,
-    refinement: Option<Tally>,
-    seconds: Option<f64>,
-    #[serde(skip)]
-    changed: Vec<String>,
-    #[serde(skip)]
-    module_pass_fired: bool,
-    #[serde(skip)]
-    costs: Option<Costs>,
 }
 
 /// The work on one input.
@@ -61,7 +39,7 @@ struct Comparer<'a> {
     notes: &'a mut Vec<String>,
 }
 
-pub fn run(options: &CompareOptions) -> Result<Outcome> {
+pub fn run(options: &Options) -> Result<Outcome> {
     let inputs = input::discover(&options.paths, &options.common.findings)?;
     let subject = Subject::new(&options.subject, &options.common)?;
     let against = counterpart(&subject.tools, &subject.pipeline, options.against.as_deref())?;
@@ -107,7 +85,7 @@ impl Comparer<'_> {
         let against = against.map(|pipeline| self.examine(&source, pipeline)).transpose()?;
         let functions = match pass.costs {
             Some(_) => {
-                cost::tabulate(&cost::of(self.judge.tools, &source)?, &pass, against.as_ref())
+                results::tabulate(&cost::of(self.judge.tools, &source)?, &pass, against.as_ref())
             }
             None => Vec::new(),
         };
@@ -147,7 +125,7 @@ impl Comparer<'_> {
         }
         side.changed = source.functions_changed_in(result);
         side.functions_changed = side.changed.len();
-        side.seconds = Some(tools.time(source, pipeline)?.as_secs_f64());
+        side.seconds = Some(opt::time(tools, source, pipeline)?.as_secs_f64());
         side.costs = Some(cost::of(tools, result)?);
         Ok(side)
     }

@@ -1,7 +1,6 @@
 //! What `compare` prints at its end. The JSON report has the same for every input and function.
 
-use super::cost::{Cheaper, FunctionCosts};
-use super::{Compared, Side};
+use super::results::{Cheaper, Compared, FunctionCosts, Side};
 use crate::judge::refinement::Tally;
 use crate::pipeline::Pipeline;
 use crate::report::{Case, count};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Generator;
+use super::generators::Generator;
 use super::plan::Step;
 use crate::ir::Module;
 use crate::judge::{Comparison, Trial};

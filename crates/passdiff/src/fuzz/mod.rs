@@ -4,37 +4,31 @@ mod activity;
 mod dice;
 mod generators;
 mod kernels;
+mod options;
 mod plan;
 
 use std::collections::HashMap;
-use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::cli::FuzzOptions;
+use crate::fault::Failure;
 use crate::ir::Module;
-use crate::judge::{Failure, Judge};
+use crate::judge::Judge;
 use crate::report::{self, Case, Outcome, Reporter};
 use crate::tools::Toolchain;
 use crate::workers;
 use activity::Activity;
 use dice::Dice;
-pub use generators::Generator;
 use generators::Generators;
+pub use options::Options;
+use options::Shard;
 use plan::{Planner, Step};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Nearly every Csmith program ends at once or never.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy)]
-pub struct Shard {
-    /// From 1 to `count`.
-    number: u64,
-    count: usize,
-}
 
 /// The subcommand's part of the JSON report.
 #[derive(Serialize)]
@@ -46,14 +40,14 @@ struct Details {
 }
 
 struct Fuzzer<'a> {
-    options: &'a FuzzOptions,
+    options: &'a Options,
     tools: &'a Toolchain,
     reporter: &'a Reporter<'a>,
     generators: Generators<'a>,
     planner: Planner,
 }
 
-pub fn run(options: &FuzzOptions) -> Result<Outcome> {
+pub fn run(options: &Options) -> Result<Outcome> {
     let tools = Toolchain::find(&options.common)?;
     let reporter = Reporter::new("fuzz", &options.common, &tools, &[])?;
     let fuzzer = Fuzzer {
@@ -155,18 +149,5 @@ impl Campaign<'_> {
         self.activity.note(step, source, &trial);
         self.notes.extend(trial.note(source));
         Ok(trial.failure(source, &step.pipeline))
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (number, count) = text.split_once('/')?;
-            let (number, count) = (number.parse().ok()?, count.parse().ok()?);
-            (1..=count as u64).contains(&number).then_some(Self { number, count })
-        };
-        parse().ok_or("expected I/N with I from 1 to N, such as 2/4")
     }
 }

@@ -4,10 +4,10 @@
 use anyhow::{Result, ensure};
 
 use super::dice::Dice;
-use crate::cli::FuzzOptions;
+use super::options::Options;
 use crate::pipeline::Pipeline;
 use crate::table::Pass;
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, pipelines};
 
 /// The forms, besides the front end's, in which a pass meets a program.
 const PREPARATIONS: &[&str] = &[
@@ -68,7 +68,7 @@ pub struct Step {
 }
 
 impl Planner {
-    pub fn new(tools: &Toolchain, options: &FuzzOptions) -> Result<Self> {
+    pub fn new(tools: &Toolchain, options: &Options) -> Result<Self> {
         ensure!(
             !(options.passes.is_empty() && options.common.no_plugin),
             "there is nothing to test without a plugin: name a pass with --pass"
@@ -87,13 +87,13 @@ impl Planner {
         }
         let mut passes = Vec::new();
         for text in texts {
-            let pipeline = tools.tested_pipeline(text, &options.common)?;
-            let nested = if tools.stays_within_functions(&pipeline)? {
+            let pipeline = pipelines::tested(tools, text, &options.common)?;
+            let nested = if pipelines::stays_within_functions(tools, &pipeline)? {
                 format!("function({text})")
             } else {
                 text.to_owned()
             };
-            let preparation = tools.preparation_for(&pipeline)?;
+            let preparation = pipelines::preparation_for(tools, &pipeline)?;
             passes.push(Tested { pipeline, nested, preparation });
         }
         let has_plugin = passes.iter().any(|pass| pass.pipeline.loads_plugin);

@@ -10,7 +10,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Format, Unit};
+use super::format::Format;
+use super::unit::Unit;
 
 /// Flags whose value is either attached or the next argument.
 const WITH_VALUE: &[&str] = &[

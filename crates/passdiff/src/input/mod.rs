@@ -1,7 +1,9 @@
 //! Finds the inputs behind the paths on the command line.
 
 mod database;
-mod frontend;
+mod format;
+mod ready;
+mod unit;
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,38 +12,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-const DATABASE: &str = "compile_commands.json";
+use crate::tools::Toolchain;
+pub use format::Format;
+use ready::Loaded;
+use unit::Unit;
 
 /// One thing to test: a file, or all the files of a compilation database, linked.
 pub struct Input {
     pub name: String,
     pub units: Vec<Unit>,
-}
-
-/// A file, and how it is compiled.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Unit {
-    pub path: PathBuf,
-    pub flags: Vec<String>,
-    /// Where relative paths in the flags start, if not in the working directory.
-    pub directory: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Format {
-    Source,
-    Ir,
-    Database,
-}
-
-impl Format {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "c" | "cc" | "cpp" | "cxx" | "c++" | "C" => Some(Self::Source),
-            "ll" | "bc" => Some(Self::Ir),
-            _ => path.ends_with(DATABASE).then_some(Self::Database),
-        }
-    }
 }
 
 impl Input {
@@ -67,6 +46,14 @@ impl Input {
             flags: vec![format!("-ffile-prefix-map={}=.", folder.display())],
             directory: Some(folder.to_owned()),
         })
+    }
+
+    /// Gives nothing for files that do not link into one module, as those of several programs.
+    pub fn load(&self, tools: &Toolchain, more_flags: &[String]) -> Result<Option<Loaded>> {
+        let modules = self.units.iter().map(|unit| unit.to_ir(tools, more_flags));
+        let mut modules = modules.collect::<Result<Vec<_>>>()?;
+        let module = if self.is_linked() { ready::link(tools, &modules)? } else { modules.pop() };
+        module.map(|module| ready::make_ready(tools, module)).transpose()
     }
 
     pub fn is_linked(&self) -> bool {

@@ -9,11 +9,12 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::defined::Sanitizer;
-use super::{Fault, Kind};
+use super::difference::difference;
+use crate::fault::{Fault, Kind};
 use crate::ir::{self, Module};
 use crate::tools::Toolchain;
 use crate::tools::process::{Ending, Finished};
-use crate::tools::program::Program;
+use crate::tools::program::{self, Program};
 
 /// An optimised program hangs only once it has also taken this many times as long as its source.
 const SLOWDOWN: u32 = 10;
@@ -56,7 +57,7 @@ impl<'t> Observer<'t> {
 
     /// The behaviour to hold others against, or why the module offers none.
     pub fn reference(&mut self, source: &Module) -> Result<Result<Rc<Observation>, String>> {
-        if let Some(obstacle) = self.tools.obstacle_to_running(source) {
+        if let Some(obstacle) = program::obstacle_to_running(self.tools, source) {
             return Ok(Err(obstacle.to_owned()));
         }
         Ok(match self.observe(source, self.patience)? {
@@ -98,7 +99,7 @@ impl<'t> Observer<'t> {
         let time = self.allowance(&expected);
         for _ in 0..REPEATS {
             let agrees = |seen: &Observation| -> Result<bool> {
-                let again = self.tools.execute(&seen.program, time)?;
+                let again = seen.program.execute(self.tools, time)?;
                 Ok(difference(&expected.run, &again).is_none())
             };
             if !agrees(&expected)? {
@@ -138,9 +139,9 @@ impl<'t> Observer<'t> {
         if let Some(seen) = self.seen.get(&digest) {
             return Ok(seen.clone());
         }
-        let seen = match self.tools.build(module, &[])? {
+        let seen = match Program::build(self.tools, module, &[])? {
             Ok(program) => {
-                let run = self.tools.execute(&program, time)?;
+                let run = program.execute(self.tools, time)?;
                 Ok(Rc::new(Observation { program, run }))
             }
             Err(complaint) => Err(complaint),
@@ -150,54 +151,9 @@ impl<'t> Observer<'t> {
     }
 }
 
-pub fn difference(expected: &Finished, actual: &Finished) -> Option<Fault> {
-    let (kind, summary) = if actual.ending == Ending::OutOfTime {
-        (Kind::ProgramHang, format!("the program {}", actual.ending))
-    } else if actual.ending != expected.ending {
-        let (is, was) = (actual.ending, expected.ending);
-        (Kind::WrongResult, format!("the program {is}; unoptimised, it {was}"))
-    } else {
-        let summary = first_other_line("output", &expected.stdout, &actual.stdout).or_else(|| {
-            first_other_line("standard error", expected.stderr.as_bytes(), actual.stderr.as_bytes())
-        });
-        (Kind::WrongResult, summary?)
-    };
-    let evidence = format!("Unoptimised, {}\nOptimised, {}", account(expected), account(actual));
-    Some(Fault::new(kind, summary).with_evidence(evidence))
-}
-
-fn first_other_line(stream: &str, expected: &[u8], actual: &[u8]) -> Option<String> {
-    let [mut expected, mut actual] = [expected, actual].map(|s| s.split_inclusive(|&b| b == b'\n'));
-    let mut pairs = (1..).map(|number| (number, expected.next(), actual.next()));
-    let (number, was, is) = pairs.find(|(_, was, is)| was != is || was.is_none())?;
-    let show = |line: Option<&[u8]>| match line {
-        Some(line) => format!("{:?}", String::from_utf8_lossy(line)),
-        None => "missing".to_owned(),
-    };
-    (was != is).then(|| format!("line {number} of {stream} is {}, not {}", show(is), show(was)))
-}
-
-fn account(run: &Finished) -> String {
-    let stdout = String::from_utf8_lossy(&run.stdout);
-    format!("it {} after printing:\n{stdout:.65535}{:.65535}", run.ending, run.stderr)
-}
-
 fn permits_other_rounding(module: &Module) -> bool {
     static LICENCE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^  .*( (fast|reassoc|contract|arcp|afn|nsz) |@llvm\.fmuladd)").unwrap()
     });
     LICENCE.is_match(module.text())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::first_other_line;
-
-    #[test]
-    fn names_the_first_line_that_differs() {
-        let line = |expected, actual| first_other_line("output", expected, actual);
-        assert_eq!(line(b"a\nb\n", b"a\nb\n"), None);
-        assert_eq!(line(b"a\nb\n", b"a\nb").unwrap(), r#"line 2 of output is "b", not "b\n""#);
-        assert_eq!(line(b"", b"a").unwrap(), r#"line 1 of output is "a", not missing"#);
-    }
 }

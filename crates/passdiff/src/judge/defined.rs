@@ -10,12 +10,13 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGILL, SIGTRAP};
 
-use super::behaviour::difference;
+use super::difference::difference;
 use super::poison;
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
 use crate::tools::process::{Ending, Finished};
+use crate::tools::program::Program;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Sanitizer {
@@ -54,12 +55,12 @@ impl Sanitizer {
         let mut opt = tools.opt(&Pipeline::stock("forceattrs"))?;
         opt.arg(format!("-force-attribute=sanitize_{name}"));
         let marked = tools.transform(&mut opt, &poison::make_visible(module))?;
-        let program = match tools.build(&marked, &[&format!("-fsanitize={name}")])? {
+        let program = match Program::build(tools, &marked, &[&format!("-fsanitize={name}")])? {
             Ok(program) => program,
             Err(complaint) if complaint.contains("libclang_rt") => return Err(missing(tools)),
             Err(_) => return Ok(Examination { report: None, run: None }),
         };
-        let (run, said) = tools.execute_sanitized(&program, time)?;
+        let (run, said) = program.execute_sanitized(tools, time)?;
         let mut lines = said.lines();
         if let Some(failure) = lines.clone().find(|line| line.contains("FATAL: ")) {
             bail!("the {name} sanitizer does not work on this machine: {failure}");
@@ -90,8 +91,8 @@ pub fn survives_stock_o2(
     expected: &Finished,
     time: Duration,
 ) -> Result<bool> {
-    Ok(match tools.build(module, &["-O2"])? {
-        Ok(program) => difference(expected, &tools.execute(&program, time)?).is_none(),
+    Ok(match Program::build(tools, module, &["-O2"])? {
+        Ok(program) => difference(expected, &program.execute(tools, time)?).is_none(),
         Err(_) => false,
     })
 }

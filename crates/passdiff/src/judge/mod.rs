@@ -6,7 +6,7 @@
 
 mod behaviour;
 pub mod defined;
-mod fault;
+mod difference;
 mod poison;
 pub mod refinement;
 
@@ -14,12 +14,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::table::Statistic;
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, opt, pipelines};
 pub use behaviour::{Comparison, Observer};
-pub use fault::{Blame, Fault, Kind};
 use refinement::Refinement;
 
 /// Judges pipelines on one input. It remembers how each module behaved, and builds none twice.
@@ -37,14 +37,6 @@ pub struct Trial {
     pub statistics: Vec<Statistic>,
 }
 
-/// A fault with all that it takes to repeat it.
-#[derive(Clone)]
-pub struct Failure {
-    pub module: Module,
-    pub pipeline: Pipeline,
-    pub fault: Fault,
-}
-
 impl<'t> Judge<'t> {
     /// `patience` is how long an unoptimised program may take before it is given up.
     pub fn new(tools: &'t Toolchain, patience: Duration) -> Self {
@@ -54,7 +46,7 @@ impl<'t> Judge<'t> {
 
     /// Runs the pipeline, verifies the result and compares its behaviour with the source's.
     pub fn trial(&mut self, source: &Module, pipeline: &Pipeline) -> Result<Trial> {
-        let attempt = self.tools.optimise(source, pipeline)?;
+        let attempt = opt::optimise(self.tools, source, pipeline)?;
         let (comparison, result) = match attempt.result {
             Ok(result) => (self.observer.compare_and_confirm(source, &result)?, Some(result)),
             Err(fault) => (Comparison::Faulty(fault), None),
@@ -90,10 +82,10 @@ impl<'t> Judge<'t> {
     ) -> Result<Option<Fault>> {
         let found = match known.kind {
             Kind::Crash | Kind::Hang | Kind::InvalidIr => {
-                self.tools.optimise(source, pipeline)?.result.err()
+                opt::optimise(self.tools, source, pipeline)?.result.err()
             }
             Kind::Unbuildable | Kind::WrongResult | Kind::ProgramHang => {
-                match self.tools.optimise(source, pipeline)?.result {
+                match opt::optimise(self.tools, source, pipeline)?.result {
                     Ok(result) if result != *source => {
                         self.observer.compare(source, &result)?.into_fault()
                     }
@@ -114,7 +106,7 @@ impl<'t> Judge<'t> {
     /// Takes the plugin out of the failure if LLVM fails in the very same way without it.
     pub fn assign_blame(&mut self, mut failure: Failure) -> Result<Failure> {
         if failure.pipeline.loads_plugin {
-            let stock = self.tools.without_plugin(&failure.pipeline)?;
+            let stock = pipelines::without_plugin(self.tools, &failure.pipeline)?;
             let alone = self.seek(&failure.fault, &failure.module, &stock)?;
             if let Some(fault) = alone.filter(|fault| fault.summary == failure.fault.summary) {
                 (failure.pipeline, failure.fault) = (stock, fault);
@@ -146,11 +138,5 @@ impl Trial {
             pipeline: pipeline.clone(),
             fault,
         })
-    }
-}
-
-impl Failure {
-    pub fn blame(&self) -> Blame {
-        if self.pipeline.loads_plugin { Blame::Plugin } else { Blame::Builtin }
     }
 }

@@ -13,10 +13,10 @@ use anyhow::Result;
 use regex::Regex;
 use serde::Serialize;
 
-use super::{Failure, Fault, Kind};
+use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
-use crate::tools::{Toolchain, process};
+use crate::tools::{Toolchain, opt, pipelines, process};
 
 const QUERY_MILLISECONDS: u32 = 2000;
 const FUNCTION_TIME: Duration = Duration::from_secs(10);
@@ -100,11 +100,11 @@ fn can_follow(
     if matches!(verify(tools, alone, function, &copies_only)?, Refinement::Refuted(_)) {
         return Ok(false);
     }
-    if tools.stays_within_functions(pipeline)? {
+    if pipelines::stays_within_functions(tools, pipeline)? {
         return Ok(true);
     }
     // Passes over the whole module infer facts that alive-tv may not see.
-    let stock = tools.without_plugin(pipeline)?;
+    let stock = pipelines::without_plugin(tools, pipeline)?;
     Ok(matches!(verify(tools, alone, function, &stock)?, Refinement::Proved))
 }
 
@@ -123,7 +123,8 @@ fn verify(
     function: &str,
     pipeline: &Pipeline,
 ) -> Result<Refinement> {
-    let (Some(alive_tv), Ok(result)) = (&tools.alive_tv, tools.optimise(source, pipeline)?.result)
+    let (Some(alive_tv), Ok(result)) =
+        (&tools.alive_tv, opt::optimise(tools, source, pipeline)?.result)
     else {
         return Ok(Refinement::Undecided);
     };

@@ -9,9 +9,10 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
 use crate::ir::{self, Module};
+use crate::judge::Judge;
 use crate::judge::defined::{self, Sanitizer};
-use crate::judge::{Fault, Judge};
 use crate::pipeline::Pipeline;
 use crate::report::Outcome;
 use crate::tools::Toolchain;

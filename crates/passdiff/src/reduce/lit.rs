@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::locate::Rewrite;
-use crate::judge::{Failure, Kind, refinement};
+use crate::fault::{Failure, Kind};
+use crate::judge::refinement;
 use crate::report::printable;
 use crate::tools::Toolchain;
 

@@ -8,8 +8,10 @@ use anyhow::Result;
 use regex::Regex;
 use serde::Serialize;
 
-use crate::judge::{Failure, Judge, Kind};
+use crate::fault::{Failure, Kind};
+use crate::judge::Judge;
 use crate::pipeline::{self, Pipeline, Stop};
+use crate::tools::{opt, pipelines};
 
 /// The largest limit that `-opt-bisect-limit` does not take for "none", and so keep silent.
 const EVERY_PASS: u32 = i32::MAX as u32 - 1;
@@ -81,11 +83,11 @@ fn find_pass_run(judge: &mut Judge, failure: &Failure) -> Result<Option<(u32, Pa
 fn isolate(judge: &mut Judge, failure: &Failure, run: u32, name: &str) -> Result<Option<Failure>> {
     let Failure { module, pipeline, fault } = failure;
     let before = pipeline.stopping(Stop::AfterPass(run - 1));
-    let Ok(module) = judge.tools.optimise(module, &before)?.result else {
+    let Ok(module) = opt::optimise(judge.tools, module, &before)?.result else {
         return Ok(None);
     };
     // Bisection names a pass without its parameters, and by its class if it has told LLVM no name.
-    let expanded = judge.tools.expand(pipeline)?;
+    let expanded = pipelines::expand(judge.tools, pipeline)?;
     let named = expanded.passes().filter(|pass| pipeline::name_of(pass) == name);
     let mut written: Vec<_> = pipeline.passes().collect();
     written.sort_by_key(|pass| pipeline::name_of(pass) != name);
@@ -141,7 +143,7 @@ fn fails(judge: &mut Judge, failure: &Failure, stop: Stop) -> Result<bool> {
 }
 
 fn log_of(judge: &Judge, failure: &Failure, stop: Stop) -> Result<String> {
-    Ok(judge.tools.optimise(&failure.module, &failure.pipeline.stopping(stop))?.log)
+    Ok(opt::optimise(judge.tools, &failure.module, &failure.pipeline.stopping(stop))?.log)
 }
 
 /// A count that fails while the one before it does not, given that `bad` fails and `good` does not.

@@ -9,6 +9,7 @@ mod candidate;
 mod coarse;
 mod lit;
 mod locate;
+mod options;
 mod shrink;
 
 use std::path::{Path, PathBuf};
@@ -16,14 +17,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::cli::ReduceOptions;
+use crate::fault::Failure;
 use crate::input::Input;
 use crate::interrupt;
-use crate::judge::{Failure, Judge, refinement};
+use crate::judge::{Judge, refinement};
 use crate::report::{self, Case, Finding, Outcome, Reporter};
 use crate::subject::{Readiness, Subject};
 pub use candidate::judge_candidate;
 use locate::Location;
+pub use options::Options;
 
 /// The subcommand's part of the JSON report.
 #[derive(Serialize)]
@@ -40,7 +42,7 @@ struct Reduction {
     lines_after: usize,
 }
 
-pub fn run(options: &ReduceOptions) -> Result<Outcome> {
+pub fn run(options: &Options) -> Result<Outcome> {
     let file = &options.file;
     let input = Input::sole_file(file)?;
     if let Some(output) = options.output.as_ref().filter(|output| output.exists()) {
@@ -95,7 +97,7 @@ fn find_failure(
 }
 
 fn reduce(
-    options: &ReduceOptions,
+    options: &Options,
     reporter: &Reporter,
     judge: &mut Judge,
     failure: Failure,

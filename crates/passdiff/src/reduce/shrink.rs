@@ -14,9 +14,10 @@ use tempfile::TempDir;
 
 use super::candidate::{BEST, Brief, Guards};
 use super::coarse;
+use crate::fault::Failure;
 use crate::interrupt;
 use crate::ir::Module;
-use crate::judge::{Failure, Judge};
+use crate::judge::Judge;
 use crate::tools::Toolchain;
 use crate::tools::process::{self, Ending};
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::CommonOptions;
 use crate::input::Format;
+use crate::options::CommonOptions;
 
 pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")

@@ -8,9 +8,9 @@ use std::{env, fmt};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::cli::{CommonOptions, DEFAULT_FINDINGS, DEFAULT_MEMORY};
+use crate::fault::{Blame, Failure, Kind};
 use crate::ir;
-use crate::judge::{Blame, Failure, Kind};
+use crate::options::{CommonOptions, DEFAULT_FINDINGS, DEFAULT_MEMORY};
 use crate::tools::Toolchain;
 
 const MODULE: &str = "input.ll";
@@ -65,6 +65,10 @@ impl Finding {
     /// Puts a file into the finding's folder, unless an earlier run has done so.
     pub fn attach(&self, name: &str, text: &str) -> Result<()> {
         write_new(&Path::new(&self.folder).join(name), text).map(drop)
+    }
+
+    pub fn fails_the_run(&self, options: &CommonOptions) -> bool {
+        self.blame == Blame::Plugin || !options.allow_builtin_faults
     }
 
     pub fn headline(&self) -> String {

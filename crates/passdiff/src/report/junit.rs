@@ -5,15 +5,23 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Case, Finding, Reporter, printable};
+use super::case::Case;
+use super::finding::Finding;
+use super::text::printable;
+use crate::options::CommonOptions;
 
-pub fn render(reporter: &Reporter, cases: &[Case], findings: &[Finding]) -> Result<String> {
-    let name = format!("passdiff {}", reporter.command);
+pub fn render(
+    command: &str,
+    options: &CommonOptions,
+    cases: &[Case],
+    findings: &[Finding],
+) -> Result<String> {
+    let name = format!("passdiff {command}");
     let mut suite = TestSuite::new(&name);
     let stands_alone =
         |case: &&Case| case.error.is_some() || findings.iter().all(|f| f.input != case.name);
     let of_cases = cases.iter().filter(stands_alone).map(test_of_case);
-    let of_findings = findings.iter().map(|finding| test_of_finding(reporter, finding));
+    let of_findings = findings.iter().map(|finding| test_of_finding(finding, options));
     for mut test in of_findings.chain(of_cases) {
         test.set_classname(&name);
         suite.add_test_case(test);
@@ -35,8 +43,8 @@ fn test_of_case(case: &Case) -> TestCase {
     test
 }
 
-fn test_of_finding(reporter: &Reporter, finding: &Finding) -> TestCase {
-    let mut status = if reporter.fails_the_run(finding) {
+fn test_of_finding(finding: &Finding, options: &CommonOptions) -> TestCase {
+    let mut status = if finding.fails_the_run(options) {
         TestCaseStatus::non_success(NonSuccessKind::Failure)
     } else {
         TestCaseStatus::skipped()

@@ -1,48 +1,32 @@
 //! Tells people and CI what was found: as text while the run lasts, as JSON and JUnit at its end.
 
+mod case;
 pub mod destination;
 mod finding;
 mod junit;
+mod outcome;
+mod text;
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::cli::CommonOptions;
+use crate::fault::{Blame, Failure};
 use crate::interrupt;
-use crate::judge::{Blame, Failure};
+use crate::options::CommonOptions;
 use crate::tools::Toolchain;
+pub use case::Case;
 pub use finding::{Finding, write_new};
+pub use outcome::Outcome;
+pub use text::{count, printable};
 
 /// Raised only if a field goes or changes its meaning, not when one is added.
 const FORMAT_VERSION: u32 = 1;
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    Agreed = 0,
-    Findings = 1,
-    Error = 2,
-    Interrupted = 130,
-}
-
-/// One input or generated program.
-#[derive(Serialize)]
-pub struct Case {
-    pub name: String,
-    pub seconds: f64,
-    /// What could not be checked, and why.
-    pub notes: Vec<String>,
-    /// Why it could not be tested at all.
-    pub error: Option<String>,
-}
 
 /// Collects the findings of one run, from any thread.
 pub struct Reporter<'a> {
@@ -65,27 +49,6 @@ struct Json<'a, Details> {
     cases: &'a [Case],
     #[serde(flatten)]
     details: Details,
-}
-
-impl Case {
-    /// Does the work of a case, which may add notes. If it fails, only this case fails.
-    pub fn attempt<T>(
-        name: &str,
-        work: impl FnOnce(&mut Vec<String>) -> Result<T>,
-    ) -> (Self, Option<T>) {
-        let started = Instant::now();
-        let mut notes = Vec::new();
-        let result = work(&mut notes);
-        let mut seen = HashSet::new();
-        notes.retain(|note| seen.insert(note.clone()));
-        let case = Self {
-            name: name.to_owned(),
-            seconds: started.elapsed().as_secs_f64(),
-            notes,
-            error: result.as_ref().err().map(|error| format!("{error:#}")),
-        };
-        (case, result.ok())
-    }
 }
 
 impl<'a> Reporter<'a> {
@@ -152,12 +115,8 @@ impl<'a> Reporter<'a> {
         self.findings.lock().expect("no worker panics")
     }
 
-    fn fails_the_run(&self, finding: &Finding) -> bool {
-        finding.blame == Blame::Plugin || !self.options.allow_builtin_faults
-    }
-
     pub fn failing_findings(&self) -> usize {
-        self.findings().iter().filter(|finding| self.fails_the_run(finding)).count()
+        self.findings().iter().filter(|finding| finding.fails_the_run(self.options)).count()
     }
 
     /// Writes the reports and the closing line. `details` adds the subcommand's fields to the JSON.
@@ -197,7 +156,10 @@ impl<'a> Reporter<'a> {
             destination::write(path, &(serde_json::to_string_pretty(&json)? + "\n"))?;
         }
         if let Some(path) = &self.options.junit {
-            destination::write(path, &junit::render(self, cases, &findings)?)?;
+            destination::write(
+                path,
+                &junit::render(self.command, self.options, cases, &findings)?,
+            )?;
         }
         Ok(outcome)
     }
@@ -218,30 +180,4 @@ fn closing_line(outcome: Outcome, findings: &[Finding], errors: usize) -> String
         line += "; interrupted";
     }
     line
-}
-
-/// "1 input", "2 inputs".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Spells out the characters by which a name could steer a terminal or break an XML file.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::new();
-    for character in text.chars() {
-        match character {
-            '\n' => shown.push('\n'),
-            '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
-                shown.extend(character.escape_default());
-            }
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
-impl From<Outcome> for ExitCode {
-    fn from(outcome: Outcome) -> Self {
-        Self::from(outcome as u8)
-    }
 }

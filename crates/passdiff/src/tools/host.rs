@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 use regex::Regex;
 
-use super::{LLVM_MAJOR, Toolchain};
+use super::toolchain::Toolchain;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Host {
@@ -85,18 +85,4 @@ impl Host {
         ensure!(finished.succeeded() && is_loaded, finished.complaint());
         Ok(())
     }
-}
-
-/// `22` of `22.1.8`.
-pub fn major_of(version: &str) -> &str {
-    version.split_once('.').map_or(version, |(major, _)| major)
-}
-
-pub fn is_ours(version: &str) -> bool {
-    major_of(version) == LLVM_MAJOR
-}
-
-/// Whether the plugin can be built for this major version.
-pub fn is_supported(major: &str) -> bool {
-    env!("PASSES_LLVM_SUPPORTED").split(' ').any(|supported| supported == major)
 }

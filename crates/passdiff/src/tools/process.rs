@@ -19,6 +19,7 @@ use rustix::process::{self as system, Pid, Resource, Rlimit, Signal, WaitId, Wai
 
 use crate::interrupt;
 
+pub const MEGABYTE: u64 = 1 << 20;
 const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]

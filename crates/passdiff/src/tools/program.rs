@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::process::{self, Finished, Limits};
-use super::{MEGABYTE, Toolchain};
+use super::process::{self, Finished, Limits, MEGABYTE};
+use super::toolchain::Toolchain;
 use crate::ir::Module;
 
 const NAME: &str = "program";
@@ -22,52 +22,41 @@ pub struct Program {
     folder: TempDir,
 }
 
-impl Toolchain {
-    /// Why the module is no program for this machine, if it is none.
-    pub fn obstacle_to_running(&self, module: &Module) -> Option<&'static str> {
-        let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
-        let is_foreign = |triple| architecture(triple) != architecture(&self.host_triple);
-        if !module.has_main() {
-            Some("it has no main")
-        } else if module.data_layout() != Some(&self.host_layout)
-            || module.triple().is_some_and(is_foreign)
-        {
-            Some("its target or data layout is not this machine's")
-        } else {
-            None
-        }
-    }
-
+impl Program {
     /// The program, or the compiler's complaint. `flags` may override `-O0`.
-    pub fn build(&self, module: &Module, flags: &[&str]) -> Result<Result<Program, String>> {
+    pub fn build(
+        tools: &Toolchain,
+        module: &Module,
+        flags: &[&str],
+    ) -> Result<Result<Self, String>> {
         let folder = tempfile::tempdir()?;
-        let mut clang = self.command("clang");
+        let mut clang = tools.command("clang");
         if module.needs_cxx_library() {
             clang.arg("--driver-mode=g++");
         }
-        if self.has("ld.lld") {
+        if tools.has("ld.lld") {
             clang.arg("-fuse-ld=lld");
         }
         clang.args(["-w", "-O0", "-fno-crash-diagnostics"]).args(flags);
-        clang.args(["-xir", "-", "-xnone"]).args(&self.link_flags).arg("-lm");
-        let finished = self.run(clang.arg("-o").arg(folder.path().join(NAME)), module.text())?;
-        Ok(if finished.succeeded() { Ok(Program { folder }) } else { Err(finished.complaint()) })
+        clang.args(["-xir", "-", "-xnone"]).args(&tools.link_flags).arg("-lm");
+        let finished = tools.run(clang.arg("-o").arg(folder.path().join(NAME)), module.text())?;
+        Ok(if finished.succeeded() { Ok(Self { folder }) } else { Err(finished.complaint()) })
     }
 
     /// Runs it in an empty folder, without arguments or input, always under the same name.
-    pub fn execute(&self, program: &Program, time: Duration) -> Result<Finished> {
-        self.execute_with(program, time, SANITIZER_OPTIONS)
+    pub fn execute(&self, tools: &Toolchain, time: Duration) -> Result<Finished> {
+        self.execute_with(tools, time, SANITIZER_OPTIONS)
     }
 
     /// The same, with all that a sanitizer has to say kept apart from what the program prints.
     pub fn execute_sanitized(
         &self,
-        program: &Program,
+        tools: &Toolchain,
         time: Duration,
     ) -> Result<(Finished, String)> {
         let logs = tempfile::tempdir()?;
         let options = format!("{SANITIZER_OPTIONS}:log_path=\"{}/log\"", logs.path().display());
-        let run = self.execute_with(program, time, &options)?;
+        let run = self.execute_with(tools, time, &options)?;
         let mut said = String::new();
         for log in fs::read_dir(logs.path())? {
             said += &String::from_utf8_lossy(&fs::read(log?.path())?);
@@ -75,12 +64,27 @@ impl Toolchain {
         Ok((run, said))
     }
 
-    fn execute_with(&self, program: &Program, time: Duration, options: &str) -> Result<Finished> {
+    fn execute_with(&self, tools: &Toolchain, time: Duration, options: &str) -> Result<Finished> {
         let folder = tempfile::tempdir()?;
-        let mut command = Command::new(program.folder.path().join(NAME));
+        let mut command = Command::new(self.folder.path().join(NAME));
         command.arg0(NAME).current_dir(folder.path());
         command.env("ASAN_OPTIONS", options).env("MSAN_OPTIONS", options);
-        let limits = Limits { output: 64 * MEGABYTE, ..self.limits(time) };
+        let limits = Limits { output: 64 * MEGABYTE, ..tools.limits(time) };
         process::run(&mut command, "", limits)
+    }
+}
+
+/// Why the module is no program for this machine, if it is none.
+pub fn obstacle_to_running(tools: &Toolchain, module: &Module) -> Option<&'static str> {
+    let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
+    let is_foreign = |triple| architecture(triple) != architecture(&tools.host_triple);
+    if !module.has_main() {
+        Some("it has no main")
+    } else if module.data_layout() != Some(&tools.host_layout)
+        || module.triple().is_some_and(is_foreign)
+    {
+        Some("its target or data layout is not this machine's")
+    } else {
+        None
     }
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::Options;
+use super::options::Options;
 use crate::tools::{Toolchain, process};
 
 /// The most boxes and arrows, together, in a graph that the user has not asked for by name. The

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::{CommonOptions, Words};
+use crate::options::{CommonOptions, Words};
 
 #[derive(Args)]
 pub struct Options {

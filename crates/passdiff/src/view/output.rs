@@ -6,8 +6,9 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Options, page};
-use crate::cli::CommonOptions;
+use super::options::Options;
+use super::page;
+use crate::options::CommonOptions;
 use crate::report::destination;
 
 /// Fails now, not after the work, if the page cannot go where it should.

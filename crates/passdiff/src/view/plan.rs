@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::Options;
+use super::options::Options;
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::subject::counterpart;
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, pipelines};
 
 pub struct Plan {
     pub pass: Pipeline,
@@ -23,12 +23,12 @@ pub fn all(tools: &Toolchain, options: &Options) -> Result<Vec<Plan>> {
         true => tools.table.passes.iter().map(|pass| pass.name.as_str()).collect(),
         false => passes.iter().map(String::as_str).collect(),
     };
-    let preparation = prepare.as_deref().map(|text| tools.named_pipeline(text)).transpose()?;
+    let preparation = prepare.as_deref().map(|text| pipelines::named(tools, text)).transpose()?;
     let plan = |text| {
-        let pass = tools.tested_pipeline(text, common)?;
+        let pass = pipelines::tested(tools, text, common)?;
         let against = counterpart(tools, &pass, against.as_deref())?;
         let usual_preparation =
-            if prepare.is_none() { tools.preparation_for(&pass)? } else { None };
+            if prepare.is_none() { pipelines::preparation_for(tools, &pass)? } else { None };
         Ok(Plan { pass, against, chosen_preparation: preparation.clone(), usual_preparation })
     };
     texts.into_iter().map(plan).collect()

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use crate::fault::Kind;
 use crate::ir::{Function, Module};
-use crate::judge::Kind;
 use crate::pipeline::{Pipeline, Stop};
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, opt, pipelines};
 
 /// Each costs one more run of opt on the whole module.
 const MOST_LOST: usize = 8;
@@ -28,7 +28,7 @@ pub fn salvage(
     pipeline: &Pipeline,
     flags: &[&str],
 ) -> Result<Option<Salvaged>> {
-    if !tools.stays_within_functions(pipeline)? {
+    if !pipelines::stays_within_functions(tools, pipeline)? {
         return Ok(None);
     }
     let symbols: HashMap<_, _> = module.functions().map(|it| (it.name, it.symbol)).collect();
@@ -38,7 +38,7 @@ pub fn salvage(
             let is_lost = lost.iter().any(|symbol| symbol == function.symbol);
             if is_lost { stub(function) } else { function.text.to_owned() }
         });
-        let attempt = tools.optimise_with(&stubbed, &pipeline.stopping(NARRATED), flags)?;
+        let attempt = opt::optimise_with(tools, &stubbed, &pipeline.stopping(NARRATED), flags)?;
         let last_started = (attempt.log.lines().rev())
             .find_map(|line| symbols.get(line.strip_prefix("BISECT: ")?.split_once(" on ")?.1));
         match (attempt.result, last_started) {

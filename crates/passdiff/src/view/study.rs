@@ -10,12 +10,13 @@ use super::plan::Plan;
 use super::remarks::{self, Remarks};
 use super::salvage::{Salvaged, salvage};
 use super::text::{self, Legend, Listings, places};
+use crate::fault::{Failure, Kind};
 use crate::input::Input;
 use crate::ir::Module;
-use crate::judge::{Failure, Judge, Kind};
+use crate::judge::Judge;
 use crate::pipeline::Pipeline;
 use crate::report::{self, Finding, Reporter};
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, opt};
 use crate::workers;
 
 /// What came of one plan.
@@ -125,7 +126,7 @@ impl Laboratory<'_> {
         flags: &[&str],
     ) -> Result<Result<Module, Finding>> {
         self.reporter.progress.set_message(report::printable(&pipeline.to_string()));
-        let fault = match self.tools.optimise_with(module, pipeline, flags)?.result {
+        let fault = match opt::optimise_with(self.tools, module, pipeline, flags)?.result {
             Ok(optimised) => return Ok(Ok(optimised)),
             Err(fault) => fault,
         };

@@ -1,7 +1,9 @@
 //! Pointers that may or may not be equal: parameters, globals, locals, fields and elements, chosen
 //! among as the kernel runs. Each points to a `u32` that lives as long as the kernel does.
 
-use super::{Dice, Kernel, condition, control_flow, kernel_of_three, several};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{condition, control_flow, several};
+use crate::fuzz::dice::Dice;
 
 const OBJECTS: &[&str] = &[
     "x",

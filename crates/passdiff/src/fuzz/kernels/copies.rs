@@ -5,7 +5,9 @@
 //! unspecified. Floats are written from integers, and read back only as bits. The one struct with
 //! padding is used by its fields and as a whole, never by its bytes.
 
-use super::{Dice, Kernel, control_flow, kernel_of_three, several};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{block, control_flow, several};
+use crate::fuzz::dice::Dice;
 
 const OBJECTS: &[&str] = &["u", "v", "nest.inner"];
 const PADDED_FIELDS: &[&str] = &["tag", "wide", "narrow", "low", "high"];
@@ -60,7 +62,7 @@ pub fn draw(dice: &mut Dice, name: &str) -> Kernel {
     let pass =
         format!("static union {name} {name}_pass(union {name} w) {{ w.bytes[1]++; return w; }}");
     Kernel {
-        declarations: format!("{};\n{pass}\n", super::block(&format!("union {name}"), &members)),
+        declarations: format!("{};\n{pass}\n", block(&format!("union {name}"), &members)),
         ..kernel_of_three(dice, body, &[])
     }
 }

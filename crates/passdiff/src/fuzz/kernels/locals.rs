@@ -1,7 +1,9 @@
 //! Local arrays at variable indices: short ones, one beside other fields, a copy of a global, and
 //! one that may never be looked at. Every index is masked or reduced to its array's length.
 
-use super::{Dice, Kernel, condition, control_flow, kernel_of_three};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{condition, control_flow};
+use crate::fuzz::dice::Dice;
 
 pub fn draw(dice: &mut Dice, _name: &str) -> Kernel {
     let length = dice.within(2..=4);

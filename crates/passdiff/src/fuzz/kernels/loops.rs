@@ -4,7 +4,9 @@
 //! neither the last step nor `i + offset` leaves the counter's type. The thresholds `k` and `m` are
 //! free: inside the range, at its ends, just outside it, or at the ends of the type.
 
-use super::{Dice, Kernel, block, several};
+use super::kernel::Kernel;
+use super::snippets::{block, several};
+use crate::fuzz::dice::Dice;
 
 /// No call makes more trips, and `in` has as many elements.
 const MOST_TRIPS: usize = 64;

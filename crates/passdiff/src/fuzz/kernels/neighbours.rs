@@ -1,7 +1,9 @@
 //! Loops that read the same array at several nearby offsets: as a window that slides, and as the
 //! bytes of one integer. The counter stays between 8 and 47, and no offset is above 8.
 
-use super::{Dice, Kernel, block, kernel_of_three, several};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{block, several};
+use crate::fuzz::dice::Dice;
 
 pub fn draw(dice: &mut Dice, _name: &str) -> Kernel {
     let mut body = Vec::new();

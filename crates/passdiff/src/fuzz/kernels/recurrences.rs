@@ -1,7 +1,9 @@
 //! Loops in which one trip computes what the next needs, among stores that may spoil it. The
 //! counter stays below 40, and every other index is masked.
 
-use super::{Dice, Kernel, block, kernel_of_three, several};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{block, several};
+use crate::fuzz::dice::Dice;
 
 pub fn draw(dice: &mut Dice, _name: &str) -> Kernel {
     let formula = dice.pick(&[

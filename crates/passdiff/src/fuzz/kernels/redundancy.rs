@@ -2,7 +2,9 @@
 //! inputs change now and then. Divisions and loads through a pointer that may be null are guarded,
 //! so a pass that moves one past its guard makes the program crash.
 
-use super::{Dice, Kernel, condition, control_flow, kernel_of_three, several};
+use super::kernel::{Kernel, kernel_of_three};
+use super::snippets::{condition, control_flow, several};
+use crate::fuzz::dice::Dice;
 
 const VARIABLES: &[&str] = &["a", "b", "c", "x", "y"];
 const PLACES: &[&str] = &["*p", "*q", "cells[0]", "cells[a & 3]", "out[b & 63]"];

@@ -7,6 +7,7 @@
 mod legend;
 mod names;
 pub mod places;
+mod statements;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -17,6 +18,7 @@ use crate::ir::{Function, Module};
 pub use legend::Legend;
 pub use names::name_numbered_values;
 use places::{Place, Places};
+use statements::statements;
 
 /// Each function's lines, by its symbol.
 pub type Listings = HashMap<String, Vec<Line>>;
@@ -80,32 +82,6 @@ impl Line {
     pub fn is_instruction(&self) -> bool {
         self.text.starts_with(' ')
     }
-}
-
-/// The text of each [`Line`] of a function.
-fn statements(function: &Function) -> Vec<String> {
-    let mut statements: Vec<String> = Vec::new();
-    for line in function.text.lines().map(without_comment) {
-        let goes_on = line.starts_with("   ") || line.starts_with("  ]");
-        match statements.last_mut() {
-            _ if line.is_empty() || describes_a_variable(line) => {}
-            Some(statement) if goes_on => statement.extend(["\n", line]),
-            _ => statements.push(line.to_owned()),
-        }
-    }
-    statements
-}
-
-fn without_comment(line: &str) -> &str {
-    let is_outside_strings = |&at: &usize| line[..at].matches('"').count().is_multiple_of(2);
-    let comment = line.match_indices(';').map(|(at, _)| at).find(is_outside_strings);
-    line[..comment.unwrap_or(line.len())].trim_end()
-}
-
-/// A debug record, or the call that LLVM 18 has in its place.
-fn describes_a_variable(line: &str) -> bool {
-    let line = line.trim_start().trim_start_matches("tail ");
-    line.starts_with("#dbg_") || line.starts_with("call void @llvm.dbg.")
 }
 
 #[cfg(test)]

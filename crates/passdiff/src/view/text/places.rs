@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use regex::Regex;
 
-use super::statements;
+use super::statements::statements;
 use crate::ir::{self, Module};
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ir::Module;
+use crate::pipeline::Pipeline;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -43,6 +46,14 @@ pub struct Fault {
     pub evidence: String,
 }
 
+/// A fault with all that it takes to repeat it.
+#[derive(Clone)]
+pub struct Failure {
+    pub module: Module,
+    pub pipeline: Pipeline,
+    pub fault: Fault,
+}
+
 impl Kind {
     /// Whether the fault shows only when the program runs, and so depends on its being defined.
     pub fn is_behavioural(self) -> bool {
@@ -73,6 +84,12 @@ impl Fault {
             parts.next().filter(|_| matches!(fault.kind, Kind::Crash | Kind::InvalidIr))
         }
         self.kind == other.kind && gist(self) == gist(other)
+    }
+}
+
+impl Failure {
+    pub fn blame(&self) -> Blame {
+        if self.pipeline.loads_plugin { Blame::Plugin } else { Blame::Builtin }
     }
 }
 

@@ -1,0 +1,51 @@
+//! Makes one module of an input's unoptimised IR, in a form that passes will work on.
+
+use std::ffi::OsString;
+use std::fs;
+
+use anyhow::Result;
+
+use crate::ir::Module;
+use crate::pipeline::Pipeline;
+use crate::tools::Toolchain;
+
+pub struct Loaded {
+    pub module: Module,
+    /// Whether `optnone` was removed, which would have made every pass skip those functions.
+    pub had_optnone: bool,
+}
+
+pub fn link(tools: &Toolchain, modules: &[Module]) -> Result<Option<Module>> {
+    tools.require(&["llvm-link"])?;
+    let folder = tempfile::tempdir()?;
+    let mut arguments = vec![OsString::from("-S")];
+    for (number, module) in modules.iter().enumerate() {
+        let file = folder.path().join(format!("{number}.ll"));
+        fs::write(&file, module.text())?;
+        arguments.push(file.into());
+    }
+    let linked = tools.run(tools.command("llvm-link").args(arguments), "")?;
+    Ok(linked.succeeded().then(|| Module::from_printed(&linked.stdout)))
+}
+
+/// Names every function, removes `optnone`, and gives a module without a target this machine's:
+/// passes would otherwise compute offsets for one layout, and the program run with another.
+pub fn make_ready(tools: &Toolchain, module: Module) -> Result<Loaded> {
+    let mut opt = tools.opt(&Pipeline::stock("name-anon-globals,forceattrs"))?;
+    opt.arg("-force-remove-attribute=optnone");
+    if module.triple().is_none() && module.data_layout().is_none() && suits_host(tools, &module)? {
+        opt.arg(format!("-mtriple={}", tools.host_triple));
+    }
+    Ok(Loaded { module: tools.transform(&mut opt, &module)?, had_optnone: module.has_optnone() })
+}
+
+/// Functions may name a processor of another architecture. Under this machine's triple, LLVM then
+/// aborts in any pass that asks about the target, as `early-cse` does.
+fn suits_host(tools: &Toolchain, module: &Module) -> Result<bool> {
+    if !module.names_processor() {
+        return Ok(true);
+    }
+    let mut opt = tools.opt(&Pipeline::stock("early-cse"))?;
+    opt.arg(format!("-mtriple={}", tools.host_triple)).args(["-disable-output", "-"]);
+    Ok(tools.run(&mut opt, module.text())?.succeeded())
+}
