@@ -4,20 +4,22 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::catalog;
-use crate::cli::{CommonOptions, SubjectOptions};
+use crate::fault::Failure;
 use crate::input::Input;
 use crate::ir::Module;
-use crate::judge::{Failure, Judge};
+use crate::judge::Judge;
+use crate::options::{CommonOptions, SubjectOptions};
 use crate::pipeline::Pipeline;
-use crate::tools::Toolchain;
+use crate::tools::{Toolchain, pipelines};
 
 pub struct Subject {
     pub tools: Toolchain,
     pub pipeline: Pipeline,
     /// The time for alive-tv on one module, if it is to be asked at all.
     pub alive_time: Option<Duration>,
-    preparation: Option<Pipeline>,
+    chosen_preparation: Option<Pipeline>,
+    /// For C and C++, unless one is chosen.
+    usual_preparation: Option<Pipeline>,
     compile_flags: Vec<String>,
 }
 
@@ -37,11 +39,14 @@ impl Subject {
         if wants_alive {
             tools.require(&["llvm-extract"])?;
         }
-        let preparation = options.prepare.as_deref().map(|text| tools.named_pipeline(text));
+        let preparation = options.prepare.as_deref().map(|text| pipelines::named(&tools, text));
+        let pipeline = pipelines::tested(&tools, &options.pass, common)?;
+        let usual = preparation.is_none().then(|| pipelines::preparation_for(&tools, &pipeline));
         Ok(Self {
-            pipeline: tools.tested_pipeline(&options.pass, common)?,
+            pipeline,
             alive_time: wants_alive.then_some(options.alive_seconds),
-            preparation: preparation.transpose()?,
+            chosen_preparation: preparation.transpose()?,
+            usual_preparation: usual.transpose()?.flatten(),
             compile_flags: options.cflags.clone().unwrap_or_default().0,
             tools,
         })
@@ -60,10 +65,9 @@ impl Subject {
         if loaded.had_optnone {
             notes.push("optnone was removed, or no pass would have run".to_owned());
         }
-        let usual = catalog::find(&self.pipeline.text).filter(|_| input.is_source());
-        let usual = usual.map(|pass| Pipeline::stock(pass.preparation));
-        let prepared = match self.preparation.clone().or(usual) {
-            Some(preparation) => judge.prepare(&loaded.module, &preparation)?,
+        let usual = self.usual_preparation.as_ref().filter(|_| input.is_source());
+        let prepared = match self.chosen_preparation.as_ref().or(usual) {
+            Some(preparation) => judge.prepare(&loaded.module, preparation)?,
             None => Ok(loaded.module),
         };
         Ok(prepared.map_or_else(Readiness::PreparationFailed, Readiness::Ready))
@@ -78,11 +82,11 @@ pub fn counterpart(
     chosen: Option<&str>,
 ) -> Result<Option<Pipeline>> {
     if let Some(chosen) = chosen {
-        return tools.named_pipeline(chosen).map(Some);
+        return pipelines::named(tools, chosen).map(Some);
     }
-    if let Some(pass) = catalog::find(&pipeline.text) {
-        return Ok(Some(Pipeline::stock(pass.builtin_for(&pipeline.text))));
+    if let Some(builtin) = pipelines::builtin_for(tools, pipeline)? {
+        return Ok(Some(builtin));
     }
     let is_extended = pipeline.loads_plugin && pipeline.is_extensible();
-    is_extended.then(|| tools.without_plugin(pipeline)).transpose()
+    is_extended.then(|| pipelines::without_plugin(tools, pipeline)).transpose()
 }

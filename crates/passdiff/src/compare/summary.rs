@@ -1,7 +1,6 @@
 //! What `compare` prints at its end. The JSON report has the same for every input and function.
 
-use super::cost::{Cheaper, FunctionCosts};
-use super::{Compared, Side};
+use super::results::{Cheaper, Compared, FunctionCosts, Side};
 use crate::judge::refinement::Tally;
 use crate::pipeline::Pipeline;
 use crate::report::{Case, count};
@@ -45,7 +44,8 @@ pub fn render(
     if subject.tools.alive_tv.is_none() {
         lines.push("refinement was not checked: alive-tv is not on PATH".to_owned());
     }
-    let is_idle = |side: &&Side| side.verifies && side.functions_changed == 0;
+    let is_idle =
+        |side: &&Side| side.verifies && side.functions_changed == 0 && !side.module_pass_fired;
     if !our_sides.is_empty() && our_sides.iter().all(is_idle) {
         lines.push(format!("warning: {ours} changed nothing; --prepare can give it more to do"));
     }

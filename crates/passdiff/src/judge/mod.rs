@@ -6,7 +6,7 @@
 
 mod behaviour;
 pub mod defined;
-mod fault;
+mod difference;
 mod poison;
 pub mod refinement;
 
@@ -14,11 +14,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
-use crate::tools::Toolchain;
+use crate::table::Statistic;
+use crate::tools::{Toolchain, opt, pipelines};
 pub use behaviour::{Comparison, Observer};
-pub use fault::{Blame, Fault, Kind};
 use refinement::Refinement;
 
 /// Judges pipelines on one input. It remembers how each module behaved, and builds none twice.
@@ -32,16 +33,8 @@ pub struct Trial {
     /// The optimised module, if there is one that verifies.
     pub result: Option<Module>,
     pub comparison: Comparison,
-    /// opt's standard error.
-    pub log: String,
-}
-
-/// A fault with all that it takes to repeat it.
-#[derive(Clone)]
-pub struct Failure {
-    pub module: Module,
-    pub pipeline: Pipeline,
-    pub fault: Fault,
+    /// What the plugin's passes counted.
+    pub statistics: Vec<Statistic>,
 }
 
 impl<'t> Judge<'t> {
@@ -53,12 +46,16 @@ impl<'t> Judge<'t> {
 
     /// Runs the pipeline, verifies the result and compares its behaviour with the source's.
     pub fn trial(&mut self, source: &Module, pipeline: &Pipeline) -> Result<Trial> {
-        let attempt = self.tools.optimise(source, pipeline)?;
+        let attempt = opt::optimise(self.tools, source, pipeline)?;
         let (comparison, result) = match attempt.result {
             Ok(result) => (self.observer.compare_and_confirm(source, &result)?, Some(result)),
             Err(fault) => (Comparison::Faulty(fault), None),
         };
-        Ok(Trial { result, comparison, log: attempt.log })
+        Ok(Trial {
+            result,
+            comparison,
+            statistics: self.tools.table.flags.statistics(&attempt.log),
+        })
     }
 
     /// Runs passes that only set the stage. They are judged too, so that what behaves as the
@@ -85,10 +82,10 @@ impl<'t> Judge<'t> {
     ) -> Result<Option<Fault>> {
         let found = match known.kind {
             Kind::Crash | Kind::Hang | Kind::InvalidIr => {
-                self.tools.optimise(source, pipeline)?.result.err()
+                opt::optimise(self.tools, source, pipeline)?.result.err()
             }
             Kind::Unbuildable | Kind::WrongResult | Kind::ProgramHang => {
-                match self.tools.optimise(source, pipeline)?.result {
+                match opt::optimise(self.tools, source, pipeline)?.result {
                     Ok(result) if result != *source => {
                         self.observer.compare(source, &result)?.into_fault()
                     }
@@ -109,7 +106,7 @@ impl<'t> Judge<'t> {
     /// Takes the plugin out of the failure if LLVM fails in the very same way without it.
     pub fn assign_blame(&mut self, mut failure: Failure) -> Result<Failure> {
         if failure.pipeline.loads_plugin {
-            let stock = self.tools.without_plugin(&failure.pipeline)?;
+            let stock = pipelines::without_plugin(self.tools, &failure.pipeline)?;
             let alone = self.seek(&failure.fault, &failure.module, &stock)?;
             if let Some(fault) = alone.filter(|fault| fault.summary == failure.fault.summary) {
                 (failure.pipeline, failure.fault) = (stock, fault);
@@ -120,6 +117,11 @@ impl<'t> Judge<'t> {
 }
 
 impl Trial {
+    /// Whether a module pass of the plugin says that it changed something.
+    pub fn module_pass_fired(&self) -> bool {
+        self.statistics.iter().any(Statistic::counts_changed_modules)
+    }
+
     /// Why the behaviour was not judged, unless the source is plainly no program.
     pub fn note(&self, source: &Module) -> Option<String> {
         match &self.comparison {
@@ -136,11 +138,5 @@ impl Trial {
             pipeline: pipeline.clone(),
             fault,
         })
-    }
-}
-
-impl Failure {
-    pub fn blame(&self) -> Blame {
-        if self.pipeline.loads_plugin { Blame::Plugin } else { Blame::Builtin }
     }
 }

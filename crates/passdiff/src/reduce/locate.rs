@@ -1,5 +1,5 @@
 //! Bisects a failure: with `-opt-bisect-limit` to one run of one pass on one function, and with
-//! `-my-rewrite-limit` to one rewrite.
+//! the plugin's rewrite limit to one rewrite.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -8,8 +8,10 @@ use anyhow::Result;
 use regex::Regex;
 use serde::Serialize;
 
-use crate::judge::{Failure, Judge, Kind};
+use crate::fault::{Failure, Kind};
+use crate::judge::Judge;
 use crate::pipeline::{self, Pipeline, Stop};
+use crate::tools::{opt, pipelines};
 
 /// The largest limit that `-opt-bisect-limit` does not take for "none", and so keep silent.
 const EVERY_PASS: u32 = i32::MAX as u32 - 1;
@@ -27,7 +29,10 @@ pub struct Rewrite {
     pub number: u32,
     pub description: String,
     #[serde(skip)]
-    function: String,
+    pass: String,
+    /// A module pass names none.
+    #[serde(skip)]
+    function: Option<String>,
 }
 
 /// One run of a pass, from a line of `-opt-bisect-limit`.
@@ -49,8 +54,12 @@ pub fn locate(judge: &mut Judge, mut failure: Failure) -> Result<(Failure, Locat
         }
     }
     location.rewrite = find_rewrite(judge, &failure)?;
-    let of_rewrite = location.rewrite.as_ref().map(|rewrite| rewrite.function.clone());
-    location.function = location.function.or(of_rewrite).or(failure.fault.function.clone());
+    if let Some(rewrite) = &location.rewrite {
+        // `-opt-bisect-limit` neither names nor stops a required pass.
+        location.pass.get_or_insert_with(|| rewrite.pass.clone());
+        location.function = location.function.or(rewrite.function.clone());
+    }
+    location.function = location.function.or(failure.fault.function.clone());
     Ok((failure, location))
 }
 
@@ -74,11 +83,11 @@ fn find_pass_run(judge: &mut Judge, failure: &Failure) -> Result<Option<(u32, Pa
 fn isolate(judge: &mut Judge, failure: &Failure, run: u32, name: &str) -> Result<Option<Failure>> {
     let Failure { module, pipeline, fault } = failure;
     let before = pipeline.stopping(Stop::AfterPass(run - 1));
-    let Ok(module) = judge.tools.optimise(module, &before)?.result else {
+    let Ok(module) = opt::optimise(judge.tools, module, &before)?.result else {
         return Ok(None);
     };
     // Bisection names a pass without its parameters, and by its class if it has told LLVM no name.
-    let expanded = judge.tools.expand(pipeline)?;
+    let expanded = pipelines::expand(judge.tools, pipeline)?;
     let named = expanded.passes().filter(|pass| pipeline::name_of(pass) == name);
     let mut written: Vec<_> = pipeline.passes().collect();
     written.sort_by_key(|pass| pipeline::name_of(pass) != name);
@@ -115,14 +124,16 @@ pub fn find_rewrite(judge: &mut Judge, failure: &Failure) -> Result<Option<Rewri
 
 fn last_rewrite(judge: &Judge, failure: &Failure, number: u32) -> Result<Option<Rewrite>> {
     static LAST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^my-rewrite-limit: rewrite [0-9]+ is the last: (\S+ in @(.*?): .*)")
-            .unwrap()
+        Regex::new(r"^rewrite [0-9]+ is the last: ((\S+) in (?:@(.*?)|the module): .*)").unwrap()
     });
     let log = log_of(judge, failure, Stop::AfterRewrite(number))?;
-    Ok(LAST.captures(&log).map(|line| Rewrite {
+    let flags = &judge.tools.table.flags;
+    let last = log.lines().find_map(|line| LAST.captures(flags.message("rewrite-limit", line)?));
+    Ok(last.map(|line| Rewrite {
         number,
         description: line[1].to_owned(),
-        function: line[2].to_owned(),
+        pass: line[2].to_owned(),
+        function: line.get(3).map(|name| name.as_str().to_owned()),
     }))
 }
 
@@ -132,7 +143,7 @@ fn fails(judge: &mut Judge, failure: &Failure, stop: Stop) -> Result<bool> {
 }
 
 fn log_of(judge: &Judge, failure: &Failure, stop: Stop) -> Result<String> {
-    Ok(judge.tools.optimise(&failure.module, &failure.pipeline.stopping(stop))?.log)
+    Ok(opt::optimise(judge.tools, &failure.module, &failure.pipeline.stopping(stop))?.log)
 }
 
 /// A count that fails while the one before it does not, given that `bad` fails and `good` does not.

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ir::Module;
+use crate::pipeline::Pipeline;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -11,7 +14,7 @@ pub enum Kind {
     Crash,
     /// opt exceeded its time.
     Hang,
-    /// The verifier or `-my-verify` objected.
+    /// The verifier or the plugin's own verification objected.
     InvalidIr,
     /// The result verifies, but no longer compiles and links.
     Unbuildable,
@@ -41,6 +44,14 @@ pub struct Fault {
     /// What the tools said, at length.
     #[serde(skip)]
     pub evidence: String,
+}
+
+/// A fault with all that it takes to repeat it.
+#[derive(Clone)]
+pub struct Failure {
+    pub module: Module,
+    pub pipeline: Pipeline,
+    pub fault: Fault,
 }
 
 impl Kind {
@@ -73,6 +84,12 @@ impl Fault {
             parts.next().filter(|_| matches!(fault.kind, Kind::Crash | Kind::InvalidIr))
         }
         self.kind == other.kind && gist(self) == gist(other)
+    }
+}
+
+impl Failure {
+    pub fn blame(&self) -> Blame {
+        if self.pipeline.loads_plugin { Blame::Plugin } else { Blame::Builtin }
     }
 }
 
