@@ -201,6 +201,17 @@ LLVMValueRef passes_find_undominated_use(RunRef R) {
   return nullptr;
 }
 
+LLVMValueRef passes_find_ambiguous_phi(RunRef R) {
+  for (BasicBlock &Block : unwrapRun(R).F)
+    for (PHINode &Phi : Block.phis()) {
+      SmallDenseMap<BasicBlock *, Value *> Seen;
+      for (auto [From, Entry] : zip(Phi.blocks(), Phi.incoming_values()))
+        if (Seen.try_emplace(From, Entry).first->second != Entry)
+          return wrap(&Phi);
+    }
+  return nullptr;
+}
+
 LLVMValueRef passes_case_value(LLVMValueRef Switch, uint32_t Case) {
   return wrap(
       (unwrap<SwitchInst>(Switch)->case_begin() + Case)->getCaseValue());

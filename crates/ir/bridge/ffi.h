@@ -392,6 +392,8 @@ extern void passes_immediate_post_dominators(RunRef run,
 
 extern LLVMValueRef passes_find_undominated_use(RunRef run);
 
+extern LLVMValueRef passes_find_ambiguous_phi(RunRef run);
+
 extern void passes_loop_headers(RunRef run, LLVMBasicBlockRef (*buffer)[2], size_t capacity);
 
 extern bool passes_can_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);

@@ -70,13 +70,17 @@ impl Journal {
     }
 
     /// LLVM's analyses of whole functions may crash or hang where a definition does not dominate
-    /// its use.
+    /// its use, or a phi contradicts itself.
     #[track_caller]
     pub fn require_ssa(&self, run: Run, purpose: &str) {
         if self.checked_at.get() != Some(self.edits()) {
             // SAFETY: the run is still going on, and the result is null or a live instruction.
             if let Some(user) = unsafe { Inst::maybe(ffi::passes_find_undominated_use(run.0)) } {
                 panic!("{purpose} needs SSA form, but an operand does not dominate {user}");
+            }
+            // SAFETY: likewise.
+            if let Some(phi) = unsafe { Inst::maybe(ffi::passes_find_ambiguous_phi(run.0)) } {
+                panic!("{purpose} needs SSA form, but {phi} has two values for one predecessor");
             }
             self.checked_at.set(Some(self.edits()));
         }

@@ -106,6 +106,9 @@ impl<'f> Builder<'_, 'f> {
 
     pub fn insert_member(&self, aggregate: Value<'f>, index: u32, value: Value<'f>) -> Value<'f> {
         assert!(aggregate.ty().member(index.into()) == value.ty(), "{value} is not member {index}");
+        // Folding spells out every member.
+        let is_vast = aggregate.is_constant() && aggregate.ty().member_count() > 1 << 24;
+        assert!(!is_vast, "a constant of type {} is too large to spell out", aggregate.ty());
         // SAFETY: it is an aggregate with that member, of the value's type.
         unsafe {
             Value::new(LLVMBuildInsertValue(

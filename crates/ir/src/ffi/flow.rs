@@ -21,6 +21,8 @@ unsafe extern "C" {
     );
     /// Null, or an instruction with an operand that does not dominate it.
     pub fn passes_find_undominated_use(run: RunRef) -> LLVMValueRef;
+    /// Null, or a phi with different values for two edges from one block.
+    pub fn passes_find_ambiguous_phi(run: RunRef) -> LLVMValueRef;
     /// Two entries a block: the header of its innermost loop, and of the loop around that.
     pub fn passes_loop_headers(run: RunRef, buffer: *mut [LLVMBasicBlockRef; 2], capacity: usize);
     pub fn passes_can_split_edge(from: LLVMBasicBlockRef, to: LLVMBasicBlockRef) -> bool;

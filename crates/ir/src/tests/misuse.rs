@@ -61,6 +61,29 @@ fn an_analysis_is_not_run_on_a_cycle_of_values() {
     });
 }
 
+#[test]
+#[should_panic = "has two values for one predecessor"]
+fn loops_are_not_normalised_round_a_phi_that_contradicts_itself() {
+    run(LOOP, |subject| {
+        subject.edit(|f| {
+            let (header, x) = (f.block("loop"), f.arguments()[1]);
+            f.redirect_edge(header, 1, header);
+            let phi = header.phis().next().unwrap();
+            f.code.set_entries(phi, [(f.flow.entry(), x), (header, x), (header, x.ty().zero())]);
+        });
+        subject.normalise_loops();
+    });
+}
+
+#[test]
+#[should_panic = "too large to spell out"]
+fn a_vast_constant_is_not_spelled_out() {
+    edit(LOOP, |f| {
+        let byte = f.layout.int(8);
+        f.code.before(f.inst("next")).insert_member(byte.array(1 << 31).poison(), 0, byte.zero());
+    });
+}
+
 /// Once MemorySSA is optimised, the load is known to pass the store.
 const TWO_LOCALS: &str = "
 define i32 @f() {
