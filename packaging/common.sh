@@ -55,6 +55,6 @@ build_and_lay_out() {
   local build=${PLUGIN%/*}
   say "Building for LLVM $LLVM_MAJOR"
   # A target-dir in the user's configuration of cargo would put the results elsewhere.
-  cargo_for_llvm build --target-dir "${build%/*}"
+  cargo_for_llvm build --package passes --package passdiff --target-dir "${build%/*}"
   "$PACKAGING/lay-out" "$build" "$LLVM_MAJOR" "$1"
 }

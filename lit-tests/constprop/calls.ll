@@ -1,7 +1,7 @@
 ; RUN: %opt -passes=my-constprop -S %s | FileCheck %s
 ; RUN: %if llvm22 %{ opt -passes=sccp -S %s | FileCheck %s %}
 
-; Calls whose value is known, and what else they do. For ranges, see newer-promises.ll.
+; Calls whose value is known, and what else they do. For ranges, see newer-flags.ll.
 
 ; A third is inexact, so its value depends on the rounding mode. A half does not.
 ; CHECK-LABEL: @strict(

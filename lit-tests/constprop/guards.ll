@@ -83,10 +83,10 @@ other:
   ret i1 false
 }
 
-; CHECK-LABEL: @promised(
+; CHECK-LABEL: @annotated(
 ; CHECK-NOT: icmp
 ; CHECK: ret i1 true
-define i1 @promised(i32 %any, ptr %p) {
+define i1 @annotated(i32 %any, ptr %p) {
   %x = urem i32 %any, 10
   %y = load i32, ptr %p, !range !{i32 0, i32 5}
   %sum = add i32 %x, %y
@@ -117,7 +117,7 @@ define i32 @main() {
   %got7 = call i1 @range_check(i8 57)
   %bad7 = icmp ne i1 %got7, true
   %any7 = or i1 %any6, %bad7
-  %got8 = call i1 @promised(i32 9, ptr @four)
+  %got8 = call i1 @annotated(i32 9, ptr @four)
   %bad8 = icmp ne i1 %got8, true
   %any8 = or i1 %any7, %bad8
   %status = zext i1 %any8 to i32

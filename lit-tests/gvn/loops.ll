@@ -47,7 +47,7 @@ done:
   ret i32 %sum.next
 }
 
-; The call may not return. Only what cannot trap passes it, and without its promises.
+; The call may not return. Only what cannot trap passes it, and without its attributes.
 ; CHECK-LABEL: @past_a_call(
 ; OURS: entry:
 ; OURS-NEXT: load i32, ptr %safe, align 4{{$}}

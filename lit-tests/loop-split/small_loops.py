@@ -56,7 +56,7 @@ class Loop:
     bits: int
     step: int
     goes_on: str
-    #: The step's promise: "nsw", "nuw" or none.
+    #: The step's flag: "nsw", "nuw" or none.
     flag: str
     #: Where the exit is: at the "head", or at the latch on the "next" or the "old" counter.
     exit: str

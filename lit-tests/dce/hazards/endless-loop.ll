@@ -1,7 +1,7 @@
 ; RUN: %opt -passes=my-dce -S %s | FileCheck %s
 ; RUN: opt -passes=adce -S %s | FileCheck %s
 
-; Without a promise of progress, a loop that may run for ever is an effect. The
+; Without `mustprogress`, a loop that may run for ever is an effect. The
 ; branch that decides whether the function returns must stay.
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

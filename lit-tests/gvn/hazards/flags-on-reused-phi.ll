@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
-; A phi that takes the place of a load must not promise more than the load.
+; A phi that takes the place of a load must be poison no more often than the load.
 ;
 ; CHECK: phi float
 ; CHECK-NOT: load

@@ -1,7 +1,7 @@
 ; REQUIRES: since-llvm19
 ; RUN: %opt -passes=my-newgvn-pre %s | lli
 
-; %s1 leads %s2, but only its arm promises that the truncation loses nothing. The last load reads
+; %s1 leads %s2, but only its arm says that the truncation loses nothing. The last load reads
 ; element 0, and not element 256.
 
 @A = global [2 x i32] [i32 10, i32 20]

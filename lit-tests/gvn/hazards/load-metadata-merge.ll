@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
-; A load that stands in for another may keep only what both promise, also when PRE
+; A load that stands in for another may keep only the metadata that both have, also when PRE
 ; hoists it above a branch: a value marked non-null may never reach @plain.
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

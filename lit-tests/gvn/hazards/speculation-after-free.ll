@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
-; An earlier access vouches for a speculative load only while nothing can have freed the memory: not
+; An earlier access makes a speculative load safe only while nothing can have freed the memory: not
 ; the `invoke` on whose edge the load would go, nor another thread after a release.
 
 ; CHECK-LABEL: @after_invoke(

@@ -1,6 +1,6 @@
 ; RUN: %opt -passes='my-sroa<preserve-cfg>' -S %s | FileCheck %s
 
-; The store vouches for a load of %p that may not be chosen, but only until a release lets another
+; The store makes it safe to load %p where that is not chosen, but only until a release lets another
 ; thread free it.
 
 ; CHECK-LABEL: @still_owned(

@@ -69,7 +69,10 @@ fn loops_are_not_normalised_round_a_phi_that_contradicts_itself() {
             let (header, x) = (f.block("loop"), f.arguments()[1]);
             f.redirect_edge(header, 1, header);
             let phi = header.phis().next().unwrap();
-            f.code.set_entries(phi, [(f.flow.entry(), x), (header, x), (header, x.ty().zero())]);
+            f.code.set_entries(
+                phi,
+                [(f.flow.entry(), x), (f.block("again"), x), (header, x), (header, x.ty().zero())],
+            );
         });
         subject.normalise_loops();
     });

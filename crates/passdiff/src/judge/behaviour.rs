@@ -152,8 +152,8 @@ impl<'t> Observer<'t> {
 }
 
 fn permits_other_rounding(module: &Module) -> bool {
-    static LICENCE: LazyLock<Regex> = LazyLock::new(|| {
+    static FAST_MATH: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^  .*( (fast|reassoc|contract|arcp|afn|nsz) |@llvm\.fmuladd)").unwrap()
     });
-    LICENCE.is_match(module.text())
+    FAST_MATH.is_match(module.text())
 }

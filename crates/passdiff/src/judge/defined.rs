@@ -83,7 +83,7 @@ impl Examination {
     }
 }
 
-/// Whether LLVM's own `-O2` leaves the behaviour as it is. That exposes broken promises that no
+/// Whether LLVM's own `-O2` leaves the behaviour as it is. That exposes violated flags and attributes that no
 /// sanitizer checks, such as those of attributes and metadata.
 pub fn survives_stock_o2(
     tools: &Toolchain,

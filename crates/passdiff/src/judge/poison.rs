@@ -102,7 +102,7 @@ impl<'l> Operation<'l> {
         Some(format!("{}\n  {result} = {choice}", out.instructions.join("\n")))
     }
 
-    /// Emits the condition under which the operation breaks the promise of `flag`.
+    /// Emits the condition under which the operation violates `flag`.
     fn breach(&self, flag: &str, raw: &str, out: &mut Emitter) -> String {
         let &Self { opcode, bits, left, right, to, .. } = self;
         let (extend, shift_back) = if flag == "nsw" { ("sext", "ashr") } else { ("zext", "lshr") };

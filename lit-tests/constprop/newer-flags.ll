@@ -2,7 +2,7 @@
 ; RUN: %opt -passes=my-constprop -S %s | FileCheck %s
 ; RUN: %if llvm22 %{ opt -passes=sccp -S %s | FileCheck %s %}
 
-; The promises that LLVM 18 lacks: the attribute `range`, and flags on `trunc` and `uitofp`.
+; What LLVM 18 lacks: the attribute `range`, and flags on `trunc` and `uitofp`.
 
 declare range(i32 4, 5) i32 @always_four()
 
@@ -21,9 +21,9 @@ define i32 @must_tail() {
   ret i32 %result
 }
 
-; CHECK-LABEL: @promised(
+; CHECK-LABEL: @annotated(
 ; CHECK-NEXT: ret i1 true
-define i1 @promised(i32 range(i32 0, 10) %x) {
+define i1 @annotated(i32 range(i32 0, 10) %x) {
   %result = icmp ult i32 %x, 10
   ret i1 %result
 }

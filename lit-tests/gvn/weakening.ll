@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-newgvn-pre -S %s | FileCheck %s
 
-; A survivor promises no more than the value that it stands in for, at any depth.
+; A survivor has no more flags, attributes or metadata than the value that it stands in for, at any depth.
 
 declare void @use(i32)
 declare void @decide(i1)
