@@ -27,8 +27,8 @@ pub fn plan<'f>(Known { values, memory, .. }: &mut Known<'_, 'f>, live: &[NodeId
                 steps: Vec::new(),
                 reason: Reason::Redundant,
             });
-        } else if matches!(op, Op::Store(_)) && memory.assumptions().is_idle(node) {
-            plan.idle_stores.push(node);
+        } else if matches!(op, Op::Store(_)) && memory.assumptions().is_silent(node) {
+            plan.silent_stores.push(node);
         } else if matches!(op, Op::Load(_))
             && let (content, point) = (memory.accesses()[node].content, values.body().before(node))
             && let Some(step) = cut(values, &mut plan, node, content, point)

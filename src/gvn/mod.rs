@@ -14,13 +14,14 @@
 //! Nothing is edited until everything is decided:
 //!
 //! 1. `body` reads the function into arrays.
-//! 2. `numbering` gives each instruction a term (`terms`), optimistically round loops. It draws on
-//!    what `conditions` say, and on what loads find in `memory`. Its result is what is `known`:
-//!    the `values`, the `facts`, and the accesses.
-//! 3. `full` plans to replace each value that has a leader, and to remove dead code and idle
-//!    stores.
-//! 4. `pre` takes each value that is left back through the joins above it, translating its
-//!    operands, its address and its memory into each predecessor, and plans phis and copies. A
+//! 2. `numbering` gives each instruction its value number, a *term* (`terms`). Round loops it is
+//!    optimistic, and gives up for good each assumption that fails, so it ends. It draws on what
+//!    `conditions` say, and on what loads find in `memory`. Its result is what is `known`: the
+//!    `values`, the `facts`, and the accesses.
+//! 3. `full` plans to replace each value by its *leader*, a congruent value that dominates it, and to
+//!    remove dead code and *silent* stores, which write what is there already.
+//! 4. `pre` takes each value that is left back through the joins above it. It phi-translates the
+//!    operands, the address and the memory into each predecessor, and plans phis and copies. A
 //!    loop-invariant value is the case in which the loop's own edge has it. This is no part of the
 //!    fixed point, so it cannot keep that from ending.
 //! 5. `gather` plans one wide load for each integer that is put together from narrow ones.
@@ -31,14 +32,12 @@
 //!
 //! | Word | Meaning |
 //! |---|---|
-//! | term | A value's formula, without flags. Congruent values have one term. |
-//! | born | Where the last ingredient of a term is defined. |
-//! | provider | A value that computes its term, and so can stand in for what it dominates. |
-//! | leader | The provider that takes a value's place. |
-//! | proxy | What LLVM may be shown of a value. `add nsw x, 1` can lead `add x, 1`, but is no proxy for it. |
-//! | state | Memory as it is on entry, after a write, or where paths meet. |
-//! | idle | Of a store: writing what is there already. |
-//! | form | What a value would be in a predecessor. It is not in the function. |
+//! | term | A value number, kept as the formula itself, without flags |
+//! | born | Where the last operand of a term is defined: the highest place at which it could be computed |
+//! | provider | A value that computes its term, and so makes it available wherever it dominates |
+//! | form | A value after phi translation into a predecessor. It is not in the function. |
+//! | state | A version of memory, as in MemorySSA: on entry, after a write, or where paths meet |
+//! | proxy | What LLVM's simplifier may be shown of a value. `add nsw x, 1` can lead `add x, 1`, but is no proxy for it. |
 //!
 //! The numbering is Simpson's, over a reverse post-order, with its assumptions made explicit. The
 //! translation is that of VanDrunen and Hosking's GVN-PRE, but on demand and without sets.
@@ -68,8 +67,6 @@ mod weakening;
 use passes_kit::ir::{Function, Subject};
 use passes_kit::{Log, Mode, Parameters, Pass, Place};
 
-use body::Body;
-
 pub const PASS: Pass = Pass::function("my-newgvn-pre", run)
     .parameters(&[NO_PRE, NO_LOAD_PRE])
     .places(&[Place::InsteadOf("GVNPass"), Place::InsteadOf("NewGVNPass")])
@@ -98,7 +95,7 @@ fn round(f: &mut Function<'_>, copies: pre::Copies, log: &Log) -> bool {
     let may_reshape_accesses = f.setting.may_reshape_accesses();
     let copies = pre::Copies { of_loads: copies.of_loads && may_reshape_accesses, ..copies };
     let (plan, (body, live_edges)) = {
-        let mut known = numbering::run(f, Body::read(f), log);
+        let mut known = numbering::run(f, body::read(f), log);
         let live = known.values.live_instructions();
         let plan = full::plan(&mut known, &live);
         let mut plan = pre::extend(plan, &mut known, &live, copies, log);

@@ -13,7 +13,7 @@ pub struct Plan<'f> {
     /// The instructions some of whose inputs are not as written.
     pub substitutions: Vec<NodeId>,
     pub dead_blocks: Vec<BlockId>,
-    pub idle_stores: Vec<NodeId>,
+    pub silent_stores: Vec<NodeId>,
     /// The loads from which a part is cut, though another of their bytes might be poison.
     pub frozen_loads: EntitySet<NodeId>,
     /// Each is right without those after it.
@@ -26,7 +26,7 @@ impl Plan<'_> {
     pub fn is_empty(&self) -> bool {
         self.substitutions.is_empty()
             && self.dead_blocks.is_empty()
-            && self.idle_stores.is_empty()
+            && self.silent_stores.is_empty()
             && self.replacements.is_empty()
     }
 }

@@ -8,8 +8,9 @@ use super::rewrite::Slot;
 use super::storage::Storage;
 use super::{aggregates, report};
 use passes_kit::Log;
+use passes_kit::analysis::pointers::PointerUse;
 use passes_kit::analysis::ssa::{self, Event, Variable};
-use passes_kit::ir::{Alloca, Function, Intrinsic, Kind, LifetimeMarker, Type, Use};
+use passes_kit::ir::{Alloca, Function, Intrinsic, LifetimeMarker, Type, Use};
 
 /// An alloca that is one variable, and the uses that go with it.
 struct Promotion<'f> {
@@ -77,18 +78,16 @@ impl<'f> Promotion<'f> {
         let (mut events, mut markers, mut hints) = (SmallVec::new(), SmallVec::new(), Vec::new());
         let mut common: Option<Type<'f>> = None;
         for at in f.code.uses(alloca) {
-            if let Some(access) = at.as_access() {
-                let ty = access.value_type();
-                if access.is_volatile() || *common.get_or_insert(ty) != ty {
-                    return None;
+            match PointerUse::of(at) {
+                PointerUse::Access(access) => {
+                    let ty = access.value_type();
+                    if access.is_volatile() || *common.get_or_insert(ty) != ty {
+                        return None;
+                    }
+                    events.push(access.into());
                 }
-                events.push(access.into());
-                continue;
-            }
-            match at.user.kind() {
-                Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => hints.push(at),
-                Kind::Call(call) => {
-                    let marker = call.as_marker()?;
+                PointerUse::Call(call) if call.intrinsic() == Intrinsic::Assume => hints.push(at),
+                PointerUse::Marker(marker) => {
                     events.extend(marker.is_start().then_some(Event::Reset(marker)));
                     markers.push(marker);
                 }

@@ -3,6 +3,7 @@
 //! That is how a vector of a set length, as under `arm_sve_vector_bits`, is passed to a function.
 
 use passes_kit::Log;
+use passes_kit::analysis::pointers::PointerUse;
 use passes_kit::analysis::scalable;
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{Access, Alloca, Function, Inst, Kind};
@@ -18,9 +19,10 @@ pub fn fix<'f>(f: &mut Function<'f>, alloca: Alloca<'f>, log: &Log) -> bool {
     let (mut pointers, mut accesses) = (vec![Inst::from(alloca)], Vec::new());
     while let Some(pointer) = pointers.pop() {
         for at in f.code.uses(pointer) {
-            match at.user.kind() {
-                Kind::Gep(_) => pointers.push(at.user),
-                _ => accesses.extend(at.as_access()),
+            match PointerUse::of(at) {
+                PointerUse::Offset(_) => pointers.push(at.user),
+                PointerUse::Access(access) => accesses.push(access),
+                _ => {}
             }
         }
     }

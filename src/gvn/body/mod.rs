@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use passes_kit::analysis::Outcomes;
 use passes_kit::analysis::edges::Taken;
 use passes_kit::ir::{AccessInfo, BinaryOp, BlockId, Inst, Operation, Value};
-pub use read::scalar_bits;
+pub use read::{read, scalar_bits};
 
 /// The function's own nodes come first, in the order in which they are visited. So of two that both
 /// dominate some point, the one with the smaller id dominates the other.

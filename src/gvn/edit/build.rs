@@ -2,27 +2,97 @@
 
 use std::iter;
 
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::Editor;
-use crate::gvn::body::{EdgeId, NodeId, Point};
+use super::edges::EdgeMap;
+use crate::gvn::body::{Body, EdgeId, NodeId, Point};
 use crate::gvn::memory::Content;
-use crate::gvn::plan::{Gathering, Recipe, Step};
+use crate::gvn::plan::{Gathering, Plan, Recipe, Replacement, Step};
+use passes_kit::Log;
 use passes_kit::analysis::{bytes, scalable};
-use passes_kit::ir::MetadataKind;
-use passes_kit::ir::{Inst, Kind, Phi, Sign, Type, Value};
+use passes_kit::ir::{Function, Inst, Kind, MetadataKind, Phi, Sign, Type, Value};
 
-impl<'f> Editor<'_, 'f> {
+/// The IR of the nodes, as the plan is carried out.
+pub struct Nodes<'e, 'f> {
+    body: &'e Body<'f>,
+    live_edges: &'e EntitySet<EdgeId>,
+    plan: &'e Plan<'f>,
+    log: &'e Log,
+    edges: EdgeMap<'f>,
+    /// The node that has replaced each node.
+    forward: SecondaryMap<NodeId, PackedOption<NodeId>>,
+    /// The value of each planned node that has been built, and of each load that is redone as frozen
+    /// bytes.
+    built: SecondaryMap<NodeId, Option<Value<'f>>>,
+    leftovers: Leftovers<'f>,
+}
+
+/// What is to be tidied up at the end.
+#[derive(Default)]
+pub struct Leftovers<'f> {
+    pub replaced: Vec<Inst<'f>>,
+    /// They may have turned out to be needless.
+    pub new_phis: Vec<Phi<'f>>,
+}
+
+impl<'e, 'f> Nodes<'e, 'f> {
+    pub fn new(
+        f: &Function<'f>,
+        body: &'e Body<'f>,
+        live_edges: &'e EntitySet<EdgeId>,
+        plan: &'e Plan<'f>,
+        log: &'e Log,
+    ) -> Self {
+        Self {
+            body,
+            live_edges,
+            plan,
+            log,
+            edges: EdgeMap::new(f),
+            forward: SecondaryMap::with_capacity(body.nodes.len()),
+            built: SecondaryMap::new(),
+            leftovers: Leftovers::default(),
+        }
+    }
+
+    pub fn edges(&self) -> &EdgeMap<'f> {
+        &self.edges
+    }
+
+    pub fn into_leftovers(self) -> Leftovers<'f> {
+        self.leftovers
+    }
+
+    /// Builds a replacement, and gives it the uses of its node.
+    pub fn replace(&mut self, f: &mut Function<'f>, replacement: &Replacement) {
+        let Replacement { node, by, ref steps, .. } = *replacement;
+        self.build(f, steps);
+        let inst = self.body.nodes[node].inst();
+        f.code.replace_uses(inst, self.value(by));
+        self.forward[node] = by.into();
+        self.leftovers.replaced.push(inst);
+    }
+
+    /// The IR that stands for a node by now.
+    fn value(&self, mut node: NodeId) -> Value<'f> {
+        while let Some(next) = self.forward[node].expand() {
+            node = next;
+        }
+        self.built[node].unwrap_or(self.body.nodes[node].value)
+    }
+
     /// Phis come first and are filled last, since they may lie on cycles.
-    pub(super) fn build(&mut self, steps: &[Step]) {
+    fn build(&mut self, f: &mut Function<'f>, steps: &[Step]) {
         // A phi's entries are set by the edges as they will stay.
         for edge in steps.iter().filter_map(|step| step.recipe.edge()) {
-            self.block_on(edge);
+            self.edges.block_on(f, self.body, self.log, edge);
         }
         let mut phis = Vec::new();
         for &Step { node, recipe } in steps {
             match recipe {
-                Recipe::Phi => phis.push((node, self.begin_phi(node))),
+                Recipe::Phi => phis.push((node, self.begin_phi(f, node))),
                 Recipe::Same(same) => self.forward[node] = same.into(),
                 _ => {}
             }
@@ -31,9 +101,9 @@ impl<'f> Editor<'_, 'f> {
             self.built[node] = Some(match recipe {
                 Recipe::Phi | Recipe::Same(_) => continue,
                 Recipe::Copy { edge, is_speculative, is_trip_early } => {
-                    let copy = self.copy(node, edge, is_speculative);
+                    let copy = self.copy(f, node, edge, is_speculative);
                     if !is_trip_early {
-                        self.f.code.copy_metadata(
+                        f.code.copy_metadata(
                             copy,
                             self.body.nodes[node].inst(),
                             MetadataKind::AccessGroups,
@@ -42,23 +112,28 @@ impl<'f> Editor<'_, 'f> {
                     copy.into()
                 }
                 Recipe::Offset { edge, bytes } => {
-                    let (pointer, end) = (self.inputs(node)[0], self.block_on(edge).terminator());
-                    self.f.code.before(end).offset(pointer, bytes)
+                    let (pointer, end) = (
+                        self.inputs(node)[0],
+                        self.edges.block_on(f, self.body, self.log, edge).terminator(),
+                    );
+                    f.code.before(end).offset(pointer, bytes)
                 }
                 Recipe::Cut { content, point } => {
-                    self.cut(content, self.body.nodes[node].value.ty(), point)
+                    self.cut(f, content, self.body.nodes[node].value.ty(), point)
                 }
-                Recipe::Gather(gathering) => self.gather(gathering, self.body.nodes[node].inst()),
+                Recipe::Gather(gathering) => {
+                    self.gather(f, gathering, self.body.nodes[node].inst())
+                }
                 Recipe::Select { model, point } => {
                     let (inputs, point) = (self.inputs(node), self.inst_at(point));
                     let model = self.body.nodes[model].inst();
                     self.log.count("selects inserted", 1);
-                    self.f.code.before(point).select(inputs[0], [inputs[1], inputs[2]], Some(model))
+                    f.code.before(point).select(inputs[0], [inputs[1], inputs[2]], Some(model))
                 }
             });
         }
         for (node, phi) in phis {
-            self.fill_phi(node, phi);
+            self.fill_phi(f, node, phi);
         }
     }
 
@@ -73,16 +148,16 @@ impl<'f> Editor<'_, 'f> {
         }
     }
 
-    fn begin_phi(&mut self, node: NodeId) -> Phi<'f> {
+    fn begin_phi(&mut self, f: &mut Function<'f>, node: NodeId) -> Phi<'f> {
         let info = &self.body.nodes[node];
-        let phi = self.f.code.add_phi(self.edges.block(info.block), info.value.ty());
-        self.f.code.name_after(phi, info.value, ".phi");
+        let phi = f.code.add_phi(self.edges.block(info.block), info.value.ty());
+        f.code.name_after(phi, info.value, ".phi");
         self.built[node] = Some(phi.into());
-        self.new_phis.push(phi);
+        self.leftovers.new_phis.push(phi);
         phi
     }
 
-    fn fill_phi(&mut self, node: NodeId, phi: Phi<'f>) {
+    fn fill_phi(&mut self, f: &mut Function<'f>, node: NodeId, phi: Phi<'f>) {
         let body = self.body;
         let (block, poison) = (body.nodes[node].block, phi.ty().poison());
         let mut entries = SmallVec::<[_; 4]>::new();
@@ -92,38 +167,53 @@ impl<'f> Editor<'_, 'f> {
             entries.extend(iter::repeat_n((from, value), count));
         }
         entries.extend(self.edges.strays(block).iter().map(|&from| (from, poison)));
-        self.f.code.set_entries(phi, entries);
+        f.code.set_entries(phi, entries);
     }
 
-    fn copy(&mut self, node: NodeId, edge: EdgeId, is_speculative: bool) -> Inst<'f> {
-        let (model, block, inputs) =
-            (self.body.nodes[node].inst(), self.block_on(edge), self.inputs(node));
-        let copy = self.f.code.add_copy(model, &inputs, block.terminator());
-        self.f.code.name_after(copy, model, ".pre");
+    fn copy(
+        &mut self,
+        f: &mut Function<'f>,
+        node: NodeId,
+        edge: EdgeId,
+        is_speculative: bool,
+    ) -> Inst<'f> {
+        let (model, block, inputs) = (
+            self.body.nodes[node].inst(),
+            self.edges.block_on(f, self.body, self.log, edge),
+            self.inputs(node),
+        );
+        let copy = f.code.add_copy(model, &inputs, block.terminator());
+        f.code.name_after(copy, model, ".pre");
         if is_speculative {
-            self.f.code.make_speculative(copy);
+            f.code.make_speculative(copy);
             // These annotations would outlast the conditions under which they hold.
             if matches!(copy.kind(), Kind::Load(_) | Kind::Call(_) | Kind::Gep(_)) {
-                self.f.code.drop_annotations(copy);
+                f.code.drop_annotations(copy);
             }
         }
         self.log.count("copies inserted", 1);
         copy
     }
 
-    fn cut(&mut self, content: Content, ty: Type<'f>, point: Point) -> Value<'f> {
+    fn cut(
+        &mut self,
+        f: &mut Function<'f>,
+        content: Content,
+        ty: Type<'f>,
+        point: Point,
+    ) -> Value<'f> {
         let point = self.inst_at(point);
         match content {
             Content::Filled { byte } => {
                 let byte = self.value(byte);
-                bytes::splat(&self.f.code.before(point), byte, ty)
+                bytes::splat(&f.code.before(point), byte, ty)
             }
             Content::Stored { whole, offset } | Content::Loaded { whole, offset } => {
                 if self.plan.frozen_loads.contains(whole) && self.built[whole].is_none() {
-                    self.reload_frozen(whole);
+                    self.reload_frozen(f, whole);
                 }
                 let whole = self.value(whole);
-                let (b, offset) = (self.f.code.before(point), u64::from(offset));
+                let (b, offset) = (f.code.before(point), u64::from(offset));
                 if whole.ty().has_fixed_size() {
                     bytes::extract(&b, whole, offset, ty)
                 } else if ty.has_fixed_size() {
@@ -137,13 +227,13 @@ impl<'f> Editor<'_, 'f> {
         }
     }
 
-    fn gather(&mut self, gathering: Gathering, root: Inst<'f>) -> Value<'f> {
+    fn gather(&mut self, f: &mut Function<'f>, gathering: Gathering, root: Inst<'f>) -> Value<'f> {
         let Gathering { lowest, last, bytes, is_swapped, shift } = gathering;
         let [lowest, last] = [lowest, last].map(|load| self.body.nodes[load].inst());
         let address = lowest.as_access().expect("only loads are gathered").address();
-        let whole = self.f.code.before(last).load(self.f.layout.int_of_size(bytes.into()), address);
-        self.f.code.copy_metadata(whole, lowest, MetadataKind::AccessGroups);
-        let (b, mut whole) = (self.f.code.before(root), Value::from(whole));
+        let whole = f.code.before(last).load(f.layout.int_of_size(bytes.into()), address);
+        f.code.copy_metadata(whole, lowest, MetadataKind::AccessGroups);
+        let (b, mut whole) = (f.code.before(root), Value::from(whole));
         if is_swapped {
             whole = b.call_intrinsic("llvm.bswap", whole.ty(), &[whole]).into();
         }
@@ -151,17 +241,17 @@ impl<'f> Editor<'_, 'f> {
     }
 
     /// Loads the value as frozen bytes, so that one which is poison does not spoil the others.
-    fn reload_frozen(&mut self, node: NodeId) {
-        let (layout, inst) = (self.f.layout, self.body.nodes[node].inst());
+    fn reload_frozen(&mut self, f: &mut Function<'f>, node: NodeId) {
+        let (layout, inst) = (f.layout, self.body.nodes[node].inst());
         let load = inst.as_access().expect("only loads are frozen");
-        let b = self.f.code.before(inst);
+        let b = f.code.before(inst);
         let lanes =
             b.load(layout.int_of_size(1).vector(layout.size(load.ty()) as u32), load.address());
         let whole = bytes::convert(&b, b.freeze(lanes.into()), load.ty());
-        self.f.code.inherit_access_tags(lanes, load, 0);
-        self.f.code.replace_uses(inst, whole);
+        f.code.inherit_access_tags(lanes, load, 0);
+        f.code.replace_uses(inst, whole);
         self.built[node] = Some(whole);
-        self.doomed.push(inst);
+        self.leftovers.replaced.push(inst);
         self.log.count("loads frozen", 1);
     }
 }

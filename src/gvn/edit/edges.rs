@@ -3,8 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::Editor;
 use crate::gvn::body::{Body, EdgeId};
+use passes_kit::Log;
 use passes_kit::ir::{Block, BlockId, Function, Phi};
 
 /// A snapshot of the blocks and edges, since each split discards the graph of `Flow`.
@@ -50,27 +50,29 @@ impl<'f> EdgeMap<'f> {
         }
         self.sources[edge].expect("it is among its block's edges")
     }
-}
 
-impl<'f> Editor<'_, 'f> {
     /// A block that runs exactly when the edge is taken.
-    pub(super) fn block_on(&mut self, edge: EdgeId) -> Block<'f> {
-        let (from, count) = self.edges.source(self.body, edge);
+    pub fn block_on(
+        &mut self,
+        f: &mut Function<'f>,
+        body: &Body<'f>,
+        log: &Log,
+        edge: EdgeId,
+    ) -> Block<'f> {
+        let (from, count) = self.source(body, edge);
         if from.successors().len() == count {
             return from;
         }
-        let middle = self.f.split_edge(from, self.edges.block(self.body.edges[edge].to));
-        self.log.count("edges split", 1);
-        self.edges.sources[edge] = Some((middle, 1));
+        let middle = f.split_edge(from, self.block(body.edges[edge].to));
+        log.count("edges split", 1);
+        self.sources[edge] = Some((middle, 1));
         middle
     }
 
     /// For each entry of a phi of the function, the place of its edge among the block's.
-    pub(super) fn slots_of(&self, phi: Phi<'f>, block: BlockId) -> Vec<Option<usize>> {
-        let sources = self.body.blocks[block]
-            .incoming
-            .iter()
-            .map(|&edge| self.edges.block(self.body.edges[edge].from));
+    pub fn slots_of(&self, body: &Body<'f>, phi: Phi<'f>, block: BlockId) -> Vec<Option<usize>> {
+        let sources =
+            body.blocks[block].incoming.iter().map(|&edge| self.block(body.edges[edge].from));
         let slots: FxHashMap<_, _> = sources.zip(0..).collect();
         phi.incoming().iter().map(|(from, _)| slots.get(from).copied()).collect()
     }

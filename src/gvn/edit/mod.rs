@@ -5,15 +5,14 @@
 mod build;
 mod edges;
 
-use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
 
 use super::body::{Body, EdgeId, NodeId, Op};
 use super::plan::{Plan, Reason, Replacement};
-use edges::EdgeMap;
+use build::{Leftovers, Nodes};
 use passes_kit::Log;
 use passes_kit::analysis::{dead_code, ssa};
-use passes_kit::ir::{BlockId, Function, Inst, Kind, Phi, Use, Value};
+use passes_kit::ir::{BlockId, Function, Inst, Kind, Use, Value};
 
 /// Returns whether the log permitted all of it.
 pub fn apply<'f>(
@@ -27,18 +26,8 @@ pub fn apply<'f>(
         return true;
     }
     f.code.keep_memory_ssa();
-    let mut editor = Editor {
-        edges: EdgeMap::new(f),
-        f,
-        body,
-        live_edges,
-        plan,
-        log,
-        forward: SecondaryMap::with_capacity(body.nodes.len()),
-        built: SecondaryMap::new(),
-        doomed: Vec::new(),
-        new_phis: Vec::new(),
-    };
+    let nodes = Nodes::new(f, body, live_edges, plan, log);
+    let mut editor = Editor { f, body, plan, log, nodes, doomed: Vec::new() };
     let is_complete = editor.rewrite().is_some();
     editor.clean_up();
     is_complete
@@ -47,17 +36,11 @@ pub fn apply<'f>(
 struct Editor<'e, 'f> {
     f: &'e mut Function<'f>,
     body: &'e Body<'f>,
-    live_edges: &'e EntitySet<EdgeId>,
     plan: &'e Plan<'f>,
     log: &'e Log,
-    edges: EdgeMap<'f>,
-    /// The node that has replaced each node.
-    forward: SecondaryMap<NodeId, PackedOption<NodeId>>,
-    /// The value of each planned node that has been built, and of each load that is redone as frozen
-    /// bytes.
-    built: SecondaryMap<NodeId, Option<Value<'f>>>,
+    nodes: Nodes<'e, 'f>,
+    /// What goes without a replacement.
     doomed: Vec<Inst<'f>>,
-    new_phis: Vec<Phi<'f>>,
 }
 
 impl<'f> Editor<'_, 'f> {
@@ -78,7 +61,7 @@ impl<'f> Editor<'_, 'f> {
         plan.substitutions.iter().try_for_each(|&node| self.substitute(node))?;
 
         plan.replacements.iter().try_for_each(|replacement| self.replace(replacement))?;
-        plan.idle_stores
+        plan.silent_stores
             .iter()
             .try_for_each(|&store| self.remove_store(body.nodes[store].inst()))?;
         plan.dead_blocks.iter().try_for_each(|&block| self.empty(block))
@@ -93,7 +76,7 @@ impl<'f> Editor<'_, 'f> {
         let (body, user) = (self.body, self.body.nodes[node].inst());
         let first = body.nodes[node].operands().start;
         let slots = match user.kind() {
-            Kind::Phi(phi) => self.slots_of(phi, body.nodes[node].block),
+            Kind::Phi(phi) => self.nodes.edges().slots_of(body, phi, body.nodes[node].block),
             _ => (0..body.nodes[node].operands().len()).map(Some).collect(),
         };
         for (operand, slot) in (0..).zip(slots) {
@@ -109,18 +92,14 @@ impl<'f> Editor<'_, 'f> {
     }
 
     fn replace(&mut self, replacement: &Replacement) -> Option<()> {
-        let Replacement { node, by, ref steps, reason } = *replacement;
+        let Replacement { node, reason, .. } = *replacement;
         let (info, inst) = (&self.body.nodes[node], self.body.nodes[node].inst());
         let is_load = matches!(info.op, Op::Load(_));
         let (name, counts, verb, rest) = wording(reason);
         let message = || format!("{verb} a {} {rest}", if is_load { "load" } else { "value" });
         self.permit(counts[usize::from(is_load)], || format!("{}: {inst}", message()))?;
         self.f.remarks.applied(name, inst, message);
-        self.build(steps);
-        let value = self.value(by);
-        self.f.code.replace_uses(inst, value);
-        self.forward[node] = by.into();
-        self.doomed.push(inst);
+        self.nodes.replace(self.f, replacement);
         Some(())
     }
 
@@ -141,7 +120,7 @@ impl<'f> Editor<'_, 'f> {
                 && !matches!(inst.kind(), Kind::Alloca(_))
                 && (inst.ty().has_constants() || !self.f.code.is_used(*inst))
         };
-        let block = self.edges.block(block);
+        let block = self.nodes.edges().block(block);
         let contents: Vec<_> = block.instructions().filter(can_go).collect();
         if !contents.is_empty() {
             self.permit("dead blocks emptied", || format!("empty the dead block {block}"))?;
@@ -150,18 +129,11 @@ impl<'f> Editor<'_, 'f> {
         Some(())
     }
 
-    /// The IR that stands for a node by now.
-    fn value(&self, mut node: NodeId) -> Value<'f> {
-        while let Some(next) = self.forward[node].expand() {
-            node = next;
-        }
-        self.built[node].unwrap_or(self.body.nodes[node].value)
-    }
-
     fn clean_up(self) {
-        let Self { f, doomed, new_phis, .. } = self;
+        let Self { f, doomed, nodes, .. } = self;
+        let Leftovers { replaced, new_phis } = nodes.into_leftovers();
         let mut orphans: Vec<_> = new_phis.iter().map(|&phi| phi.into()).collect();
-        for &inst in &doomed {
+        for inst in replaced.into_iter().chain(doomed) {
             orphans.extend(inst.operands().filter_map(Value::as_inst));
             f.code.erase(inst);
         }

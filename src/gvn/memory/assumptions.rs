@@ -5,7 +5,7 @@ use passes_kit::ir::BlockId;
 
 use crate::gvn::body::NodeId;
 
-/// At first every store is taken to be idle: to write what is there already.
+/// At first every store is taken to be silent: to write what is there already.
 #[derive(Default)]
 pub struct Assumptions {
     effective_stores: EntitySet<NodeId>,
@@ -17,7 +17,7 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
-    pub fn is_idle(&self, store: NodeId) -> bool {
+    pub fn is_silent(&self, store: NodeId) -> bool {
         !self.effective_stores.contains(store)
     }
 

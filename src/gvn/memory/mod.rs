@@ -136,7 +136,7 @@ impl<'a, 'f> Memory<'a, 'f> {
     /// Finds out whether a store writes what is there already.
     pub fn visit_store(&mut self, values: &mut Values<'a, 'f>, facts: &Facts<'_>, store: NodeId) {
         let place = Place::of(values, store);
-        if self.assumptions.is_idle(store) && !self.is_there_already(values, facts, &place) {
+        if self.assumptions.is_silent(store) && !self.is_there_already(values, facts, &place) {
             self.assumptions.note_effective(store);
         }
         self.accesses.record(values, &place, store, Content::Unknown);

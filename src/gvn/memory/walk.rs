@@ -138,7 +138,7 @@ impl Walk<'_, '_, '_> {
         }
         self.fuel -= 1;
         let (values, place, is_numbered) = (self.values, &self.place, writer < self.start.node);
-        if matches!(values[writer].op, Op::Store(_)) && self.assumptions.is_idle(writer) {
+        if matches!(values[writer].op, Op::Store(_)) && self.assumptions.is_silent(writer) {
             return false;
         }
         if is_numbered && let Some(overlap) = place.overlap_with_write(values, writer) {

@@ -11,7 +11,7 @@ pub struct History {
     /// Those of them that it has not helped to carry. It will not help their users.
     pub hopeless: EntitySet<NodeId>,
     /// The loads whose addresses the loop has accessed in an earlier iteration, and that stay.
-    pub lagging: EntitySet<NodeId>,
+    pub commoned: EntitySet<NodeId>,
     /// The phis that stand for an expression which is large enough for more than the plain strategy.
     pub large: EntitySet<NodeId>,
 }

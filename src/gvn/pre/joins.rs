@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use cranelift_entity::EntityRef;
 use passes_kit::ir::BlockId;
 
-use super::census::Census;
+use super::first_accesses::FirstAccesses;
 use crate::gvn::body::{NodeId, Op, Point};
 use crate::gvn::known::Known;
 use crate::gvn::terms::Term;
@@ -17,12 +17,12 @@ use crate::gvn::values::Values;
 pub struct Joins<'l> {
     /// The instructions that can run, in order.
     live: &'l [NodeId],
-    census: OnceCell<Census>,
+    first_accesses: OnceCell<FirstAccesses>,
 }
 
 impl<'l> Joins<'l> {
     pub fn new(live: &'l [NodeId]) -> Self {
-        Self { live, census: OnceCell::new() }
+        Self { live, first_accesses: OnceCell::new() }
     }
 
     /// Each block that it passes without a leap costs one of `fuel`.
@@ -53,8 +53,8 @@ impl<'l> Joins<'l> {
             return Some(born);
         }
         let first = self
-            .census
-            .get_or_init(|| Census::of(values, self.live))
+            .first_accesses
+            .get_or_init(|| FirstAccesses::of(values, self.live))
             .first(values.terms().split(address))?;
         let nest = values.function().flow.loops().nest(point.block);
         let tops =
@@ -70,8 +70,8 @@ impl<'l> Joins<'l> {
 
     /// Takes in a load that is planned to stand before a node.
     pub fn note_load(&mut self, address: (Term, i64), size: Option<u32>, before: NodeId) {
-        if let Some(census) = self.census.get_mut() {
-            census.add(address, size, before);
+        if let Some(first_accesses) = self.first_accesses.get_mut() {
+            first_accesses.add(address, size, before);
         }
     }
 }

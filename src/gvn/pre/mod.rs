@@ -8,7 +8,7 @@
 //!    there, and `search` looks for that: at hand, or behind further joins. Where it is lacking,
 //!    `insert` puts a copy, given its `anticipation`: the value must be sure to be computed once the
 //!    edge is taken. Where that is not quite sure, it takes `speculation`.
-//! 4. Failing that, `lag` may carry it from several iterations back.
+//! 4. Failing that, `commoning` may carry it from several iterations back.
 //! 5. `profit` weighs the `web` of phis and copies, with an eye on `vectors`. Register `pressure` has
 //!    had its say at each phi.
 //!
@@ -16,12 +16,12 @@
 //! A load whose address hangs on a select is looked for on both arms (`selects`).
 
 mod anticipation;
-mod census;
+mod commoning;
 mod complete;
+mod first_accesses;
 mod history;
 mod insert;
 mod joins;
-mod lag;
 mod ledger;
 mod obstacle;
 mod pressure;
@@ -52,7 +52,7 @@ use profit::Candidate;
 use search::Search;
 use speculation::SafeAddresses;
 use strategy::Strategy;
-use vectors::Hurdles;
+use vectors::VectorObstacles;
 use web::Web;
 
 /// `live` has the instructions that can run, in order.
@@ -64,8 +64,8 @@ pub fn extend<'f>(
     log: &Log,
 ) -> Plan<'f> {
     let mut search = Search::new(known, live, plan);
-    let (history, safe_addresses, hurdles) = Default::default();
-    let mut attempts = Attempts { copies, log, history, safe_addresses, hurdles };
+    let (history, safe_addresses, obstacles) = Default::default();
+    let mut attempts = Attempts { copies, log, history, safe_addresses, obstacles };
     for &node in live {
         if is_candidate(&search, node) {
             attempts.make(&mut search, node);
@@ -96,7 +96,7 @@ struct Attempts<'l, 'f> {
     log: &'l Log,
     history: History,
     safe_addresses: SafeAddresses<'f>,
-    hurdles: Hurdles,
+    obstacles: VectorObstacles,
 }
 
 /// What is to take a value's place.
@@ -104,7 +104,7 @@ struct Attempts<'l, 'f> {
 struct Found {
     by: NodeId,
     /// Whether it comes from more than one iteration back.
-    lags: bool,
+    is_commoned: bool,
 }
 
 impl<'f> Attempts<'_, 'f> {
@@ -113,7 +113,7 @@ impl<'f> Attempts<'_, 'f> {
         let (point, mut strategy) = (search.values().body().before(node), Strategy::Plain);
         let outcome = search.or_undo(|search| {
             let found = match search.at_hand(node, point) {
-                Some(by) => Found { by, lags: false },
+                Some(by) => Found { by, is_commoned: false },
                 None => {
                     let join = search.join_above(node, point).ok_or(Obstacle::Unsearched)?;
                     strategy = strategy::choose(
@@ -129,7 +129,7 @@ impl<'f> Attempts<'_, 'f> {
             };
             let web = Web::of(search.values(), search.ledger(), node, found.by);
             candidate(search, node, strategy)
-                .weigh(&web, &self.hurdles)
+                .weigh(&web, &self.obstacles)
                 .map(|()| (found, web.reason()))
         });
         match outcome {
@@ -150,16 +150,16 @@ impl<'f> Attempts<'_, 'f> {
         let first = match search.or_undo(|search| complete::at(search, rules, node, join, self.log))
         {
             Err(first @ (Absent | Scattered | OnLoopEdge)) => first,
-            outcome => return outcome.map(|by| Found { by, lags: false }),
+            outcome => return outcome.map(|by| Found { by, is_commoned: false }),
         };
         let carried = match search.values().body().is_load(node) {
-            true => {
-                lag::note_forerunner(search, &mut self.safe_addresses, node, join).and(Err(Carried))
-            }
-            false => lag::carry(search, rules, &self.history, node, join),
+            true => commoning::note_forerunner(search, &mut self.safe_addresses, node, join)
+                .and(Err(Carried)),
+            false => commoning::carry(search, rules, &self.history, node, join),
         };
-        let (by, lag) = carried.map_err(|second| if second == Absent { first } else { second })?;
-        Ok(Found { by, lags: lag > 1 })
+        let (by, distance) =
+            carried.map_err(|second| if second == Absent { first } else { second })?;
+        Ok(Found { by, is_commoned: distance > 1 })
     }
 
     fn commit(
@@ -181,7 +181,7 @@ impl<'f> Attempts<'_, 'f> {
                 self.history.large.insert(by);
             }
         }
-        self.log.count("values carried further", found.lags.into());
+        self.log.count("values carried further", found.is_commoned.into());
         steps.iter().for_each(|step| search.offer(step));
         search.parts().1.plan_mut().replacements.push(Replacement { node, by, steps, reason });
     }
@@ -195,7 +195,7 @@ impl<'f> Attempts<'_, 'f> {
     ) {
         let values = &known.values;
         if obstacle == Obstacle::Carried && values.body().is_load(node) {
-            self.history.lagging.insert(node);
+            self.history.commoned.insert(node);
         }
         // A user might get past this, by being a larger expression.
         let user_may_succeed = || {

@@ -9,7 +9,7 @@ use super::ledger::Ledger;
 use super::obstacle::Obstacle;
 use super::savings::{LEAST_SAVED, saved_with};
 use super::strategy::Strategy;
-use super::vectors::Hurdles;
+use super::vectors::VectorObstacles;
 use super::web::Web;
 use crate::gvn::body::{EdgeId, NodeId, Op, Operator};
 use crate::gvn::plan::{Recipe, Step};
@@ -62,8 +62,8 @@ impl Candidate<'_, '_, '_> {
     }
 
     /// Judges what has been planned.
-    pub fn weigh(&self, web: &Web, hurdles: &Hurdles) -> Result<(), Obstacle> {
-        if web.is_carried && hurdles.would_grow(self.values, self.node, web) {
+    pub fn weigh(&self, web: &Web, obstacles: &VectorObstacles) -> Result<(), Obstacle> {
+        if web.is_carried && obstacles.would_grow(self.values, self.node, web) {
             return Err(Obstacle::Carried);
         }
         let mut edges: SmallVec<[_; 8]> =

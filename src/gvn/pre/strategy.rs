@@ -174,7 +174,7 @@ fn for_load(
     load: NodeId,
     header: BlockId,
 ) -> Option<Strategy> {
-    if history.lagging.contains(load) {
+    if history.commoned.contains(load) {
         return Some(Strategy::Carried);
     }
     let (visit, top) = (&memory.accesses()[load], values.body().blocks[header].top);

@@ -19,9 +19,9 @@ const MAX_DEPTH: u32 = 3;
 /// For each loop, how many of its blocks branch, may stop or begin an inner loop. A branch on what
 /// the trip has loaded counts twice: nobody can count the trips of a loop that ends so.
 #[derive(Default)]
-pub struct Hurdles(OnceCell<SecondaryMap<BlockId, u32>>);
+pub struct VectorObstacles(OnceCell<SecondaryMap<BlockId, u32>>);
 
-impl Hurdles {
+impl VectorObstacles {
     /// Whether it would keep a loop from being vectorised if `web` carried the value of `node`
     /// round it.
     pub fn would_grow(&self, values: &Values<'_, '_>, node: NodeId, web: &Web) -> bool {
@@ -30,7 +30,7 @@ impl Hurdles {
         let is_load_in_loop = |&source: &NodeId| {
             !values.is_planned(source) && body.is_load(source) && loop_of(source) == loop_of(node)
         };
-        let has_only_its_exit = |header| self.0.get_or_init(|| hurdles(values))[header] == 1;
+        let has_only_its_exit = |header| self.0.get_or_init(|| obstacles(values))[header] == 1;
         body.is_load(node)
             && web.sources.iter().any(is_load_in_loop)
             && loop_of(node).is_some_and(has_only_its_exit)
@@ -38,22 +38,23 @@ impl Hurdles {
     }
 }
 
-fn hurdles(values: &Values<'_, '_>) -> SecondaryMap<BlockId, u32> {
+fn obstacles(values: &Values<'_, '_>) -> SecondaryMap<BlockId, u32> {
     let (body, loops) = (values.body(), values.function().flow.loops());
-    let mut hurdles = SecondaryMap::new();
+    let mut obstacles = SecondaryMap::new();
     for &block in body.order.iter().filter(|&&block| values.is_live(block)) {
         let Some(header) = loops.innermost(block) else { continue };
         let ways = body.outgoing(block).filter(|&edge| values.is_edge_live(edge)).count();
         if ways > 1 {
             let condition = body.inputs_of(body.blocks[block].terminator)[0];
-            hurdles[header] += 1 + u32::from(is_made_of_load(values, condition, header, MAX_DEPTH));
+            obstacles[header] +=
+                1 + u32::from(is_made_of_load(values, condition, header, MAX_DEPTH));
         }
-        hurdles[header] += u32::from(body.blocks[block].may_stop);
+        obstacles[header] += u32::from(body.blocks[block].may_stop);
         if let Some(outer) = loops.parent(header).filter(|_| block == header) {
-            hurdles[outer] += 1;
+            obstacles[outer] += 1;
         }
     }
-    hurdles
+    obstacles
 }
 
 /// Whether a value is computed from a load whose address moves in the loop.

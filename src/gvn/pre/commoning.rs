@@ -1,4 +1,4 @@
-//! Carries a value from two or three iterations back, through a row of phis.
+//! Predictive commoning: carries a value from two or three iterations back, through a row of phis.
 //!
 //! ```text
 //!   for i in 0..n                        x = f(a[0]); y = f(a[1])
@@ -27,7 +27,7 @@ use crate::gvn::known::Known;
 use crate::gvn::values::{Entry, Values};
 
 /// The budget: from how many iterations back a value may come. Each costs a register and a move.
-const MAX_LAG: usize = 3;
+const MAX_DISTANCE: usize = 3;
 
 /// In bytes. What lies between two accesses so near is on the page of one of them, and their
 /// distance does not wrap in an index of 16 bits.
@@ -44,13 +44,13 @@ struct Loop {
 /// What a value is called one iteration earlier, two earlier and so on, until it is at hand.
 struct Row {
     /// The value itself comes first.
-    forms: SmallVec<[NodeId; MAX_LAG]>,
+    forms: SmallVec<[NodeId; MAX_DISTANCE]>,
     source: NodeId,
 }
 
 /// An access that gets to a load's address several iterations before the load does.
 struct Forerunner {
-    lag: i64,
+    distance: i64,
     /// By how many bytes the addresses move in one iteration.
     stride: i64,
 }
@@ -84,8 +84,8 @@ pub fn carry<'f>(
     let cycle = (rules.strategy == Strategy::Carried).then(|| Loop::at(search.values(), header));
     let cycle = cycle.flatten().ok_or(Obstacle::Absent)?;
     let Row { forms, source } = row_of(search, node, cycle)?;
-    let (values, ledger, lag) = (search.values(), search.ledger(), forms.len());
-    let pays = || saved_with(values, ledger, node) >= LEAST_SAVED + lag - 1;
+    let (values, ledger, distance) = (search.values(), search.ledger(), forms.len());
+    let pays = || saved_with(values, ledger, node) >= LEAST_SAVED + distance - 1;
     if !(strategy::extends_large_one(values, ledger, history, node, header) || pays()) {
         return Err(Obstacle::Carried);
     }
@@ -102,7 +102,7 @@ pub fn carry<'f>(
             if form == node { own } else { Anticipation::UnlessStopped },
         )
     });
-    Ok((first?, lag))
+    Ok((first?, distance))
 }
 
 fn row_of(
@@ -114,7 +114,7 @@ fn row_of(
     let (top, end) = (body.blocks[header].top, body.start_of(latch.edge));
     let (mut forms, mut form): (SmallVec<_>, _) = (smallvec![], node);
     // It must change from one iteration to the next, and not within one.
-    while forms.len() < MAX_LAG && search.values().born(form) == top {
+    while forms.len() < MAX_DISTANCE && search.values().born(form) == top {
         forms.push(form);
         form = search.translate(form, latch)?;
         let source = match search.obtain(form, end) {
@@ -156,7 +156,8 @@ pub fn note_forerunner<'f>(
     header: BlockId,
 ) -> Result<(), Obstacle> {
     let cycle = Loop::at(search.values(), header).ok_or(Obstacle::Absent)?;
-    let Forerunner { lag, stride } = forerunner_of(search, load, cycle).ok_or(Obstacle::Absent)?;
+    let Forerunner { distance, stride } =
+        forerunner_of(search, load, cycle).ok_or(Obstacle::Absent)?;
     let node = search.values()[load];
     let (Op::Load(info), Some(access)) = (node.op, node.inst().as_access()) else {
         unreachable!("only a load has a forerunner")
@@ -167,7 +168,7 @@ pub fn note_forerunner<'f>(
     }
     let pointer = search.translate_address(load, cycle.entry)?;
     let (first, terms) = (search.values().term(pointer), search.parts().0.terms_mut());
-    for offset in (1..=lag).map(|steps| steps * stride) {
+    for offset in (1..=distance).map(|steps| steps * stride) {
         safe.note(
             node.value,
             terms.sum(first, offset, info.index_bits),
@@ -204,9 +205,10 @@ fn forerunner_of(
     };
     memory.accesses().neighbours(values, address, end).find_map(|access| {
         let ahead = terms.distance(address, memory.accesses()[access].address)?;
-        let lag = (2..=MAX_LAG as i64).find(|&lag| stride.checked_mul(lag) == Some(ahead))?;
+        let distance = (2..=MAX_DISTANCE as i64)
+            .find(|&distance| stride.checked_mul(distance) == Some(ahead))?;
         (size(access)? == size(load)?
             && [load, access].map(|at| body.before(at)).into_iter().all(is_sure))
-        .then_some(Forerunner { lag, stride })
+        .then_some(Forerunner { distance, stride })
     })
 }

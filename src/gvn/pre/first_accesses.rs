@@ -11,15 +11,15 @@ use crate::gvn::values::Values;
 const MAX_GRAINS: u64 = 8;
 
 #[derive(Default)]
-pub struct Census {
+pub struct FirstAccesses {
     grains: FxHashMap<(Term, i64), NodeId>,
     bases: FxHashMap<Term, NodeId>,
 }
 
-impl Census {
+impl FirstAccesses {
     pub fn of(values: &Values<'_, '_>, live: &[NodeId]) -> Self {
-        let mut census = Self::default();
-        census.grains.reserve(live.len() / 3);
+        let mut first_accesses = Self::default();
+        first_accesses.grains.reserve(live.len() / 3);
         for &node in live {
             let size = match values[node].op {
                 Op::Load(_) if values.leader(node) != node => continue,
@@ -28,9 +28,9 @@ impl Census {
                 _ => continue,
             };
             let pointer = values.inputs(node)[usize::from(matches!(values[node].op, Op::Store(_)))];
-            census.add(values.terms().split(values.term(pointer)), size, node);
+            first_accesses.add(values.terms().split(values.term(pointer)), size, node);
         }
-        census
+        first_accesses
     }
 
     pub fn add(&mut self, (base, offset): (Term, i64), size: Option<u32>, node: NodeId) {
