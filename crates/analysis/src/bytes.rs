@@ -26,7 +26,7 @@ pub fn has_byte_lanes<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
     ty.is_vector() && fills_its_bytes(layout, ty.scalar())
 }
 
-/// Reads a value's bytes as another coercible type of the same size.
+/// Reads a value's bytes as another [coercible](is_coercible) type of the same size.
 pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
     if value.ty() == ty {
         return value;
@@ -58,7 +58,8 @@ fn as_numbers<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
     }
 }
 
-/// The type in which some bytes of `whole` are best held: its own, its lanes', or an integer.
+/// The type in which `size` bytes of `whole`, from `offset` on, are best held: `whole` itself, one
+/// or several of its lanes, or else an integer.
 pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Type<'f> {
     if size == layout.size(whole) {
         return whole;
@@ -70,7 +71,8 @@ pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64
     }
 }
 
-/// Reads a `ty` from the bytes of `whole` at `offset`.
+/// Reads a `ty` from the bytes of `whole` at `offset`. Both types must be
+/// [coercible](is_coercible), and the bytes must lie within `whole`, which is not checked.
 pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<'f>) -> Value<'f> {
     let layout = b.layout;
     let (size, whole_size) = (layout.size(ty), layout.size(whole.ty()));
@@ -94,7 +96,8 @@ pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<
     convert(b, part, ty)
 }
 
-/// Writes `part` over the bytes of `whole` at `offset`.
+/// `whole`, with `part` written over its bytes at `offset`. Both types must be
+/// [coercible](is_coercible), and the bytes must lie within `whole`, which is not checked.
 pub fn insert<'f>(
     b: &Builder<'_, 'f>,
     whole: Value<'f>,
@@ -154,8 +157,8 @@ pub fn splat<'f>(b: &Builder<'_, 'f>, byte: Value<'f>, ty: Type<'f>) -> Value<'f
     convert(b, b.mul(b.resize(byte, int, Sign::Unsigned), ones), ty)
 }
 
-/// Converts a value that is only to be held in `ty`. Where lanes merge, one that is poison must
-/// not spoil the others.
+/// As [`convert`], for a value that is only to be kept in `ty` and read back later. If lanes of a
+/// vector would merge, it is frozen first, so that a poison lane does not spoil the others.
 pub fn hold<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
     let lane_bits = |ty: Type<'f>| b.layout.bits(ty.scalar());
     let lanes_merge =
@@ -174,7 +177,7 @@ fn place<'f>(b: &Builder<'_, 'f>, part: Value<'f>, offset: u64, int: Type<'f>) -
     shift_left(b, bits, shift(layout, layout.size(int), offset, size))
 }
 
-/// Shifts zeros into an integer, unless there are none to shift.
+/// A `shl` by a constant number of bits. For zero it builds nothing, and returns `int`.
 pub fn shift_left<'f>(b: &Builder<'_, 'f>, int: Value<'f>, bits: u64) -> Value<'f> {
     shifted(b, BinaryOp::ShiftLeft, int, bits)
 }

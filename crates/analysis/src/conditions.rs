@@ -7,22 +7,25 @@ use passes_ir::{BinaryOp, CastKind, Inst, Kind, Predicate};
 
 use crate::Outcomes;
 
-/// What follows for a condition's operands. They go by their indices, so that a pass can put its own
-/// knowledge of them in their places.
+/// What follows for a condition's operands once its value is known. They are named by their
+/// indices, so that a pass can put its own knowledge of them in their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Implication {
-    /// The first two relate in one of these ways. Integers and pointers have a predicate for that.
+    /// Operands 0 and 1 relate in one of these ways. For integers and pointers the predicate says
+    /// the same, and for floats it is `None`.
     Related(Outcomes, Option<Predicate>),
-    /// These two are conditions with the same truth.
+    /// The operands with these indices are conditions with the same value as the whole.
     Both([u32; 2]),
-    /// The first is a condition with the opposite truth.
+    /// Operand 0 is a condition with the opposite value.
     Opposite,
-    /// The first is a wider integer: one if the condition is true, and zero if it is false.
+    /// Operand 0 is a wider integer: one if the condition is true, and zero if it is false.
     Widened,
 }
 
-/// One step, for an `i1` that is known to be `holds`. `constant` gives the number of an operand that
-/// is known to be one.
+/// What follows for the operands of an `i1` instruction whose value is `holds`, if anything does.
+/// It looks at that one instruction, so the caller repeats it for the operands.
+///
+/// `constant` takes the index of an operand, and gives its value if that is a known integer.
 pub fn take_apart(
     condition: Inst<'_>,
     holds: bool,

@@ -2,9 +2,9 @@
 
 use passes_ir::{BinaryOp, Call, FloatOp, Inst, Kind, Target};
 
-/// A call, without the work of its callee.
+/// The cost of a call, without the work of its callee.
 pub const CALL: usize = 4;
-/// A division, a root or a transcendental function.
+/// The cost of a division, a root or a transcendental function.
 pub const DIVISION: usize = 8;
 /// How many trips a loop is taken to make where nothing tells.
 pub const ASSUMED_TRIPS: usize = 8;
@@ -12,8 +12,9 @@ pub const ASSUMED_TRIPS: usize = 8;
 const SLOW_INTRINSICS: [&str; 10] =
     ["sqrt", "pow", "powi", "exp", "exp2", "log", "log2", "log10", "sin", "cos"];
 
-/// What it costs to run an instruction once. An address goes into its access, a phi into a register,
-/// and a jump into the order of the blocks.
+/// A rough cost of running an instruction once, on any target, where an addition costs 1. A
+/// `getelementptr`, a phi and an unconditional `br` are free, since they seldom become machine
+/// instructions.
 pub fn of(inst: Inst<'_>) -> usize {
     match inst.kind() {
         Kind::Gep(_) | Kind::Phi(_) => 0,
@@ -34,7 +35,8 @@ fn of_call(call: Call<'_>) -> usize {
     }
 }
 
-/// Whether a loop that holds it is not vectorised: it may stop the program, or is a call that writes.
+/// Whether it is likely to keep a loop that holds it from being vectorised: it [may
+/// stop](Inst::may_stop) the program, or is a call that writes.
 pub fn keeps_loop_scalar(inst: Inst<'_>) -> bool {
     inst.may_stop() || matches!(inst.kind(), Kind::Call(_)) && inst.effects().writes
 }

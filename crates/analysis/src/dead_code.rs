@@ -4,7 +4,8 @@ use passes_ir::{
     Call, Code, Effects, Function, Inst, Intrinsic, Kind, LifetimeMarker, Shape, Target, Value,
 };
 
-/// Whether leaving the instruction out would change nothing but its value.
+/// Whether the instruction may be erased once nothing uses its value. Besides those without
+/// effects, that is true of an allocation, `free(null)`, `assume(true)` and the like.
 pub fn is_removable<'f>(inst: Inst<'f>, target: Target<'f>) -> bool {
     let effects = inst.effects();
     if effects == Effects::default() {
@@ -48,8 +49,9 @@ fn is_idle_library_call<'f>(call: Call<'f>, effects: Effects, target: Target<'f>
     }
 }
 
-/// Erases each candidate that is unused and removable, and then the operands that this leaves so.
-/// `permit` may spare any of them.
+/// Erases each candidate that is unused and [removable](is_removable), and then the operands that
+/// this leaves so. `permit` is asked before each, and spares it by returning false. Debug info is
+/// salvaged.
 pub fn erase_unused<'f>(
     f: &mut Function<'f>,
     mut candidates: Vec<Inst<'f>>,
@@ -68,7 +70,7 @@ pub fn erase_unused<'f>(
     }
 }
 
-/// The lifetime markers of an alloca that has no other use.
+/// The lifetime markers of an alloca. `None` if it has any other use.
 pub fn lone_markers<'f>(code: &Code<'f>, alloca: Inst<'f>) -> Option<Vec<LifetimeMarker<'f>>> {
     code.uses(alloca).map(|at| at.user.as_marker()).collect()
 }

@@ -6,21 +6,30 @@ use passes_ir::{BlockId, Graph, Inst, Kind, Value};
 
 /// All the edges from one block to one successor, as one.
 pub struct Edge<'f> {
+    /// The successor.
     pub to: BlockId,
+    /// The condition under which control goes there.
     pub taken: Taken<'f>,
 }
 
+/// Values of a branch's condition: the cases of a `switch`, or `true` or `false` for a `br`.
 pub type Constants<'f> = SmallVec<[Value<'f>; 1]>;
 
+/// The condition under which an [`Edge`] is taken.
 pub enum Taken<'f> {
-    /// For all that we can tell: a jump, or either edge of an `invoke`.
+    /// No value decides it, as for an unconditional `br`, or either edge of an `invoke`.
     Always,
+    /// If the value is one of the constants: an edge of a conditional `br`, or cases of a `switch`.
     IfAmong(Value<'f>, Constants<'f>),
+    /// If the value is none of the constants: the default of a `switch`, with any cases that lead
+    /// to the same block.
     UnlessAmong(Value<'f>, Constants<'f>),
+    /// If the operand of the `indirectbr` is the successor's address.
     IfAddressed,
 }
 
-/// In the order of the successors' ids.
+/// One edge for each distinct successor of a block, in the order of their ids. `terminator` must be
+/// that block's.
 pub fn edges_of<'f>(
     graph: &Graph<'f>,
     block: BlockId,

@@ -11,7 +11,8 @@ use rustc_hash::FxHashSet;
 /// The budget: how far [`earlier_load`] looks back.
 const MAX_DISTANCE: usize = 64;
 
-/// Whether it is declared to write only so that it stays where it is.
+/// Whether it is an intrinsic that writes nothing, but is declared to so that it is not moved:
+/// `llvm.experimental.noalias.scope.decl`, or an `llvm.allow.*.check`.
 pub fn only_pretends_to_write(inst: Inst<'_>) -> bool {
     matches!(inst.kind(), Kind::Call(call)
         if matches!(call.intrinsic(), Intrinsic::ScopeDeclaration | Intrinsic::AllowCheck))
@@ -20,9 +21,9 @@ pub fn only_pretends_to_write(inst: Inst<'_>) -> bool {
 /// Puts memory into SSA form, as one variable that every write defines anew, and gives the state in
 /// which each block begins. LLVM's MemorySSA has the same states, but costs several times as much.
 ///
-/// `order` is a reverse post-order of the reachable blocks. The caller names the states: `last_write`
-/// that which a block leaves if it writes, and `merge` that of the entry, or of a block where
-/// different ones meet.
+/// `order` is a reverse post-order of the reachable blocks. The caller names the states.
+/// `last_write` gives the state that a block leaves, or `None` if it writes nothing. `merge` gives
+/// a new state for the entry block, or for a block where different ones meet.
 pub fn states_on_entry<State: Copy + Default + PartialEq>(
     flow: &Flow<'_>,
     order: &[BlockId],
@@ -54,8 +55,11 @@ pub fn states_on_entry<State: Copy + Default + PartialEq>(
     on_entry
 }
 
-/// Whatever may write on a way from `start` to one of `ends`. `None` if a way to one misses `start` or
-/// resets the stack, or if the ways have more than `budget` instructions.
+/// The instructions that may write memory on a path from `start` to one of `ends`. The ends count,
+/// but `start` does not.
+///
+/// `None` if a path to an end misses `start` or [resets the
+/// stack](passes_ir::Call::resets_the_stack), or if the paths have more than `budget` instructions.
 pub fn writers_between<'f>(
     flow: &Flow<'f>,
     start: Inst<'f>,
@@ -87,8 +91,9 @@ pub fn writers_between<'f>(
     Some(writers)
 }
 
-/// A load just like this one, from `pointer` and shortly before `point`, since which nothing has been
-/// written.
+/// A load from `pointer` with the type and the annotations of `load`, shortly before `point` in its
+/// block, since which nothing has been written. `None` if there is none, or `load` is volatile or
+/// atomic.
 pub fn earlier_load<'f>(load: Load<'f>, pointer: Value<'f>, point: Inst<'f>) -> Option<Load<'f>> {
     iter::successors(point.previous(), |inst| inst.previous())
         .take(MAX_DISTANCE)

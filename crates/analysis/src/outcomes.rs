@@ -4,9 +4,12 @@ use std::ops::BitAnd;
 
 use passes_ir::{FloatPredicate, Inst, Kind, Predicate, Sign};
 
+/// A comparison, as the set of ways in which two values may relate for it to hold.
+///
 /// Two integers or pointers are equal, or ordered one way as signed and one way as unsigned: five
 /// outcomes. Two floats are equal, greater, less or unordered: four. One comparison implies another
-/// of the same values exactly when its set is a subset.
+/// of the same values exactly when its set is a subset, and `&` gives the set in which both hold.
+/// Sets for integers and for floats must not be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outcomes {
     set: u8,
@@ -22,6 +25,7 @@ const GREATER_IF_SIGNED: u8 = 16;
 const LESS_IF_SIGNED: u8 = 32;
 
 impl Outcomes {
+    /// The outcomes for which an `icmp` with this predicate is true.
     pub fn of(predicate: Predicate) -> Self {
         let all = EQUAL | GREATER | LESS | GREATER_IF_SIGNED | LESS_IF_SIGNED;
         match predicate {
@@ -33,7 +37,7 @@ impl Outcomes {
         }
     }
 
-    /// Those for which an `icmp` or an `fcmp` is true.
+    /// The outcomes for which an `icmp` or an `fcmp` is true. `None` for any other instruction.
     pub fn of_comparison(inst: Inst<'_>) -> Option<Self> {
         if let Kind::Compare(Some(predicate)) = inst.kind() {
             return Some(Self::of(predicate));
@@ -44,6 +48,7 @@ impl Outcomes {
         Some(Self { set, all: EQUAL | GREATER | LESS | UNORDERED })
     }
 
+    /// The outcomes for which the comparison is false.
     pub fn inverse(self) -> Self {
         Self { set: self.all & !self.set, ..self }
     }
@@ -55,16 +60,19 @@ impl Outcomes {
         Self { set, ..self }
     }
 
+    /// Whether it holds for equal values and no others, as `icmp eq` and `fcmp oeq` do. Equal
+    /// floats may still be `0.0` and `-0.0`, and equal pointers may differ in provenance.
     pub fn is_equality(self) -> bool {
         self.set == EQUAL
     }
 
-    /// The outcomes of comparing a value with itself. A float may be NaN.
+    /// The outcomes that comparing a value with itself can have: equal, and for floats also
+    /// unordered. Of `self`, it matters only whether it compares floats.
     pub fn reflexive(self) -> Self {
         Self { set: self.all & (EQUAL | UNORDERED), ..self }
     }
 
-    /// Given that this holds, whether `question` does.
+    /// Given that this holds of two values, whether `question` does. `None` if either is possible.
     pub fn decides(self, question: Self) -> Option<bool> {
         match self.set & question.set {
             0 => Some(false),

@@ -2,7 +2,7 @@
 
 use passes_ir::{Flow, Phi, Value};
 
-/// The one entry that all are equal to, if there are any.
+/// The value to which all entries are equal. `None` if two differ, or there are none.
 pub fn common<T: PartialEq>(mut entries: impl Iterator<Item = T>) -> Option<T> {
     entries.next().filter(|first| entries.all(|other| other == *first))
 }
@@ -14,17 +14,22 @@ pub enum Merged<T> {
     Same(T),
     /// None is defined. This is one that is `undef`, or else one that is poison.
     Undefined(T),
-    /// They are this, or undefined. It can stand for the phi only if it is there on every edge.
+    /// Each is either one defined value, or `undef` or poison. That value can replace the phi only
+    /// if it is available on every edge.
     Partly {
         /// The one that is defined.
         value: T,
-        /// If so it must not be poison either, which is worse than `undef`.
+        /// Whether any entry is `undef`. If so, the value can replace the phi only if it is never
+        /// poison.
         has_undef: bool,
     },
 }
 
-/// `None` if two defined entries differ, or there are none. `constant` gives the constant that an
-/// entry is, and may give any other value too.
+/// Merges a phi's entries, letting `undef` and poison agree with any other. `None` if two defined
+/// entries differ, or there are no entries.
+///
+/// `constant` gives the IR value of an entry. It may give `None` for any that is not `undef` or
+/// poison.
 pub fn merge<'f, T: Copy + PartialEq>(
     entries: impl Iterator<Item = T>,
     constant: impl Fn(T) -> Option<Value<'f>>,

@@ -15,9 +15,9 @@ pub enum PointerUse<'f> {
     Offset(Gep<'f>),
     /// The user is the same address, as another type of pointer.
     Cast,
-    /// The user is a phi or a select, which may also give other pointers.
+    /// The user is a phi or a select, whose result may also be another pointer.
     Choice,
-    /// Only its address is looked at.
+    /// The user is an `icmp`, which looks only at the address.
     Comparison,
     /// The object's life begins or ends.
     Marker(LifetimeMarker<'f>),
@@ -73,10 +73,12 @@ pub fn is_only_looked_at(at: Use<'_>) -> bool {
     }
 }
 
-/// Follows an object's address through offsets, casts and choices, and shows `visit` every other use.
+/// Follows an object's address through `getelementptr`s, casts, phis and selects, and calls `visit`
+/// for every other use.
 ///
-/// Returns whether those are all the uses, and are of this object alone. They are not if `visit`
-/// returns false, if a choice may give another object, or if there are more than `budget`.
+/// Returns whether all uses were visited, and are of this object alone. That is not so if `visit`
+/// returns false, if a phi or a select may give another object, or if there are more than `budget`
+/// uses.
 pub fn visit_exclusive_uses<'f>(
     code: &Code<'f>,
     object: Inst<'f>,

@@ -3,7 +3,8 @@
 use super::bytes;
 use passes_ir::{Builder, Layout, Type, Value};
 
-/// Its bytes for each unit of `vscale`, if it is a scalable vector that can be read as another.
+/// The size in bytes of a scalable vector for each unit of `vscale`. `None` for any other type, or
+/// one that [`convert`] cannot read as another.
 pub fn unit_size<'f>(layout: Layout<'f>, ty: Type<'f>) -> Option<u64> {
     let unit = ty.scalable_unit().filter(|&unit| bytes::is_coercible(layout, unit))?;
     Some(layout.size(unit))
@@ -42,7 +43,8 @@ pub fn beginning_with<'f>(b: &Builder<'_, 'f>, head: Value<'f>, ty: Type<'f>) ->
     b.call_intrinsic("llvm.vector.insert", ty, &[ty.poison(), head, b.layout.int(64).zero()]).into()
 }
 
-/// The vector itself, unless its lanes are packed bit to bit, as those of a predicate are.
+/// The type itself, unless it is a scalable vector whose lanes are packed bit to bit, as those of
+/// `<vscale x 16 x i1>` are. For that, the scalable vector of `i8` with the same size.
 pub fn with_byte_lanes<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
     match ty.scalable_unit() {
         Some(unit) if !bytes::has_byte_lanes(layout, unit) => {

@@ -11,7 +11,8 @@ use passes_ir::{Access, Inst, Layout, Load, Value};
 /// The budget: how many instructions may lie between an access and a load that it shows to be safe.
 const MAX_DISTANCE: usize = 64;
 
-/// Whether a load like this one, from `base + offset`, could not trap just before `point`.
+/// Whether a load of this size and alignment, from `offset` bytes after `base`, is known not to
+/// trap just before `point`. It is false for a volatile or atomic load.
 pub fn is_safe_to_load<'f>(
     load: Load<'f>,
     base: Value<'f>,
@@ -27,7 +28,8 @@ pub fn is_safe_to_load<'f>(
                 .any(|access| access.pointer() == base && covers(access, load, offset, layout)))
 }
 
-/// Whether an access has the size and the alignment that a load needs, `offset` bytes into it.
+/// Whether the size and the alignment of an access show that `load` would be safe `offset` bytes
+/// after its address. Their pointers are not looked at.
 pub fn covers<'f>(access: Access<'f>, load: Load<'f>, offset: u64, layout: Layout<'f>) -> bool {
     let end = load.bytes_touched(layout).map(|size| size.saturating_add(offset));
     access.address().align.at(offset) >= load.address().align

@@ -8,44 +8,53 @@ use super::ffi::{self, AliasesRef, RawExtent, RawLocation};
 use super::scope::Brand;
 use super::{Access, Aliasing, Call, Code, Inst, Kind, Value};
 
-/// A batch of questions. It caches its answers, so it borrows the code against edits.
+/// A batch of queries to LLVM's alias analysis, from [`Code::aliases`]. It caches its answers, so
+/// it borrows the code, and no edit can be made while it is held.
 pub struct Aliases<'c, 'f>(pub(super) AliasesRef, PhantomData<&'c Code<'f>>);
 
 /// How far an access may reach from its pointer, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
+    /// Exactly so many bytes, from the pointer on.
     Exactly(u64),
+    /// Up to so many bytes, from the pointer on.
     AtMost(u64),
-    /// Exactly so many times `vscale`.
+    /// Exactly so many bytes times `vscale`, as for a scalable vector.
     Scaled(u64),
     /// In either direction, within the pointer's object.
     Anywhere,
 }
 
-/// The type as which an access claims to touch its memory.
+/// A `!tbaa` access tag: the type as which an access touches its memory, for type-based alias
+/// analysis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeTag<'f>(NonNull<c_void>, Brand<'f>);
 
 /// What a load or store touches, and how.
 #[derive(Clone, Copy, Debug)]
 pub struct AccessInfo<'f> {
+    /// Its `!tbaa` metadata, if it has any.
     pub tag: Option<TypeTag<'f>>,
-    /// In bytes, unless it is scalable or huge.
+    /// How many bytes it touches. `None` if the type is scalable, or the number needs more than 32
+    /// bits.
     pub size: Option<u32>,
-    /// The width in which its address wraps, up to 64.
+    /// The [index width](crate::Layout::index_bits) of its pointer, or 64 if that is wider.
     pub index_bits: u8,
+    /// Whether it is atomic, with any ordering, `unordered` included.
     pub is_atomic: bool,
-    /// Whether it is not volatile, and orders no other access.
+    /// Whether it is not volatile, and is either not atomic or `unordered`.
     pub is_unordered: bool,
-    /// Whether it claims that its memory never changes.
+    /// Whether it has `!invariant.load`, which says that its memory never changes.
     pub is_invariant: bool,
-    /// Whether it claims the same value as every other such access through its pointer.
+    /// Whether it has `!invariant.group`, which says that all such accesses through its pointer
+    /// load or store the same value.
     pub is_in_invariant_group: bool,
-    /// Whether it speaks of `noalias` scopes.
+    /// Whether it has `!alias.scope` or `!noalias`.
     pub has_scopes: bool,
 }
 
 impl<'f> Access<'f> {
+    /// Its size, atomicity and alias metadata, read in one call.
     pub fn info(self) -> AccessInfo<'f> {
         // SAFETY: it is a live load or store.
         let raw = unsafe { ffi::passes_describe_access(self.raw()) };
@@ -63,7 +72,8 @@ impl<'f> Access<'f> {
 }
 
 impl Call<'_> {
-    /// Whether it is a real call that may write all memory that has escaped.
+    /// Whether its `memory` attribute lets it write any memory that has escaped, and not just that
+    /// of its arguments. It is false for every intrinsic.
     pub fn writes_anywhere(self) -> bool {
         // SAFETY: it is a live call.
         unsafe { ffi::passes_writes_anywhere(self.raw()) }
@@ -78,22 +88,27 @@ impl Value<'_> {
     }
 }
 
-/// Some memory: that which a load or a store touches, or which a call reads.
+/// The memory that an alias query is about, like LLVM's `MemoryLocation`. [`Access::location`]
+/// gives that of a load or a store.
+///
+/// A query panics if `place` holds a value that is no pointer, or is `None` though `access` is no
+/// call.
 #[derive(Clone, Copy, Debug)]
 pub struct Location<'f> {
-    /// The instruction whose type tags and scopes describe the memory.
+    /// The instruction whose `!tbaa`, `!alias.scope` and `!noalias` metadata describe the memory.
     pub access: Inst<'f>,
-    /// Where it is. A call that is to be taken as a whole has none.
+    /// The pointer, and how far the memory reaches from it. `None` stands for all that the call
+    /// `access` touches.
     pub place: Option<(Value<'f>, Extent)>,
-    /// Whether the type tags may be used.
+    /// Whether type-based alias analysis may use the `!tbaa` metadata of `access`.
     pub trusts_types: bool,
-    /// Whether the other instruction may have run on another trip round a loop: with other values
-    /// of the instructions behind the pointer, and in other `noalias` scopes.
+    /// Whether the other instruction of the query may run in another iteration of a loop. One SSA
+    /// value may then be two addresses, and `noalias` scopes are ignored.
     pub spans_iterations: bool,
 }
 
 impl<'f> Access<'f> {
-    /// What it touches, for questions about instructions that run in the same trip of each loop.
+    /// What it touches, for queries about instructions that run in the same iteration of each loop.
     pub fn location(self) -> Location<'f> {
         let extent = self.info().size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
         let place = Some((self.pointer(), extent));
@@ -122,7 +137,10 @@ impl Location<'_> {
 }
 
 impl<'f> Code<'f> {
-    /// Opens a batch of questions to alias analysis.
+    /// Opens a batch of alias queries.
+    ///
+    /// # Panics
+    /// If edits have left the function out of SSA form.
     pub fn aliases(&self) -> Aliases<'_, 'f> {
         self.journal.require_ssa(self.run, "alias analysis");
         // SAFETY: the run is still going on, and the function is in SSA form.
@@ -131,13 +149,15 @@ impl<'f> Code<'f> {
 }
 
 impl<'f> Aliases<'_, 'f> {
-    /// Whether the tags alone keep two accesses apart.
+    /// Whether type-based alias analysis shows, from the tags alone, that two accesses do not
+    /// alias. It is false if the pipeline does not use that analysis.
     pub fn types_differ(&self, tag: TypeTag<'f>, other: TypeTag<'f>) -> bool {
         // SAFETY: the batch is open, and no edit frees the metadata of a tag.
         unsafe { ffi::passes_types_differ(self.0, tag.0.as_ptr(), other.0.as_ptr()) }
     }
 
-    /// Whether two locations must, may or cannot alias. Of a whole call nothing is known.
+    /// Whether two locations must, may or cannot alias. It is [`Aliasing::May`] if either has no
+    /// [`Location::place`].
     pub fn aliasing(&self, one: Location<'f>, other: Location<'f>) -> Aliasing {
         if one.place.is_none() || other.place.is_none() {
             return Aliasing::May;
@@ -146,9 +166,12 @@ impl<'f> Aliases<'_, 'f> {
         unsafe { ffi::passes_alias(self.0, one.raw(), other.raw()) }
     }
 
-    /// Whether anything outside the function may know the object that a pointer points into, once
-    /// `point` has run. Only an alloca, a fresh allocation and a `noalias` or `byval` argument can
-    /// be unknown.
+    /// Whether the object that a pointer points into may have been captured, by `point` or before
+    /// it. This can be false only for an alloca, the result of a `noalias` call such as `malloc`,
+    /// and a `noalias` or `byval` argument.
+    ///
+    /// # Panics
+    /// If `pointer` is no pointer.
     pub fn may_have_escaped(&self, pointer: Value<'f>, point: Inst<'f>) -> bool {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");
         let object = pointer.underlying_object();

@@ -41,7 +41,11 @@ pub trait ModuleAnalysis: Sized + 'static {
 }
 
 impl Function<'_> {
-    /// The result of an analysis: the pass manager's if no edit has outdated that, or a new one.
+    /// The result of one of the plugin's analyses. It is computed only if the pass manager has
+    /// none, or an edit has outdated that.
+    ///
+    /// # Panics
+    /// If the analysis depends on itself.
     pub fn analysis<A: FunctionAnalysis>(&self) -> &A {
         // SAFETY: the run is still going on.
         let ask = |request| unsafe { ffi::passes_function_analysis(self.flow.run.0, request) };
@@ -59,7 +63,7 @@ impl Function<'_> {
 }
 
 impl Module<'_> {
-    /// The result of an analysis: the pass manager's if no edit has outdated that, or a new one.
+    /// As [`Function::analysis`], for an analysis of the whole module.
     pub fn analysis<A: ModuleAnalysis>(&self) -> &A {
         // SAFETY: the run is still going on.
         let ask = |request| unsafe { ffi::passes_module_analysis(self.run, request) };

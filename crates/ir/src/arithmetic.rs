@@ -7,32 +7,50 @@ use llvm_sys::{LLVMIntPredicate, LLVMRealPredicate};
 
 use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, Layout, Value, ffi};
 
+/// How an operation reads its integers. LLVM's integer types have no sign of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
+    /// As numbers from zero up, as `udiv`, `zext` and `ult` do.
     Unsigned,
+    /// In two's complement, as `sdiv`, `sext` and `slt` do.
     Signed,
 }
 
 /// An operation on two integers, or on vectors of them, be it an instruction or an intrinsic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
+    /// `add`.
     Add,
+    /// `sub`.
     Sub,
+    /// `mul`.
     Mul,
+    /// `sdiv` or `udiv`, which round towards zero.
     Divide(Sign),
+    /// `srem` or `urem`. A signed remainder has the sign of the dividend.
     Remainder(Sign),
+    /// `shl`.
     ShiftLeft,
+    /// `ashr` if signed, and `lshr` if unsigned.
     ShiftRight(Sign),
+    /// `and`.
     And,
+    /// `or`.
     Or,
+    /// `xor`.
     Xor,
+    /// `llvm.smin` or `llvm.umin`.
     Min(Sign),
+    /// `llvm.smax` or `llvm.umax`.
     Max(Sign),
+    /// `llvm.sadd.sat` or `llvm.uadd.sat`.
     SaturatingAdd(Sign),
+    /// `llvm.ssub.sat` or `llvm.usub.sat`.
     SaturatingSub(Sign),
 }
 
 impl BinaryOp {
+    /// Whether swapping the operands leaves the result the same.
     pub fn is_commutative(self) -> bool {
         use BinaryOp::*;
         matches!(self, Add | Mul | And | Or | Xor | Min(_) | Max(_) | SaturatingAdd(_))
@@ -77,14 +95,20 @@ impl FloatPredicate {
     }
 }
 
-/// A comparison of integers or pointers.
+/// The predicate of an `icmp`, which compares integers or pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
+    /// `eq`.
     Equal,
+    /// `ne`.
     NotEqual,
+    /// `slt` or `ult`.
     Less(Sign),
+    /// `sle` or `ule`.
     AtMost(Sign),
+    /// `sgt` or `ugt`.
     Greater(Sign),
+    /// `sge` or `uge`.
     AtLeast(Sign),
 }
 
@@ -147,6 +171,7 @@ impl Predicate {
         }
     }
 
+    /// How it reads its operands. `None` for `eq` and `ne`, to which that makes no difference.
     pub fn sign(self) -> Option<Sign> {
         match self {
             Self::Equal | Self::NotEqual => None,
@@ -158,6 +183,7 @@ impl Predicate {
 }
 
 impl Flags {
+    /// `nuw` if `holds(Sign::Unsigned)`, `nsw` if `holds(Sign::Signed)`, and no other flag.
     pub fn no_wrap_if(holds: impl Fn(Sign) -> bool) -> Self {
         Self {
             no_unsigned_wrap: holds(Sign::Unsigned),
@@ -172,6 +198,7 @@ impl Flags {
         unsigned.into_iter().chain(self.no_signed_wrap.then_some(Sign::Signed))
     }
 
+    /// Whether every flag of `other` is also set in `self`.
     pub fn include(self, other: Self) -> bool {
         self.no_unsigned_wrap >= other.no_unsigned_wrap
             && self.no_signed_wrap >= other.no_signed_wrap
@@ -180,7 +207,7 @@ impl Flags {
 }
 
 impl Inst<'_> {
-    /// That of an `fcmp`.
+    /// The predicate of an `fcmp`. `None` for any other instruction.
     pub fn float_predicate(self) -> Option<FloatPredicate> {
         let Kind::Compare(None) = self.kind() else { return None };
         // SAFETY: it is a live `fcmp`.
@@ -189,6 +216,7 @@ impl Inst<'_> {
         Some(FloatPredicate { equal, greater, less, unordered })
     }
 
+    /// Its `nuw`, `nsw` and `nneg` flags. Those that it cannot have are false.
     pub fn flags(self) -> Flags {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_flags(self.raw()) }
@@ -196,7 +224,9 @@ impl Inst<'_> {
 }
 
 impl<'f> Value<'f> {
-    /// The values, read as signed, to which the instructions behind an integer confine it.
+    /// The least and the greatest value of an integer, read as signed, as far as LLVM's value
+    /// tracking can tell. `None` for a vector, for an integer of more than 64 bits, and if it can
+    /// have no value but poison.
     pub fn signed_bounds(self, layout: Layout<'f>) -> Option<RangeInclusive<i64>> {
         let mut bounds = [0; 2];
         // SAFETY: it is a live integer, the layout is its module's, and the bridge writes two
@@ -208,7 +238,8 @@ impl<'f> Value<'f> {
 }
 
 impl Call<'_> {
-    /// The operation of an intrinsic such as `smax`.
+    /// The operation of a minimum, maximum or saturating intrinsic, such as `llvm.smax`. `None` for
+    /// any other call.
     pub fn binary_op(self) -> Option<BinaryOp> {
         Some(match self.intrinsic() {
             Intrinsic::SignedMax => BinaryOp::Max(Sign::Signed),
@@ -223,7 +254,8 @@ impl Call<'_> {
         })
     }
 
-    /// The operation of an intrinsic such as `sadd.with.overflow`, and the sign of its overflow.
+    /// The operation of an intrinsic such as `llvm.sadd.with.overflow`, and the sign of its
+    /// overflow. `None` for any other call.
     pub fn checked_op(self) -> Option<(BinaryOp, Sign)> {
         Some(match self.intrinsic() {
             Intrinsic::SignedCheckedAdd => (BinaryOp::Add, Sign::Signed),
@@ -238,14 +270,20 @@ impl Call<'_> {
 }
 
 impl<'f> Code<'f> {
-    /// Adds those of the flags that the instruction can have.
+    /// Adds those of the flags that the instruction can have, and keeps those that it has. A
+    /// `getelementptr` takes only `nuw`, from LLVM 19 on.
     pub fn add_flags(&mut self, inst: Inst<'f>, flags: Flags) {
         self.record(Change::Instructions);
         // SAFETY: it is a live instruction, and the bridge checks its kind.
         unsafe { ffi::passes_add_flags(inst.raw(), flags) };
     }
 
-    /// Replaces a signed operation by its unsigned twin, which is right if no operand is negative.
+    /// Replaces an `sdiv`, `srem`, `ashr`, `sext`, `sitofp` or signed `icmp` by its unsigned
+    /// counterpart, and erases it. The caller must know that no operand is negative: the new
+    /// instruction gets `nneg` or `samesign` if it can have that.
+    ///
+    /// # Panics
+    /// For any other instruction.
     pub fn make_unsigned(&mut self, inst: Inst<'f>) {
         let sign = match inst.kind() {
             Kind::Binary(

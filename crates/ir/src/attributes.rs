@@ -80,6 +80,10 @@ impl Call<'_> {
 impl<'m> Module<'m> {
     /// Adds an attribute that takes no value, such as `nounwind`, or a string attribute such as
     /// `"key"="value"`. The verifier checks that it suits its site.
+    ///
+    /// # Panics
+    /// If LLVM knows no such attribute or it needs a value, if the function is an intrinsic, or if
+    /// it has no such parameter.
     pub fn add_attribute(
         &mut self,
         function: FunctionRef<'m>,
@@ -111,7 +115,11 @@ impl<'m> Module<'m> {
         unsafe { LLVMAddAttributeAtIndex(function.raw(), site.index(), made) }
     }
 
-    /// Removes an attribute, whatever its value. Its calls keep their own.
+    /// Removes an attribute, whatever its value, if the function has it. Calls of the function keep
+    /// their own attributes.
+    ///
+    /// # Panics
+    /// If LLVM knows no such name, or the attribute is an intrinsic's.
     pub fn remove_attribute(&mut self, function: FunctionRef<'m>, site: AttributeSite, name: &str) {
         let unwanted = Spelling::parse(name);
         if !unwanted.is_on(function.into(), site) {

@@ -13,6 +13,7 @@ use super::marshal::read_list;
 use super::scope::Brand;
 use super::{Inst, Kind, Phi, Value, ffi};
 
+/// A basic block. It always ends in a terminator. Comparing and hashing go by identity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Block<'f>(NonNull<LLVMBasicBlock>, Brand<'f>);
@@ -59,13 +60,15 @@ impl<'f> Block<'f> {
         unsafe { Value::new(LLVMBasicBlockAsValue(self.raw())) }
     }
 
-    /// First to last. The instruction just yielded may be erased, but not the one after it.
+    /// Its instructions, first to last, without debug intrinsics. While iterating, the instruction
+    /// just yielded may be erased, but not the one after it.
     pub fn instructions(self) -> impl Iterator<Item = Inst<'f>> {
         // SAFETY: the block is live, and its instructions are the same function's.
         let first = unsafe { Inst::maybe(ffi::passes_first_instruction(self.raw())) };
         iter::successors(first, |inst| inst.next())
     }
 
+    /// The phis with which it begins, in order.
     pub fn phis(self) -> impl Iterator<Item = Phi<'f>> {
         self.instructions().map_while(|inst| match inst.kind() {
             Kind::Phi(phi) => Some(phi),
@@ -86,6 +89,7 @@ impl<'f> Block<'f> {
         after_phis.next().is_some_and(|first| !first.can_insert_before())
     }
 
+    /// Its last instruction, such as a `br` or a `ret`.
     pub fn terminator(self) -> Inst<'f> {
         // SAFETY: the block is live, and no edit leaves one without a terminator.
         unsafe { Inst::new(LLVMGetLastInstruction(self.raw())) }
@@ -96,14 +100,15 @@ impl<'f> Block<'f> {
         matches!(self.instructions().next().map(Inst::kind), Some(Kind::Unreachable))
     }
 
-    /// Whether a block could go between it and a successor. None can after an `indirectbr` or a
-    /// `callbr`, or before an exception pad.
+    /// Whether [`crate::Function::split_edge`] can put a block between it and a successor. It can
+    /// after a `br`, a `switch` or an `invoke`, unless the successor is an exception pad.
     pub fn can_split_edge(self, successor: Self) -> bool {
         // SAFETY: both are live.
         unsafe { ffi::passes_can_split_edge(self.raw(), successor.raw()) }
     }
 
-    /// One for each edge, so a block may appear twice.
+    /// The target of each of its edges, so a block may appear twice. A conditional `br` has its
+    /// true edge first, a `switch` its default, and an `invoke` its normal edge.
     pub fn successors(self) -> SmallVec<[Self; 4]> {
         let block = self.raw();
         // SAFETY: the block is live, and its successors are the same function's. None is null, so

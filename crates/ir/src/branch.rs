@@ -12,7 +12,7 @@ view!(
 );
 
 impl<'f> Inst<'f> {
-    /// The value of a `ret`.
+    /// The operand of a `ret`. `None` for `ret void` and for any other instruction.
     pub fn returned(self) -> Option<Value<'f>> {
         matches!(self.kind(), Kind::Return).then(|| self.operands().next())?
     }
@@ -34,12 +34,15 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Branch<'f> {
+    /// Whether it is a `switch` rather than a `br`.
     pub fn is_switch(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { !LLVMIsASwitchInst(self.raw()).is_null() }
     }
 
-    /// For each successor in turn, the condition's value that leads there. A default has none.
+    /// For each [successor](crate::Block::successors) in turn, the value of the condition that
+    /// leads there. It is `None` for the default of a `switch`, and for the one edge of an
+    /// unconditional `br`.
     pub fn case_values(self) -> SmallVec<[Option<Value<'f>>; 2]> {
         let Some(condition) = self.branch_condition() else { return smallvec![None] };
         if !self.is_switch() {

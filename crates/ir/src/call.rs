@@ -6,7 +6,11 @@ use llvm_sys::core::LLVMGetTailCallKind;
 use super::value::view;
 use super::{Address, Align, Inst, Intrinsic, Kind, LLVM_MAJOR, Shape, Value, ffi};
 
-view!(Call: Inst, Value);
+view!(
+    /// A `call`, `invoke` or `callbr`. Its operands begin with the arguments and end with the
+    /// callee.
+    Call: Inst, Value
+);
 view!(
     /// A `lifetime.start` or `lifetime.end` of a whole alloca, or of poison.
     LifetimeMarker: Call, Inst, Value
@@ -21,6 +25,8 @@ view!(
 );
 
 impl<'f> Inst<'f> {
+    /// The instruction as a lifetime marker, if it is one. Before LLVM 22 a marker may cover just
+    /// part of an object, and such a one gives `None`.
     pub fn as_marker(self) -> Option<LifetimeMarker<'f>> {
         let Kind::Call(call) = self.kind() else { return None };
         matches!(call.intrinsic(), Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
@@ -29,6 +35,8 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Call<'f> {
+    /// Which intrinsic it calls. That is [`Intrinsic::None`] both for an ordinary call and for an
+    /// intrinsic that the enum does not list.
     pub fn intrinsic(self) -> Intrinsic {
         // SAFETY: it is a live call.
         unsafe { ffi::passes_intrinsic(self.raw()) }
@@ -41,26 +49,32 @@ impl<'f> Call<'f> {
         unsafe { ffi::passes_resets_the_stack(self.raw()) }
     }
 
+    /// The call as an `llvm.memset`, if it is one. A call of C's `memset` is not.
     pub fn as_mem_set(self) -> Option<MemSet<'f>> {
         (self.intrinsic() == Intrinsic::MemSet).then_some(MemSet(self))
     }
 
+    /// The call as an `llvm.memcpy` or `llvm.memmove`, if it is one. Calls of C's functions of
+    /// those names are not.
     pub fn as_mem_copy(self) -> Option<MemCopy<'f>> {
         (self.intrinsic() == Intrinsic::MemCopy).then_some(MemCopy(self))
     }
 
-    /// Whether it calls a function that is only declared in this module.
+    /// Whether it directly calls a function that is only declared in this module, as every
+    /// intrinsic is.
     pub fn is_external(self) -> bool {
         self.operand(self.operand_count() - 1).as_function().is_some_and(|it| it.is_declaration())
     }
 
-    /// Whether the operand is an argument through which nothing writes, during the call or after.
+    /// Whether the operand with this index is an argument through which the callee does not write,
+    /// and which it does not capture for later writes.
     pub fn only_reads_through(self, operand: u32) -> bool {
         // SAFETY: it is a live call, and the bridge checks the index.
         unsafe { ffi::passes_only_reads_through(self.raw(), operand) }
     }
 
-    /// Whether its users must take its own result, as after `musttail` or with some bundles.
+    /// Whether the uses of its result must not be given another value, even an equal one: it is
+    /// `musttail`, or [has bundles](Self::has_bundles).
     pub fn must_keep_result(self) -> bool {
         // SAFETY: it is live, and only a `call` is asked for its tail kind.
         let is_must_tail = !self.is_terminator()
@@ -94,20 +108,24 @@ impl<'f> LifetimeMarker<'f> {
     /// The index of the operand that is the alloca. Before LLVM 22 a size comes first.
     pub const POINTER: u32 = if LLVM_MAJOR >= 22 { 0 } else { 1 };
 
+    /// The alloca whose lifetime it marks, or else `undef` or poison.
     pub fn pointer(self) -> Value<'f> {
         self.operand(Self::POINTER)
     }
 
+    /// Whether it is `lifetime.start` rather than `lifetime.end`.
     pub fn is_start(self) -> bool {
         self.intrinsic() == Intrinsic::LifetimeStart
     }
 }
 
 impl<'f> MemSet<'f> {
+    /// Where it writes. The alignment is that of the argument's `align` attribute, or else 1.
     pub fn destination(self) -> Address<'f> {
         self.bulk_address(0)
     }
 
+    /// The `i8` that it writes to every byte. It need not be a constant.
     pub fn byte(self) -> Value<'f> {
         self.operand(1)
     }
@@ -122,10 +140,12 @@ impl<'f> MemCopy<'f> {
     /// The index of the operand that says where the bytes go.
     pub const DESTINATION: u32 = 0;
 
+    /// Where it writes. The alignment is that of the argument's `align` attribute, or else 1.
     pub fn destination(self) -> Address<'f> {
         self.bulk_address(Self::DESTINATION)
     }
 
+    /// Where it reads. The alignment is that of the argument's `align` attribute, or else 1.
     pub fn source(self) -> Address<'f> {
         self.bulk_address(1)
     }

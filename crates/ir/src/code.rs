@@ -9,17 +9,19 @@ use super::marshal::read_list;
 use super::scope::Run;
 use super::{Access, Builder, Change, Inst, Intrinsic, Kind, Layout, Store, Value, ffi};
 
-/// Names one operand of one instruction. Unlike a use list, a name outlasts edits: it is checked
-/// each time that it is used.
+/// One operand of one instruction. Unlike LLVM's `Use` it may be kept across edits, since it is
+/// checked each time that it is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Use<'f> {
+    /// The instruction that has the operand.
     pub user: Inst<'f>,
+    /// The operand's index, as [`Inst::operand`] takes it.
     pub operand: u32,
 }
 
 impl<'f> Use<'f> {
-    /// Whether any value of its type could stand there. None could for a label, a token, a case of
-    /// a switch, the index of a field, or an intrinsic's `immarg`.
+    /// Whether the operand may be replaced by any value of its type. A label, a token, a case of a
+    /// `switch`, the index of a struct's field and an intrinsic's `immarg` may not.
     pub fn can_be_set(self) -> bool {
         self.user.operand(self.operand);
         // SAFETY: the live instruction has that operand, as just checked.
@@ -34,7 +36,8 @@ impl<'f> Use<'f> {
         value.assert_operand();
     }
 
-    /// The load or store whose address this is.
+    /// The load or store whose address this is. `None` for any other use, such as the value operand
+    /// of a store.
     pub fn as_access(self) -> Option<Access<'f>> {
         match self.user.kind() {
             Kind::Load(load) => Some(load.into()),
@@ -44,7 +47,8 @@ impl<'f> Use<'f> {
     }
 }
 
-/// The instructions of an open [`crate::Function`].
+/// The instructions of an open [`crate::Function`]: their use lists, alias queries, the builder,
+/// and the edits that keep the control flow.
 pub struct Code<'f> {
     pub(super) run: Run,
     pub(super) layout: Layout<'f>,
@@ -65,11 +69,14 @@ impl<'f> Code<'f> {
     }
 
     /// The uses of an instruction or an argument, in an order that depends on the input alone.
+    ///
+    /// # Panics
+    /// If the value is a constant or a global. [`crate::Module::uses`] lists the uses of a global.
     pub fn uses(&self, value: impl Into<Value<'f>>) -> impl ExactSizeIterator<Item = Use<'f>> {
         let value = value.into();
         assert!(value.is_local(), "{value} is neither an instruction nor an argument");
-        // SAFETY: only instructions of its function can use an instruction or an argument.
         raw_uses(value)
+            // SAFETY: only instructions of its function can use an instruction or an argument.
             .map(|raw| Use { user: unsafe { Inst::new(raw.user) }, operand: raw.operand })
     }
 
@@ -84,6 +91,7 @@ impl<'f> Code<'f> {
         }
     }
 
+    /// Whether any instruction has it as an operand. Debug records do not count.
     pub fn is_used(&self, inst: impl Into<Inst<'f>>) -> bool {
         // SAFETY: the instruction is live.
         unsafe { !LLVMGetFirstUse(inst.into().raw()).is_null() }
@@ -94,7 +102,11 @@ impl<'f> Code<'f> {
         &self.erased
     }
 
-    /// Takes an instruction out. Whatever still uses it gets poison.
+    /// Takes an instruction out of its block. Whatever still uses it gets poison, debug records
+    /// included; [`Self::erase_salvaging`] tries to keep those.
+    ///
+    /// # Panics
+    /// If it is a terminator or an exception pad.
     pub fn erase(&mut self, inst: impl Into<Inst<'f>>) {
         let inst = inst.into();
         assert!(!inst.is_terminator(), "erasing a terminator would change the control flow");
@@ -108,7 +120,12 @@ impl<'f> Code<'f> {
         self.erased.push(inst);
     }
 
-    /// Gives an instruction's uses, debug records included, to `value`.
+    /// Makes all uses of an instruction, debug records included, use `value` instead. This is
+    /// LLVM's `replaceAllUsesWith`.
+    ///
+    /// # Panics
+    /// If their types differ, or the value is a label, a token, metadata, an intrinsic or inline
+    /// assembly.
     pub fn replace_uses(&mut self, inst: Inst<'f>, value: Value<'f>) {
         assert!(inst.ty() == value.ty(), "{value} cannot replace a {}", inst.ty());
         value.assert_operand();
@@ -120,17 +137,18 @@ impl<'f> Code<'f> {
         }
     }
 
-    /// [`Self::replace_uses`], and erases it.
+    /// Does [`Self::replace_uses`] and then [`Self::erase`]. If `value` is the instruction itself,
+    /// its uses get poison.
     pub fn replace(&mut self, inst: impl Into<Inst<'f>>, value: impl Into<Value<'f>>) {
         let inst = inst.into();
         self.replace_uses(inst, value.into());
         self.erase(inst);
     }
 
-    /// Changes one operand to another value of its type.
+    /// Changes one operand to another value.
     ///
     /// # Panics
-    /// Unless [`Use::can_be_set`].
+    /// Unless the value has the operand's type, and [`Use::can_be_set`].
     pub fn set(&mut self, at: Use<'f>, value: Value<'f>) {
         at.assert_takes(value);
         self.record(Change::Instructions);
@@ -138,7 +156,11 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_set_operand(self.run.0, at.user.raw(), at.operand, value.raw()) };
     }
 
-    /// Withdraws the bundle of an `assume` in which the operand stands.
+    /// Makes an `llvm.assume` give up an operand of one of its bundles. The bundle's tag becomes
+    /// `"ignore"`.
+    ///
+    /// # Panics
+    /// If the use is no bundle operand of an `llvm.assume`.
     pub fn drop_assume_bundle(&mut self, hint: Use<'f>) {
         let is_assume =
             |kind| matches!(kind, Kind::Call(call) if call.intrinsic() == Intrinsic::Assume);
@@ -149,15 +171,21 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_drop_bundle_operand(hint.user.raw(), hint.operand) };
     }
 
-    /// Drops what would make it undefined to run the instruction where it did not run before.
+    /// Drops the attributes and metadata whose violation is undefined behaviour, such as `noundef`,
+    /// as is needed before hoisting the instruction above a condition. Poison-generating flags
+    /// stay. It does not check [`Inst::is_speculatable`].
     pub fn make_speculative(&mut self, inst: impl Into<Inst<'f>>) {
         self.record(Change::Instructions);
         // SAFETY: the instruction is live.
         unsafe { ffi::passes_make_speculative(inst.into().raw()) };
     }
 
-    /// Freezes an argument or an instruction where it is defined, and gives the result to every
-    /// use.
+    /// Puts a `freeze` just after the definition of an argument or an instruction, and makes all
+    /// other uses use that. Returns the `freeze`.
+    ///
+    /// # Panics
+    /// If the value is a constant, the result of an `invoke` or a `callbr`, or a phi in a
+    /// `catchswitch` block.
     pub fn freeze_everywhere(&mut self, value: Value<'f>) -> Value<'f> {
         value.assert_operand();
         self.record(Change::Instructions);
@@ -166,7 +194,12 @@ impl<'f> Code<'f> {
         frozen.unwrap_or_else(|| panic!("there is no place to freeze {value}"))
     }
 
-    /// Gives `part`, which touches `whole`'s bytes from `offset` on, its alias and loop tags.
+    /// Gives `part`, which touches the bytes of `whole` from `offset` on, the alias metadata, the
+    /// access groups and the `!nosanitize` of `whole`. Type-based metadata is adjusted to the
+    /// offset.
+    ///
+    /// # Panics
+    /// Unless [`Inst::bytes_touched`] knows the size of `part`.
     pub fn inherit_access_tags(
         &mut self,
         part: impl Into<Inst<'f>>,
@@ -180,7 +213,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_inherit_access_tags(part.raw(), whole.into().raw(), offset) };
     }
 
-    /// Names `inst` after `model`, unless that has no name.
+    /// Gives `inst` the name of `model` followed by `suffix`. It does nothing if `model` has no
+    /// name, or the type of `inst` has no fixed size.
     pub fn name_after(
         &mut self,
         inst: impl Into<Inst<'f>>,
@@ -202,7 +236,11 @@ impl<'f> Code<'f> {
         unsafe { LLVMSetValueName2(inst.raw(), name.as_ptr().cast(), name.len()) };
     }
 
-    /// Moves an instruction to just before `point`, in any block.
+    /// Moves an instruction to just before `point`, in any block. The caller must see to it that
+    /// definitions still dominate their uses.
+    ///
+    /// # Panics
+    /// If either is a phi or an exception pad, if `inst` is a terminator, or if they are the same.
     pub fn move_before(&mut self, inst: impl Into<Inst<'f>>, point: impl Into<Inst<'f>>) {
         let (inst, point) = (inst.into(), point.into());
         assert!(inst.is_movable() && inst != point, "{inst} cannot be moved there");
@@ -212,8 +250,12 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_move_before(self.run.0, inst.raw(), point.raw()) }
     }
 
-    /// A copy of `model` with these operands, just before `point`. It lacks the source location,
-    /// the access groups and the alias scopes, which speak of the place where the model stands.
+    /// Inserts a copy of `model` with these operands just before `point`. The copy lacks the source
+    /// line, the access groups and the alias scopes, which hold only where the model stands.
+    ///
+    /// # Panics
+    /// If either is a phi or an exception pad, if `model` is a terminator, or unless `operands` has
+    /// a fitting value for each of [`Inst::operands`], a call's callee included.
     pub fn add_copy(
         &mut self,
         model: Inst<'f>,
@@ -231,14 +273,18 @@ impl<'f> Code<'f> {
         }
     }
 
-    /// If an earlier pass has left MemorySSA, the edits keep it from here on, unless they build or
-    /// move accesses, or change edges other than by splitting them.
+    /// Asks the edits from here on to update MemorySSA, if an earlier pass has left it, so that
+    /// later passes need not compute it again. It is lost all the same if an edit builds or moves
+    /// an access, or changes edges other than by splitting them.
     pub fn keep_memory_ssa(&mut self) {
         // SAFETY: the run is still going on.
         unsafe { ffi::passes_keep_memory(self.run.0) }
     }
 
-    /// Builds new instructions just before `point`, at its source location.
+    /// A builder that inserts just before `point`, at its source location.
+    ///
+    /// # Panics
+    /// Unless [`Inst::can_insert_before`].
     pub fn before(&mut self, point: impl Into<Inst<'f>>) -> Builder<'_, 'f> {
         let builder = self.builder.get_or_insert_with(|| RawBuilder::new(self.layout));
         Builder::new(builder, point.into(), self.run, self.layout, self.journal)

@@ -19,7 +19,8 @@ impl Alloca<'_> {
 }
 
 impl<'f> Code<'f> {
-    /// Erases an instruction, and describes the variables that it held in terms of its operands.
+    /// As [`Self::erase`], but first rewrites the debug records that use the instruction in terms
+    /// of its operands, where LLVM's `salvageDebugInfo` can.
     pub fn erase_salvaging(&mut self, inst: impl Into<Inst<'f>>) {
         let inst = inst.into();
         // SAFETY: the instruction is live.
@@ -27,7 +28,9 @@ impl<'f> Code<'f> {
         self.erase(inst);
     }
 
-    /// Erases an alloca or a write with its records, once its replacements have been described.
+    /// As [`Self::erase`] for an alloca or a write, but also erases its debug records. It is for
+    /// use after [`Self::describe_part`], [`Self::describe_partial_write`] or
+    /// [`Self::describe_promotion`] has made new ones.
     pub fn erase_described(&mut self, inst: impl Into<Inst<'f>>) {
         let inst = inst.into();
         // SAFETY: the instruction is live.
@@ -35,7 +38,8 @@ impl<'f> Code<'f> {
         self.erase(inst);
     }
 
-    /// Says that the variables in these allocas have no known value anywhere.
+    /// Marks the source variables in these allocas as optimised out, throughout the function. Only
+    /// debug info changes.
     pub fn forget_contents(&mut self, allocas: impl Iterator<Item = Alloca<'f>>) {
         let described = allocas.filter(|alloca| alloca.is_described());
         let allocas: Vec<_> = described.map(|alloca| alloca.raw()).collect();
@@ -46,7 +50,8 @@ impl<'f> Code<'f> {
         }
     }
 
-    /// Says that `part`, after its `padding`, now holds these bytes of `whole`.
+    /// Updates debug info for the splitting of an alloca: these bytes of `whole` now lie in `part`,
+    /// which has `padding` bytes before them.
     pub fn describe_part(
         &mut self,
         whole: Alloca<'f>,
@@ -68,8 +73,11 @@ impl<'f> Code<'f> {
         };
     }
 
-    /// Says that it is no longer known whether `block` ran: from `join` on, the variables that it
-    /// assigns have no known value.
+    /// Updates debug info for the removal of a branch, after which it is not known whether `block`
+    /// would have run. From `join` on, the source variables that it assigns are optimised out.
+    ///
+    /// # Panics
+    /// If the two blocks are the same.
     pub fn withdraw_records(&mut self, block: Block<'f>, join: Block<'f>) {
         assert!(block != join, "the records would stay where they are");
         self.record(Change::Instructions);
@@ -77,7 +85,11 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_withdraw_records(block.raw(), join.raw()) };
     }
 
-    /// Says that `part` now writes `size` of the bytes that `whole` wrote, from `offset` on.
+    /// Updates assignment tracking (`#dbg_assign`) for the splitting of a write: `part` now writes
+    /// `size` of the bytes that `whole` wrote, from `offset` on.
+    ///
+    /// # Panics
+    /// Unless each is a store, a [`crate::MemSet`] or a [`crate::MemCopy`].
     pub fn describe_partial_write(
         &mut self,
         whole: Inst<'f>,
@@ -91,7 +103,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_describe_partial_write(whole.raw(), part.raw(), offset, size) };
     }
 
-    /// Says that the alloca's variables now take their values at these stores and phis.
+    /// Updates debug info for the promotion of an alloca to SSA values: its source variables get a
+    /// `#dbg_value` at each of these stores and phis. Call it before erasing the stores.
     pub fn describe_promotion(
         &mut self,
         alloca: Alloca<'f>,

@@ -7,7 +7,10 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::{Adjacency, BlockId, Graph};
 
-/// Unreachable blocks are not in the tree: they dominate nothing, and nothing dominates them.
+/// The dominator tree, from [`crate::Flow::dominators`].
+///
+/// Unreachable blocks are not in the tree: they dominate nothing and, unlike in LLVM's
+/// `DominatorTree`, nothing dominates them.
 pub struct Dominators {
     nodes: SecondaryMap<BlockId, Node>,
     preorder: Vec<BlockId>,
@@ -62,11 +65,12 @@ impl Dominators {
         &self.preorder
     }
 
+    /// Whether a path leads to it from the entry block.
     pub fn is_reachable(&self, block: BlockId) -> bool {
         !self.nodes[block].subtree.is_empty()
     }
 
-    /// The immediate dominator.
+    /// The immediate dominator. `None` for the entry block and for an unreachable one.
     pub fn parent(&self, block: BlockId) -> Option<BlockId> {
         self.nodes[block].parent.expand()
     }
@@ -86,8 +90,10 @@ impl Dominators {
         self.nodes[block].subtree.clone()
     }
 
-    /// The highest of `block` and its dominators of which `holds`, given that it holds of `block`,
-    /// and of nothing above one of which it does not.
+    /// Climbs the tree from `block` for as long as `holds`, and returns the last block of which it
+    /// does. It takes logarithmic time.
+    ///
+    /// `holds` must be true of `block` and, once false, stay false all the way up.
     pub fn highest(&self, mut block: BlockId, holds: impl Fn(BlockId) -> bool) -> BlockId {
         loop {
             let Node { leap, parent, .. } = self.nodes[block];
@@ -116,6 +122,8 @@ fn leap_below(nodes: &SecondaryMap<BlockId, Node>, parent: BlockId) -> BlockId {
     }
 }
 
+/// The post-dominator tree, from [`crate::Flow::post_dominators`].
+///
 /// The blocks that end the function are roots, and so is one block of each endless loop. A call
 /// that does not return, or unwinds to the caller, is no edge: see [`crate::Inst::may_stop`].
 pub struct PostDominators {
@@ -149,7 +157,8 @@ impl PostDominators {
         tree
     }
 
-    /// The immediate post-dominator.
+    /// The immediate post-dominator. `None` if no block strictly post-dominates it, as when it
+    /// leads to two returns.
     pub fn parent(&self, block: BlockId) -> Option<BlockId> {
         self.parents[block].expand()
     }

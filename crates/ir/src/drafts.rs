@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, CopyBan, Function, Inst, Value, ffi};
 
-/// Some blocks' copies, and those of their instructions.
+/// The map from blocks and instructions to their copies, from [`Function::draft_copies`].
 pub struct Copies<'f> {
     blocks: FxHashMap<Block<'f>, Block<'f>>,
     instructions: FxHashMap<Inst<'f>, Inst<'f>>,
@@ -23,12 +23,14 @@ impl<'f> Copies<'f> {
         self.instructions.get(&original).copied().unwrap_or(original)
     }
 
+    /// The copy of a value that is a copied instruction, or else the value itself.
     pub fn value(&self, original: Value<'f>) -> Value<'f> {
         original.as_inst().map_or(original, |inst| self.inst(inst).into())
     }
 }
 
 impl Inst<'_> {
+    /// Why a block that holds the instruction must not be duplicated. `None` if it may be.
     pub fn copy_ban(self) -> Option<CopyBan> {
         let mut ban = CopyBan::Token;
         // SAFETY: it is a live instruction.
@@ -37,8 +39,16 @@ impl Inst<'_> {
 }
 
 impl<'f> Function<'f> {
-    /// A draft just before `neighbour`, which holds an `unreachable` at the source location of
+    /// Adds a draft just before `neighbour`. It holds an `unreachable` at the source location of
     /// `location`.
+    ///
+    /// A *draft* is a new block that the entry does not reach yet, in which a pass builds what is
+    /// to [take a loop's place](Self::replace_loop). Edits of the edges of drafts keep LLVM's
+    /// `LoopInfo` valid. An edit that redirects or replaces another block's edges, or splits a
+    /// block, makes all drafts ordinary blocks, and so does the end of the scope.
+    ///
+    /// # Panics
+    /// If `neighbour` is the entry block.
     pub fn draft_block(
         &mut self,
         neighbour: Block<'f>,
@@ -53,8 +63,14 @@ impl<'f> Function<'f> {
         }
     }
 
-    /// Copies blocks to just before `neighbour`. The copies lead to each other, and to the same
-    /// other blocks, whose phis gain entries. Their own phis lose the entries of other blocks.
+    /// Copies blocks, as [drafts](Self::draft_block), to just before `neighbour`, and adds `suffix`
+    /// to the names. The copies lead to each other, and to the same other blocks, whose phis gain
+    /// entries. Their own phis lose the entries of other blocks.
+    ///
+    /// It does not check [`Inst::copy_ban`].
+    ///
+    /// # Panics
+    /// If `neighbour` is the entry block, or a block is listed twice.
     pub fn draft_copies(
         &mut self,
         originals: &[Block<'f>],
@@ -83,7 +99,9 @@ impl<'f> Function<'f> {
         Copies { instructions: pairs.collect(), blocks }
     }
 
-    /// Gives the blocks noalias scopes of their own for those that they declare.
+    /// Replaces, within these blocks, each alias scope that they declare with
+    /// `llvm.experimental.noalias.scope.decl` by a new one. Copied blocks need this, so as not to
+    /// share scopes with their originals.
     pub fn clone_noalias_scopes(&mut self, blocks: &[Block<'f>]) {
         let raw: Vec<_> = blocks.iter().map(|block| block.raw()).collect();
         let run = self.begin_flow_edit();
@@ -91,8 +109,12 @@ impl<'f> Function<'f> {
         unsafe { ffi::passes_clone_scopes(run.0, raw.as_ptr(), raw.len()) };
     }
 
-    /// Leads a loop's preheader to the draft `entry`, which leaves the loop unreachable. The drafts
-    /// must lead to the loop's exits and nowhere else.
+    /// Makes a loop's preheader jump to the [draft](Self::draft_block) `entry`, and updates LLVM's
+    /// `LoopInfo`. The old loop stays behind as unreachable blocks.
+    ///
+    /// # Panics
+    /// Unless `header` heads a loop with a preheader, and `entry` is a draft from which the drafts
+    /// lead to all of that loop's exit blocks and nowhere else.
     pub fn replace_loop(&mut self, header: Block<'f>, entry: Block<'f>) {
         assert!(!entry.is_exception_pad(), "only unwinding can lead to {entry}");
         let run = self.begin_flow_edit();

@@ -18,11 +18,15 @@ impl<'f> Function<'f> {
         self.flow.run
     }
 
-    /// Ends a block with a jump, in the place of its terminator.
+    /// Ends a block with an unconditional `br`, in the place of its terminator.
+    ///
+    /// Like all edits of edges, it keeps LLVM's dominator and post-dominator trees valid, and
+    /// updates the phis. They lose the entry of an edge that goes. For a new edge they get poison,
+    /// unless they have an entry for that block already.
     ///
     /// # Panics
-    /// If that is an `invoke`, or another terminator that does more than choose an edge or return;
-    /// or if the target is the entry or an exception pad. So do the other edits of edges.
+    /// If the old terminator is not a `br`, `switch`, `indirectbr`, `ret` or `unreachable`, or if
+    /// the target is the entry block or an exception pad. So do the other edits of edges.
     pub fn set_jump(&mut self, block: Block<'f>, target: Block<'f>) {
         let (block, target) = (replaceable(block), self.enterable(target));
         let run = self.begin_flow_edit();
@@ -38,7 +42,10 @@ impl<'f> Function<'f> {
         unsafe { ffi::passes_set_unreachable(run.0, block) };
     }
 
-    /// Ends a block with a `ret`, in the place of its terminator.
+    /// Ends a block with a `ret`, in the place of its terminator. `None` gives `ret void`.
+    ///
+    /// # Panics
+    /// If the function returns another type, and as [`Self::set_jump`] does.
     pub fn set_return(&mut self, block: Block<'f>, result: Option<Value<'f>>) {
         let (given, wanted) =
             (result.map_or(self.layout.void(), Value::ty), self.handle().signature().result);
@@ -50,7 +57,12 @@ impl<'f> Function<'f> {
         unsafe { ffi::passes_set_return(run.0, block, result) };
     }
 
-    /// Lets a block that ends in a jump go to `target` instead if the condition holds.
+    /// Makes the unconditional `br` of a block conditional: it goes to `target` if the condition is
+    /// true, and to its old successor if not.
+    ///
+    /// # Panics
+    /// If the block has another terminator or the condition is no `i1`, and as [`Self::set_jump`]
+    /// does.
     pub fn add_branch(&mut self, block: Block<'f>, condition: Value<'f>, target: Block<'f>) {
         assert!(block.terminator().is_jump(), "{block} ends in no jump");
         assert!(condition.ty().is_bool(), "{condition} is no condition");
@@ -82,7 +94,11 @@ impl<'f> Function<'f> {
         target.raw()
     }
 
-    /// Moves `point` and all that follows it to a new block, to which the old one jumps.
+    /// Moves `point` and all that follows it to a new block, to which the old one jumps, and
+    /// returns the new one. It does not check [`Inst::can_split_block`].
+    ///
+    /// # Panics
+    /// If `point` is a phi or an exception pad.
     pub fn split_block(&mut self, point: Inst<'f>) -> Block<'f> {
         point.assert_can_insert_before();
         let run = self.begin_flow_edit();
@@ -90,8 +106,12 @@ impl<'f> Function<'f> {
         unsafe { Block::new(ffi::passes_split_block(run.0, point.raw())) }
     }
 
-    /// Keeps the edges of a switch for which `keep` is true, in the order of its successors. The
-    /// default, which is the first, is otherwise led to `unreachable`.
+    /// Removes the cases of a `switch` for which `keep` is false; the others may change their
+    /// order. `keep` has an entry for each [successor](Block::successors). If the first is false,
+    /// the default is led to a new block that holds `unreachable`.
+    ///
+    /// # Panics
+    /// If it is a `br`, or `keep` has another length.
     pub fn retain_cases(&mut self, switch: Branch<'f>, keep: &[bool]) {
         assert!(
             switch.is_switch() && keep.len() == switch.block().successors().len(),
@@ -102,8 +122,11 @@ impl<'f> Function<'f> {
         unsafe { ffi::passes_retain_cases(run.0, switch.raw(), keep.as_ptr()) };
     }
 
-    /// Leads all the edges from `from` to `to` through one new block. It keeps LLVM's loops and
-    /// MemorySSA too, which the other edits do not.
+    /// Leads all the edges from `from` to `to` through one new block, and returns that. It keeps
+    /// LLVM's `LoopInfo` valid, and MemorySSA too after [`crate::Code::keep_memory_ssa`].
+    ///
+    /// # Panics
+    /// Unless there is such an edge, and [`Block::can_split_edge`].
     pub fn split_edge(&mut self, from: Block<'f>, to: Block<'f>) -> Block<'f> {
         assert!(from.successors().contains(&to), "{to} is no successor");
         assert!(from.can_split_edge(to), "the edge from {from} to {to} cannot be split");
@@ -112,8 +135,12 @@ impl<'f> Function<'f> {
         unsafe { Block::new(ffi::passes_split_edge(run.0, from.raw(), to.raw())) }
     }
 
-    /// Splits a block just before `point`, and puts two empty arms between its halves. The branch
-    /// gets the weights of `model`, if that is a select. Returns the arms' terminators, the true arm's first.
+    /// Splits a block just before `point`, and puts an if-then-else with two empty arms between its
+    /// halves. The branch gets the weights of `model`, if that is a select. Returns the arms'
+    /// terminators, the true arm's first.
+    ///
+    /// # Panics
+    /// If the condition is no `i1`, or `point` is a phi or an exception pad.
     pub fn make_diamond(
         &mut self,
         point: Inst<'f>,
@@ -133,8 +160,8 @@ impl<'f> Function<'f> {
         }
     }
 
-    /// Erases the blocks that the entry does not reach, and returns how many there were. One whose
-    /// address is taken is only emptied.
+    /// Erases the blocks that the entry does not reach, drafts included, and returns how many there
+    /// were. One whose address is taken is only emptied, so each call counts it again.
     pub fn erase_unreachable_blocks(&mut self) -> usize {
         let graph = self.flow.graph();
         let blocks: Vec<_> = graph.unreachable().iter().map(|&id| graph.block(id).raw()).collect();

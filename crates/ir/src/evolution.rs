@@ -10,29 +10,41 @@ use super::ffi::{self, ExprRef};
 use super::marshal::read_list;
 use super::{Block, Builder, Change, Code, Flow, Function, Sign, Type, Value};
 
+/// LLVM's ScalarEvolution, from [`Function::evolution`], which describes integers as functions of a
+/// loop's iteration, or *trip*.
+///
+/// A loop is named by its header, and a method that takes a `header` panics if that heads no loop.
+///
 /// It borrows the whole function, and so do its expressions. While one is held, the only edits are
-/// additions to preheaders, which outdate nothing.
+/// [`Self::expand`] and [`Self::at_end_of`], which add arithmetic and so outdate nothing.
 pub struct ScalarEvolution<'e, 'f> {
     flow: &'e Flow<'f>,
     code: &'e mut Code<'f>,
 }
 
-/// An integer expression. Equal ones are the same handle.
+/// An integer expression: LLVM's `SCEV`. Equal ones are the same handle.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Expr<'e>(NonNull<c_void>, PhantomData<&'e ()>);
 
+/// An affine add recurrence with a constant step, `{start,+,step}`. Its value is
 /// `start + step * trip`, which wraps around. The first trip is number zero.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Recurrence<'e> {
+    /// The recurrence as a whole.
     pub expr: Expr<'e>,
+    /// Its value in the first trip.
     pub start: Expr<'e>,
+    /// What each trip adds, read as signed.
     pub step: i64,
-    /// Whether it is known never to come round to its start again.
+    /// Whether it is known never to wrap so far as to reach or pass its start: LLVM's `nw` flag.
     pub never_repeats: bool,
 }
 
 impl<'f> Function<'f> {
-    /// Nothing that an earlier one has learnt outlasts an edit.
+    /// Opens ScalarEvolution. Once the pass has made any edit, each call starts it afresh.
+    ///
+    /// # Panics
+    /// If edits have left the function out of SSA form.
     pub fn evolution(&mut self) -> ScalarEvolution<'_, 'f> {
         self.flow.journal.prepare_loops(self.flow.run, "ScalarEvolution");
         let is_stale = self.flow.journal.change() != Change::Nothing;
@@ -43,6 +55,7 @@ impl<'f> Function<'f> {
 }
 
 impl<'e, 'f> ScalarEvolution<'e, 'f> {
+    /// The function's control flow, which is otherwise out of reach while this is held.
     pub fn flow(&self) -> &'e Flow<'f> {
         self.flow
     }
@@ -67,17 +80,21 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         self.maybe(raw).expect("LLVM gave no expression")
     }
 
-    /// An integer, or a pointer's address.
+    /// The expression for an integer, or for the address in a pointer. `None` for any other type,
+    /// and for a pointer that cannot be made an integer without loss.
     pub fn of(&self, value: Value<'f>) -> Option<Expr<'e>> {
         // SAFETY: the analysis is open, and the value is live.
         self.maybe(unsafe { ffi::passes_evolution_of(self.run(), value.raw()) })
     }
 
+    /// The type of an expression. It is an integer type, even if the expression came from a
+    /// pointer.
     pub fn ty(&self, expr: Expr<'e>) -> Type<'f> {
         // SAFETY: the expression is live, and its type belongs to the function's context.
         unsafe { Type::new(ffi::passes_expr_type(expr.raw())) }
     }
 
+    /// The width of an expression's type.
     pub fn bits(&self, expr: Expr<'e>) -> u32 {
         self.ty(expr).int_bits().expect("an expression is an integer")
     }
@@ -88,7 +105,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         unsafe { ffi::passes_expr_size(expr.raw()) }
     }
 
-    /// Its value, if that is a constant of at most 64 bits.
+    /// The value of a constant expression, read with a sign. `None` if it is not constant, or is
+    /// wider than 64 bits with a value that no `i64` holds.
     pub fn constant(&self, expr: Expr<'e>, sign: Sign) -> Option<i128> {
         // SAFETY: the expression is live, and the bridge gives null or a constant.
         let value = unsafe { Value::maybe(ffi::passes_expr_constant(expr.raw())) }?;
@@ -99,7 +117,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         }
     }
 
-    /// A number that it never exceeds, if it has at most 64 bits.
+    /// A number that it never exceeds, read with a sign. `None` if it is wider than 64 bits, and no
+    /// such bound is known to fit an `i64`.
     pub fn max_value(&self, expr: Expr<'e>, sign: Sign) -> Option<i128> {
         // SAFETY: the expression is live.
         let greatest =
@@ -107,7 +126,10 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         self.constant(self.expr(greatest), sign)
     }
 
-    /// Truncates or extends.
+    /// Truncates an expression to so many bits, or extends it with a sign.
+    ///
+    /// # Panics
+    /// Unless `bits` is from 1 to 1024.
     pub fn resize(&self, expr: Expr<'e>, bits: u32, sign: Sign) -> Expr<'e> {
         assert!((1..=1024).contains(&bits), "there is no expression of {bits} bits");
         // SAFETY: the expression is a live integer, and the width is valid.
@@ -116,7 +138,10 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         })
     }
 
-    /// `base + factor * scale`.
+    /// `base + factor * scale`, which wraps around.
+    ///
+    /// # Panics
+    /// If the expressions differ in type.
     pub fn add_scaled(&self, base: Expr<'e>, factor: Expr<'e>, scale: i64) -> Expr<'e> {
         assert!(self.ty(base) == self.ty(factor), "the expressions differ in type");
         // SAFETY: both are live integers of one type.
@@ -125,11 +150,14 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         })
     }
 
+    /// `base + amount`, which wraps around.
     pub fn offset(&self, base: Expr<'e>, amount: i64) -> Expr<'e> {
         let one = self.of(self.ty(base).constant(1)).expect("it is an integer");
         self.add_scaled(base, one, amount)
     }
 
+    /// The expression as a recurrence of this very loop. `None` if it is none, or its step is not a
+    /// constant that fits an `i64`.
     pub fn recurrence(&self, expr: Expr<'e>, header: Block<'f>) -> Option<Recurrence<'e>> {
         // SAFETY: the expression is live, and the block heads a loop.
         let raw = unsafe { ffi::passes_recurrence(self.run(), expr.raw(), self.header(header)) };
@@ -137,8 +165,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         Some(Recurrence { expr, start: self.maybe(start)?, step, never_repeats })
     }
 
-    /// Whether it is the same in every trip, the preheader can compute it without a trap, and its
-    /// [`Self::maybe_undef_inputs`] can be frozen.
+    /// Whether [`Self::expand`] can compute it: it is loop-invariant, the loop has a preheader that
+    /// can compute it without a trap, and its [`Self::maybe_undef_inputs`] can be frozen.
     pub fn can_expand(&self, expr: Expr<'e>, header: Block<'f>) -> bool {
         // SAFETY: the expression is live, and the block heads a loop.
         unsafe { ffi::passes_can_expand(self.run(), expr.raw(), self.header(header)) }
@@ -156,7 +184,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         }
     }
 
-    /// The same value, written with the help of the conditions that lead into the loop.
+    /// The expression, rewritten with what the conditions that guard the loop's entry say of its
+    /// inputs. It has the same value wherever those hold. This is LLVM's `applyLoopGuards`.
     pub fn with_loop_guards(&self, expr: Expr<'e>, header: Block<'f>) -> Expr<'e> {
         // SAFETY: the expression is live, and the block heads a loop.
         self.expr(unsafe {
@@ -164,6 +193,7 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         })
     }
 
+    /// Whether it is known to be at least zero, read as signed.
     pub fn is_non_negative(&self, expr: Expr<'e>) -> bool {
         // SAFETY: the expression is live.
         unsafe { ffi::passes_is_non_negative(self.run(), expr.raw()) }
@@ -173,15 +203,16 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         [self.header(header), exiting.map_or(ptr::null_mut(), Block::raw)]
     }
 
-    /// The trip in which the loop is left from `exiting`, unless it is left elsewhere before.
-    /// Without a block, a trip beyond which it does not go.
+    /// How often the back edge is taken before the loop is left from `exiting`, unless it is left
+    /// elsewhere first. That is one less than the trip count. Without a block, an upper bound for
+    /// the whole loop. `None` if it is not known.
     pub fn exit_count(&self, header: Block<'f>, exiting: Option<Block<'f>>) -> Option<Expr<'e>> {
         let [header, exiting] = self.exiting(header, exiting);
         // SAFETY: the first block heads a loop, and the second is null or live.
         self.maybe(unsafe { ffi::passes_exit_count(self.run(), header, exiting) })
     }
 
-    /// A constant that [`Self::exit_count`] does not exceed.
+    /// A constant that [`Self::exit_count`] does not exceed, if one is known.
     pub fn max_exit_count(&self, header: Block<'f>, exiting: Option<Block<'f>>) -> Option<u64> {
         let [header, exiting] = self.exiting(header, exiting);
         // SAFETY: the first block heads a loop, and the second is null or live.
@@ -190,7 +221,11 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         self.constant(limit, Sign::Unsigned)?.try_into().ok()
     }
 
-    /// Computes an expression at the end of the preheader.
+    /// Builds the code for an expression, for use at the end of the loop's preheader. It does not
+    /// freeze the [`Self::maybe_undef_inputs`].
+    ///
+    /// # Panics
+    /// Unless [`Self::can_expand`].
     pub fn expand(&mut self, expr: Expr<'e>, header: Block<'f>) -> Value<'f> {
         assert!(self.can_expand(expr, header), "the preheader cannot compute this");
         self.code.record(Change::Instructions);
@@ -199,7 +234,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
         unsafe { Value::new(ffi::passes_expand(self.run(), expr.raw(), header.raw())) }
     }
 
-    /// For arithmetic at the end of a block. This builder refuses calls and memory.
+    /// A builder for arithmetic just before a block's terminator. It panics if asked for a call, an
+    /// alloca or a memory access.
     pub fn at_end_of(&mut self, block: Block<'f>) -> Builder<'_, 'f> {
         self.code.before(block.terminator()).for_arithmetic_only()
     }

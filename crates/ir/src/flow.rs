@@ -12,7 +12,8 @@ use super::journal::Journal;
 use super::scope::Run;
 use super::{Block, BlockId, Dominators, Graph, Inst, Load, Loops, PostDominators, Value, ffi};
 
-/// The analyses of the control flow, each computed when first asked for.
+/// The blocks of an open [`crate::Function`], and the analyses of its control flow. Each is
+/// computed when first asked for, and again after an edit of the edges.
 pub struct Flow<'f> {
     pub(super) run: Run,
     pub(super) journal: &'f Journal,
@@ -47,6 +48,7 @@ impl<'f> Flow<'f> {
         }
     }
 
+    /// The block in which the function begins. No edge leads to it.
     pub fn entry(&self) -> Block<'f> {
         // SAFETY: passes run only on functions with a body.
         unsafe { Block::new(LLVMGetEntryBasicBlock(self.run.function())) }
@@ -57,10 +59,12 @@ impl<'f> Flow<'f> {
         iter::successors(Some(self.entry()), |block| block.next())
     }
 
+    /// The control-flow graph, over dense ids.
     pub fn graph(&self) -> &Graph<'f> {
         self.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
     }
 
+    /// The dominator tree, over the ids of [`Self::graph`].
     pub fn dominators(&self) -> &Dominators {
         self.dominators.get_or_init(|| {
             let graph = self.graph();
@@ -71,7 +75,7 @@ impl<'f> Flow<'f> {
         })
     }
 
-    /// The post-dominator tree.
+    /// The post-dominator tree, over the ids of [`Self::graph`].
     pub fn post_dominators(&self) -> &PostDominators {
         self.post_dominators.get_or_init(|| {
             PostDominators::new(self.graph(), self.parents(ffi::passes_immediate_post_dominators))
@@ -93,6 +97,7 @@ impl<'f> Flow<'f> {
         }
     }
 
+    /// The natural loops, over the ids of [`Self::graph`].
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| {
             let graph = self.graph();
@@ -108,13 +113,13 @@ impl<'f> Flow<'f> {
         })
     }
 
-    /// As [`super::Target::simplify`], given all that has run before the instruction. Without
-    /// `operands` it has its own.
+    /// As [`super::Target::simplify`], but also draws on the dominator tree and on what is known of
+    /// library functions. With `None`, the instruction's own operands are used.
     pub fn simplify(&self, inst: Inst<'f>, operands: Option<&[Value<'f>]>) -> Option<Value<'f>> {
         simplify_in(self.run.0, inst, operands)
     }
 
-    /// As [`Load::is_dereferenceable`], given the conditions that dominate `point`.
+    /// As [`Load::is_dereferenceable`], but also draws on the dominator tree.
     pub fn is_dereferenceable(
         &self,
         load: Load<'f>,
@@ -125,8 +130,11 @@ impl<'f> Flow<'f> {
         load.is_dereferenceable_in(self.run.0, base, offset, point)
     }
 
-    /// Whether `first` has run on every path to `second`. If `second` is unreachable there is no
-    /// such path, and the answer may be either.
+    /// Whether `first` has run on every path to `second`. An instruction does not dominate itself.
+    /// If `second` is unreachable there is no such path, and the answer may be either.
+    ///
+    /// An `invoke` counts as having run on both its edges, though it has a value only on the normal
+    /// one.
     pub fn dominates(&self, first: Inst<'f>, second: Inst<'f>) -> bool {
         let (above, below) = (first.block(), second.block());
         if above == below {

@@ -12,8 +12,11 @@ use super::{Block, Change, Code, Inst, Layout, Load, Target, Type, Value, ffi};
 /// poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ValueAttributes {
-    /// For integers of up to 64 bits: the width, and the first and the last value, which may wrap.
+    /// The `range` of an integer of up to 64 bits, or of each lane: the width, the first value and
+    /// the last. Both ends are included, and the range may wrap around.
     pub range: Option<(u32, u64, u64)>,
+    /// Whether it is a pointer that is not null: by `nonnull` or `!nonnull`, as an alloca, or as an
+    /// offset from such a pointer that [keeps that](crate::Gep::keeps_non_null).
     pub is_non_null: bool,
 }
 
@@ -25,7 +28,8 @@ impl ValueAttributes {
 }
 
 impl<'f> Value<'f> {
-    /// Whether it is an integer constant, and no expression that has yet to be computed.
+    /// Whether it is a `ConstantInt`, of any width. A constant expression such as a `ptrtoint` is
+    /// not.
     pub fn is_int_constant(self) -> bool {
         // SAFETY: the value is live.
         unsafe { !LLVMIsAConstantInt(self.raw()).is_null() }
@@ -38,19 +42,22 @@ impl<'f> Value<'f> {
             .or_else(|| unsafe { Self::maybe(ffi::passes_splat_value(self.raw())) }?.as_int())
     }
 
-    /// A constant expression, folded as far as it goes. Any other value, as it is.
+    /// A constant expression, folded as far as it goes. A `getelementptr` expression, and any other
+    /// value, is returned as it is.
     pub fn simplified(self, layout: Layout<'f>) -> Self {
         // SAFETY: the value is live, and the result is it or a constant of its module.
         unsafe { Self::new(ffi::passes_fold_constant(self.raw(), layout.raw())) }
     }
 
-    /// Whether it is a float constant to which no other pattern of bits compares equal.
+    /// Whether it is an IEEE float constant that is normal: not zero, subnormal, infinite or NaN.
+    /// No other pattern of bits compares equal to such a one.
     pub fn is_normal_float(self) -> bool {
         // SAFETY: the value is live.
         unsafe { ffi::passes_is_normal_float(self.raw()) }
     }
 
-    /// The base and the offset of a `getelementptr` whose indices are constants.
+    /// The base and the offset in bytes of a `getelementptr` whose indices are constants, be it an
+    /// instruction or a constant expression.
     pub fn as_offset(self, layout: Layout<'f>) -> Option<(Self, i64)> {
         let mut offset = 0;
         // SAFETY: the value is live, and the result is null or its operand.
@@ -70,6 +77,8 @@ impl<'f> Value<'f> {
         }
     }
 
+    /// The range or the non-nullness that is declared for it. Nothing is inferred from arithmetic,
+    /// and a constant has neither.
     pub fn attributes(self) -> ValueAttributes {
         // SAFETY: the value is live.
         let raw = unsafe { ffi::passes_value_attributes(self.raw()) };
@@ -88,9 +97,10 @@ impl Inst<'_> {
     }
 }
 
-/// The constant that a load like this one would give. Each is `None` unless given a constant.
+/// Constant folding of loads. Each method gives `None` unless its argument is a constant.
 impl<'f> Load<'f> {
-    /// From the bytes of `whole`, at `offset`.
+    /// The constant that a load of this type would read at `offset` bytes into the constant
+    /// `whole`, if LLVM can tell.
     pub fn fold_part(self, whole: Value<'f>, offset: u64) -> Option<Value<'f>> {
         let fits = whole.is_constant() && whole.ty().has_fixed_size() && self.ty().has_fixed_size();
         // SAFETY: they are a live constant and a live load, both of a fixed size.
@@ -99,7 +109,8 @@ impl<'f> Load<'f> {
         })?
     }
 
-    /// From memory that is `byte` throughout, if that is all zeros or all ones.
+    /// The constant that a load of this type would read from memory that is `byte` throughout.
+    /// `None` unless that is a constant of all zeros or all ones, `undef` or poison.
     pub fn fold_filled(self, byte: Value<'f>) -> Option<Value<'f>> {
         if !byte.is_constant() {
             return None;
@@ -108,7 +119,9 @@ impl<'f> Load<'f> {
         unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) }
     }
 
-    /// From `pointer + offset`, if that is wholly in a constant global. From nowhere it is poison.
+    /// The constant that a load of this type would read at `offset` bytes from a constant pointer,
+    /// if that lies wholly within a constant global. It is poison if the pointer is `undef`, poison
+    /// or an invalid null.
     pub fn fold_from(self, pointer: Value<'f>, offset: i64) -> Option<Value<'f>> {
         let fits = pointer.is_constant() && pointer.ty().is_pointer();
         // SAFETY: they are a live constant pointer and a live load.
@@ -119,13 +132,19 @@ impl<'f> Load<'f> {
 }
 
 impl Code<'_> {
-    /// Whether these attributes of the function's result would tell callers more than they know. It
-    /// does not if the linker may put another body in its place.
+    /// Whether `known` says more than the attributes of the function's result do: it adds
+    /// `nonnull`, or a narrower `range` from LLVM 19 on. It is false if the function is `naked`, or
+    /// the linker may choose another definition.
     pub fn can_refine_return(&self, known: ValueAttributes) -> bool {
         // SAFETY: the function is live, and the bridge checks its type.
         unsafe { ffi::passes_can_refine_return(self.run.function(), known.raw()) }
     }
 
+    /// Gives the function's result the attribute `nonnull` or `range`. A returned value that
+    /// violates it becomes poison.
+    ///
+    /// # Panics
+    /// Unless [`Self::can_refine_return`].
     pub fn refine_return(&mut self, known: ValueAttributes) {
         assert!(self.can_refine_return(known), "callers cannot use {known:?}");
         self.record(Change::Instructions);
@@ -135,8 +154,12 @@ impl Code<'_> {
 }
 
 impl<'f> Target<'f> {
-    /// The instruction's value if its operands were these constants. Where it could be one of
-    /// several, the answer is any of them, and holds only if it takes the instruction's place.
+    /// The instruction's value if its operands were these constants. `None` if one is no constant,
+    /// or LLVM cannot fold it. Where the value could be one of several, the answer is any of them,
+    /// and holds only if it takes the instruction's place.
+    ///
+    /// # Panics
+    /// Unless the constants fit [`Inst::operands`] in number and type, a call's callee included.
     pub fn fold(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
         if !operands.iter().all(|operand| operand.is_constant()) || !inst.may_fold() {
             return None;
@@ -147,7 +170,8 @@ impl<'f> Target<'f> {
         unsafe { Value::maybe(ffi::passes_fold(self.run().0, inst.raw(), operands.as_ptr())) }
     }
 
-    /// What a load finds in a new alloca, or in the result of `malloc`, `calloc` or their like.
+    /// What a load of `ty` finds in a new object: `undef` in an alloca or the result of `malloc`,
+    /// and zero in that of `calloc`. `None` if `object` is no allocation that LLVM knows.
     pub fn initial_value(self, object: Value<'f>, ty: Type<'f>) -> Option<Value<'f>> {
         // SAFETY: the run is still going on, the value is live, and the type has constants.
         ty.has_constants().then(|| unsafe {
@@ -161,7 +185,12 @@ impl<'f> Target<'f> {
         ty.is_pointer() && unsafe { ffi::passes_is_null_invalid(self.run().function(), ty.raw()) }
     }
 
-    /// A value that exists already and may take the instruction's place, were its operands these.
+    /// A constant or an existing value that may take the instruction's place, were its operands
+    /// these, as LLVM's InstructionSimplify finds it. `None` if it finds none, and unless
+    /// [`Inst::may_fold`].
+    ///
+    /// # Panics
+    /// Unless the values fit [`Inst::operands`] in number and type, a call's callee included.
     pub fn simplify(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
         inst.may_fold().then(|| simplify_in(ptr::null_mut(), inst, Some(operands)))?
     }

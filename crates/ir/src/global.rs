@@ -79,7 +79,7 @@ pub struct Signature<'f> {
 }
 
 impl<'f> Signature<'f> {
-    /// One that is not variadic.
+    /// A signature that is not variadic.
     pub fn new(result: Type<'f>, parameters: &[Type<'f>]) -> Self {
         Self { result, parameters: parameters.to_vec(), is_variadic: false }
     }
@@ -184,7 +184,8 @@ impl<'f> GlobalVariable<'f> {
         unsafe { Type::new(LLVMGlobalGetValueType(self.raw())) }
     }
 
-    /// What it holds at first, unless it is only declared.
+    /// What it holds at first. `None` if it is only declared. Without
+    /// [`Global::has_exact_definition`], the linker may choose another.
     pub fn initialiser(self) -> Option<Value<'f>> {
         // SAFETY: it is a live variable, and the result is null or a constant of its module.
         unsafe { Value::maybe(LLVMGetInitializer(self.raw())) }
@@ -196,7 +197,7 @@ impl<'f> GlobalVariable<'f> {
         unsafe { LLVMIsGlobalConstant(self.raw()) != 0 }
     }
 
-    /// Its address, with the alignment that it states.
+    /// Its address, with the alignment that it states, or else 1.
     pub fn address(self) -> Address<'f> {
         // SAFETY: it is a live variable.
         let stated = unsafe { LLVMGetAlignment(self.raw()) };
@@ -215,7 +216,7 @@ impl<'f> Call<'f> {
         }
     }
 
-    /// Its first operands: those that the callee gets.
+    /// The values that it passes to the callee. They are its first operands.
     pub fn arguments(self) -> impl Iterator<Item = Value<'f>> {
         // SAFETY: it is a live call.
         self.operands().take(unsafe { LLVMGetNumArgOperands(self.raw()) } as usize)
@@ -233,8 +234,8 @@ impl<'f> Block<'f> {
 impl<'f> Function<'f> {
     /// As [`crate::Module::declare`].
     ///
-    /// Within the inliner's pipeline LLVM allows a function pass new calls only to declarations,
-    /// to library functions, and to what the function refers to already.
+    /// Within the inliner's pipeline, LLVM lets a function pass add calls only of declarations, of
+    /// library functions, and of functions to which this one refers already.
     pub fn declare(&mut self, name: &str, signature: &Signature<'f>) -> Option<FunctionRef<'f>> {
         declare(self.layout, name, signature, || self.code.record(super::Change::Instructions))
     }

@@ -8,16 +8,19 @@ use smallvec::SmallVec;
 
 use super::Block;
 
-/// A block's number, which it keeps for the whole scope. The entry block's is the first.
+/// A block's dense number, which it keeps for the whole scope. It can index the tables of the crate
+/// `cranelift-entity`. [`Graph::id`] and [`Graph::block`] convert.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(u32);
 entity_impl!(BlockId, "block");
 
 impl BlockId {
+    /// The id of the entry block, which is the least.
     pub const ENTRY: Self = Self(0);
 }
 
-/// Edges repeat: two cases of a switch that lead to one block are two edges.
+/// The control-flow graph, from [`crate::Flow::graph`]. Edges repeat: two cases of a `switch` that
+/// lead to one block are two edges.
 pub struct Graph<'f> {
     blocks: PrimaryMap<BlockId, Block<'f>>,
     ids: FxHashMap<Block<'f>, BlockId>,
@@ -63,18 +66,27 @@ impl<'f> Graph<'f> {
         self.order.iter().copied()
     }
 
+    /// The id of a block, by a hash look-up.
+    ///
+    /// # Panics
+    /// If the block is erased.
     pub fn id(&self, block: Block<'f>) -> BlockId {
         *self.ids.get(&block).expect("an erased block was used")
     }
 
+    /// The block with an id. If the id was kept across an edit, that block may be
+    /// [erased](Block::is_erased).
     pub fn block(&self, id: BlockId) -> Block<'f> {
         self.blocks[id]
     }
 
+    /// The target of each edge out of a block, in the order of [`Block::successors`].
     pub fn successors(&self, id: BlockId) -> &[BlockId] {
         self.successors.of(id)
     }
 
+    /// The source of each edge into a block, in the function's order. Unreachable blocks are
+    /// included.
     pub fn predecessors(&self, id: BlockId) -> &[BlockId] {
         self.predecessors.of(id)
     }
@@ -113,7 +125,8 @@ pub struct Adjacency<Id> {
 }
 
 impl<Id: EntityRef> Adjacency<Id> {
-    /// `pairs` has each node with one of its neighbours, which keep their order.
+    /// The lists of `nodes` nodes, numbered from zero. Each pair is a node and one of its
+    /// neighbours, which keep their order.
     pub fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (Id, Id)> + Clone) -> Self {
         let mut starts = vec![0; nodes + 1];
         for (node, _) in pairs.clone() {
@@ -134,6 +147,10 @@ impl<Id: EntityRef> Adjacency<Id> {
         Self { starts, all }
     }
 
+    /// The neighbours of a node.
+    ///
+    /// # Panics
+    /// If the node is not among those given to [`Self::new`].
     pub fn of(&self, node: Id) -> &[Id] {
         &self.all[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
     }

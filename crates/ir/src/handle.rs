@@ -159,8 +159,8 @@ impl Hash for Weak {
     }
 }
 
-/// A value's handle that belongs to no scope, for the result of an analysis or for a later scope.
-/// Two are equal if they were made from the same address.
+/// A handle to a value that belongs to no scope, for the result of an analysis or for a later
+/// scope. [`Value::downgrade`] makes it. Two are equal if they were made from the same address.
 #[derive(PartialEq, Eq, Hash)]
 pub struct WeakValue(Weak);
 

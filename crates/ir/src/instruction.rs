@@ -20,51 +20,90 @@ view!(
     /// Any instruction. [`Inst::kind`] gives its typed view.
     Inst: Value
 );
-view!(Cast: Inst, Value);
-view!(ExtractValue: Inst, Value);
-view!(InsertValue: Inst, Value);
-view!(Select: Inst, Value);
+view!(
+    /// A conversion of one of the kinds in [`CastKind`].
+    Cast: Inst, Value
+);
+view!(
+    /// An `extractvalue`, which reads a member of a struct or an array. That aggregate is operand
+    /// 0.
+    ExtractValue: Inst, Value
+);
+view!(
+    /// An `insertvalue`, which gives a struct or an array with one member replaced.
+    InsertValue: Inst, Value
+);
+view!(
+    /// A `select`.
+    Select: Inst, Value
+);
 
+/// What an instruction is, with its typed view if it has one. [`Inst::kind`] gives it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Kind<'f> {
+    /// An `alloca`.
     Alloca(Alloca<'f>),
     /// An instruction, not an intrinsic, on two integers or vectors of them.
     Binary(BinaryOp),
+    /// A `br`, conditional or not, or a `switch`.
     Branch(Branch<'f>),
     /// A `call`, `invoke` or `callbr`.
     Call(Call<'f>),
+    /// One of the conversions in [`CastKind`]. The others are [`Kind::Other`].
     Cast(Cast<'f>, CastKind),
-    /// With no predicate, it compares floats.
+    /// An `icmp` with its predicate, or with `None` an `fcmp`, for which there is
+    /// [`Inst::float_predicate`].
     Compare(Option<Predicate>),
+    /// An `extractvalue`.
     ExtractValue(ExtractValue<'f>),
     /// `fadd`, `fsub`, `fmul`, `fdiv` or `frem`.
     FloatBinary(FloatOp),
+    /// A `freeze`.
     Freeze,
+    /// A `getelementptr`.
     Gep(Gep<'f>),
+    /// An `indirectbr`.
     IndirectBranch,
+    /// An `insertvalue`.
     InsertValue(InsertValue<'f>),
+    /// A `load`, which may be volatile or atomic.
     Load(Load<'f>),
+    /// A `phi`.
     Phi(Phi<'f>),
     /// A `ret`. [`Inst::returned`] gives its value.
     Return,
+    /// A `select`.
     Select(Select<'f>),
+    /// A `store`, which may be volatile or atomic.
     Store(Store<'f>),
+    /// An `unreachable`.
     Unreachable,
+    /// Any other instruction, such as `fneg`, `shufflevector` or `atomicrmw`, which
+    /// [`Inst::opcode`] tells apart. From [`Value::kind`], also a value that is no instruction.
     Other,
 }
 
+/// The conversions that [`Kind::Cast`] covers. The others, such as `ptrtoint`, `inttoptr`, `fptosi`
+/// and `fpext`, are [`Kind::Other`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CastKind {
+    /// `addrspacecast`.
     AddressSpace,
+    /// `bitcast`.
     Bit,
+    /// `sext` or `zext`.
     Extend(Sign),
+    /// `sitofp` or `uitofp`.
     ToFloat(Sign),
+    /// `trunc`.
     Truncate,
 }
 
 impl<'f> Value<'f> {
+    /// The value as an instruction. `None` for an argument or a constant, constant expressions
+    /// included.
     pub fn as_inst(self) -> Option<Inst<'f>> {
         // SAFETY: the value is live, and LLVM gives it back only if it is an instruction.
         unsafe { Inst::maybe(LLVMIsAInstruction(self.raw())) }
@@ -91,6 +130,7 @@ impl<'f> Inst<'f> {
         Self(unsafe { Value::new(raw) })
     }
 
+    /// What it is, for a `match` that gives its typed view.
     #[inline]
     pub fn kind(self) -> Kind<'f> {
         use LLVMOpcode::*;
@@ -152,23 +192,29 @@ impl<'f> Inst<'f> {
         unsafe { CStr::from_ptr(ffi::passes_opcode_name(self.raw())) }.to_str().unwrap_or_default()
     }
 
+    /// The block that it is in.
     pub fn block(self) -> Block<'f> {
         // SAFETY: a live instruction is in a block of its function.
         unsafe { Block::new(LLVMGetInstructionParent(self.raw())) }
     }
 
+    /// The instruction after it in its block, skipping debug intrinsics. `None` for the terminator.
     pub fn next(self) -> Option<Self> {
         // SAFETY: it is a live instruction, and its neighbour is the same function's.
         unsafe { Self::maybe(ffi::passes_next_instruction(self.raw())) }
     }
 
+    /// The instruction before it in its block, skipping debug intrinsics. `None` for the first.
     pub fn previous(self) -> Option<Self> {
         // SAFETY: it is a live instruction, and its neighbour is the same function's.
         unsafe { Self::maybe(ffi::passes_previous_instruction(self.raw())) }
     }
 
-    /// The order of two instructions of one block. The first question after an insertion renumbers
-    /// the block, so ask before editing.
+    /// Whether it stands strictly before another instruction of its block. The first question after
+    /// an insertion renumbers the block, so ask before editing.
+    ///
+    /// # Panics
+    /// If they are in different blocks.
     pub fn comes_before(self, neighbour: Self) -> bool {
         assert!(self.block() == neighbour.block(), "only neighbours in a block have an order");
         // SAFETY: both are live, and in one block.
@@ -184,12 +230,18 @@ impl<'f> Inst<'f> {
         }
     }
 
+    /// How many operands it has. A call's callee and a terminator's labels count, but a phi's
+    /// blocks do not.
     pub fn operand_count(self) -> u32 {
         // SAFETY: it is a live instruction.
         unsafe { LLVMGetNumOperands(self.raw()) as u32 }
     }
 
-    /// A label or metadata, which an edit could free, is given as poison of its type.
+    /// One operand, counted from zero in LLVM's order. A label or metadata, which an edit could
+    /// free, is given as poison of its type; [`Block::successors`] has the labels.
+    ///
+    /// # Panics
+    /// If there is no such operand.
     pub fn operand(self, index: u32) -> Value<'f> {
         // SAFETY: it is a live instruction, and the bridge gives null for an index out of range.
         let operand = unsafe { Value::maybe(ffi::passes_operand(self.raw(), index)) };
@@ -208,21 +260,25 @@ impl<'f> Inst<'f> {
         }
     }
 
+    /// Whether it may write memory, unwind or fail to return.
     pub fn effects(self) -> Effects {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_effects(self.raw()) }
     }
 
+    /// Whether it ends its block, as a `br`, a `ret` or an `invoke` does.
     pub fn is_terminator(self) -> bool {
         self.next().is_none()
     }
 
+    /// Whether it is a `ptrtoint`, which has no [`CastKind`].
     pub fn is_pointer_to_int(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { !LLVMIsAPtrToIntInst(self.raw()).is_null() }
     }
 
-    /// Whether it and all that follows could move to a new block. Some belong in the entry block.
+    /// Whether it and all that follows could move to a new block. They cannot if it is a phi or an
+    /// exception pad, or if one of them must stay in the entry block, as a static alloca must.
     pub fn can_split_block(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_can_split_before(self.raw()) }
@@ -281,16 +337,19 @@ impl fmt::Display for Inst<'_> {
 }
 
 impl<'f> Cast<'f> {
+    /// The value that it converts.
     pub fn source(self) -> Value<'f> {
         self.operand(0)
     }
 }
 
 impl<'f> InsertValue<'f> {
+    /// The struct or array from which the other members come.
     pub fn aggregate(self) -> Value<'f> {
         self.operand(0)
     }
 
+    /// The new value of the member at [`Self::path`].
     pub fn inserted(self) -> Value<'f> {
         self.operand(1)
     }
@@ -319,6 +378,7 @@ unsafe fn member_path(inst: Inst<'_>) -> SmallVec<[u32; 4]> {
 }
 
 impl<'f> Select<'f> {
+    /// An `i1`, or a vector of them that chooses lane by lane.
     pub fn condition(self) -> Value<'f> {
         self.operand(0)
     }

@@ -12,6 +12,11 @@ use super::{Align, Shape, Type, Value, ffi};
 /// In bits, as the LangRef has it.
 const WIDEST_INT: u64 = 1 << 23;
 
+/// The module's data layout, which gives sizes, alignments and the byte order. It also makes the
+/// basic types.
+///
+/// Sizes and offsets are in bytes, unless a method's name says bits. Asking for the size, alignment
+/// or members of a type without a [fixed size](Type::has_fixed_size) panics.
 #[derive(Clone, Copy)]
 pub struct Layout<'f> {
     raw: LLVMTargetDataRef,
@@ -40,6 +45,7 @@ impl<'f> Layout<'f> {
         unsafe { LLVMGetModuleContext(self.module) }
     }
 
+    /// Whether the most significant byte of an integer lies at the lowest address.
     pub fn is_big_endian(self) -> bool {
         // SAFETY: the layout is live.
         unsafe { LLVMByteOrder(self.raw) == LLVMByteOrdering::LLVMBigEndian }
@@ -51,6 +57,9 @@ impl<'f> Layout<'f> {
     }
 
     /// The integer type of so many bits.
+    ///
+    /// # Panics
+    /// Unless `bits` is from 1 to 2²³.
     pub fn int(self, bits: u64) -> Type<'f> {
         assert!((1..=WIDEST_INT).contains(&bits), "there is no integer of {bits} bits");
         // SAFETY: the width is in range, and the scope's context makes the type.
@@ -74,7 +83,7 @@ impl<'f> Layout<'f> {
         unsafe { Type::new(LLVMDoubleTypeInContext(self.context())) }
     }
 
-    /// `ptr`.
+    /// `ptr`, in address space 0.
     pub fn pointer(self) -> Type<'f> {
         // SAFETY: the scope's context makes the type.
         unsafe { Type::new(LLVMPointerTypeInContext(self.context(), 0)) }
@@ -96,20 +105,27 @@ impl<'f> Layout<'f> {
         }
     }
 
-    /// Whether the target has registers for integers of so many bytes.
+    /// Whether the data layout lists integers of so many bytes as native to the target.
     pub fn is_legal_int(self, bytes: u64) -> bool {
         // SAFETY: the layout is live.
         unsafe { ffi::passes_is_legal_integer(self.raw, bytes.saturating_mul(8)) }
     }
 
-    /// Whether a pointer may be turned into an integer and back.
+    /// Whether pointers of this type may be turned into integers and back, as those of a
+    /// non-integral address space may not.
+    ///
+    /// # Panics
+    /// If it is no pointer type.
     pub fn is_integral(self, pointer: Type<'f>) -> bool {
         assert!(pointer.is_pointer(), "{pointer} is no pointer type");
         // SAFETY: the layout is live, and it is a pointer type.
         unsafe { ffi::passes_is_integral(self.raw, pointer.raw()) }
     }
 
-    /// The width in which offsets are added to a pointer.
+    /// The index width of a pointer type: that in which `getelementptr` adds offsets.
+    ///
+    /// # Panics
+    /// If it is no pointer type.
     pub fn index_bits(self, pointer: Type<'f>) -> u32 {
         assert!(pointer.is_pointer(), "{pointer} is no pointer type");
         // SAFETY: the layout is live, and it is a pointer type.
@@ -122,12 +138,13 @@ impl<'f> Layout<'f> {
         unsafe { LLVMSizeOfTypeInBits(self.raw, sized(ty).raw()) }
     }
 
-    /// The bytes that a load or store touches: 1 for `i1`, 10 for `x86_fp80`.
+    /// The store size, or the bytes that a load or store touches: 1 for `i1`, 10 for `x86_fp80`.
     pub fn size(self, ty: Type<'f>) -> u64 {
         self.bits(ty).div_ceil(8)
     }
 
-    /// The distance between neighbours in an array: 16 for `x86_fp80`.
+    /// The allocation size, or the distance between neighbours in an array: 16 for `x86_fp80` on
+    /// x86-64.
     pub fn stride(self, ty: Type<'f>) -> u64 {
         // SAFETY: the layout is live, and the type has a size.
         unsafe { LLVMABISizeOfType(self.raw, sized(ty).raw()) }
@@ -140,6 +157,9 @@ impl<'f> Layout<'f> {
     }
 
     /// Where one member of a struct or an array begins.
+    ///
+    /// # Panics
+    /// If there is no such member.
     pub fn member_offset(self, aggregate: Type<'f>, index: u64) -> u64 {
         let member = sized(aggregate).member(index);
         match aggregate.shape() {
@@ -149,7 +169,8 @@ impl<'f> Layout<'f> {
         }
     }
 
-    /// The index of the member whose bytes, or whose trailing padding, hold `offset`.
+    /// The index of the member whose bytes, or whose trailing padding, hold `offset`. `None` if the
+    /// offset is past the end, or the type is neither a struct nor an array.
     pub fn member_at(self, aggregate: Type<'f>, offset: u64) -> Option<u64> {
         if offset >= self.size(aggregate) {
             return None;

@@ -3,14 +3,18 @@
 use super::ffi::{self, RawLoopHint, Text};
 use super::{Change, Code, Inst};
 
+/// One property in a loop's `!llvm.loop` metadata, for [`Code::set_loop_hints`].
 #[derive(Clone, Copy)]
 pub struct LoopHint {
-    /// Such as `llvm.loop.vectorize.width`.
+    /// The whole name, such as `llvm.loop.vectorize.width`.
     pub name: &'static str,
+    /// Its `i32` operand. `None` for a hint without one, such as `llvm.loop.unroll.disable`.
     pub value: Option<u32>,
 }
 
 impl Inst<'_> {
+    /// Whether its `!llvm.loop` metadata has a hint of this whole name, with whatever value. That
+    /// metadata is on the terminator of a loop's latch.
     pub fn has_loop_hint(self, name: &str) -> bool {
         // SAFETY: it is a live instruction, and the text outlives the call.
         unsafe { ffi::passes_has_loop_hint(self.raw(), name.into()) }
@@ -18,8 +22,9 @@ impl Inst<'_> {
 }
 
 impl<'f> Code<'f> {
-    /// Gives `latch` a new identity with the hints of `model`, less those whose names begin with
-    /// one of `dropped`, and with `added`.
+    /// Gives `latch`, the terminator of a loop's latch, new and distinct `!llvm.loop` metadata.
+    /// That has the hints of the terminator `model`, less those whose names begin with one of
+    /// `dropped`, and then `added`.
     pub fn set_loop_hints(
         &mut self,
         latch: Inst<'f>,

@@ -5,7 +5,8 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::BlockId;
 
-/// A cycle with several entries is no loop.
+/// The natural loops, from [`crate::Flow::loops`]. A loop is named by the id of its header. A cycle
+/// with several entries is no loop, and an unreachable block is in none.
 pub struct Loops {
     /// For each block, its innermost loop and the one around that.
     headers: SecondaryMap<BlockId, [PackedOption<BlockId>; 2]>,
@@ -21,15 +22,17 @@ impl Loops {
         Self { headers }
     }
 
+    /// Whether the function has any loop.
     pub fn exist(&self) -> bool {
         self.headers.values().any(|[innermost, _]| innermost.is_some())
     }
 
+    /// The header of the innermost loop that a block is in. `None` if it is in no loop.
     pub fn innermost(&self, block: BlockId) -> Option<BlockId> {
         self.headers[block][0].expand()
     }
 
-    /// The loop around a loop.
+    /// The header of the loop just around a loop. `None` for an outermost one.
     pub fn parent(&self, header: BlockId) -> Option<BlockId> {
         self.headers[header][1].expand()
     }
@@ -39,6 +42,7 @@ impl Loops {
         std::iter::successors(self.innermost(block), |&inner| self.parent(inner))
     }
 
+    /// Whether it is the block through which a loop is entered, and to which its back edges lead.
     pub fn is_header(&self, block: BlockId) -> bool {
         self.innermost(block) == Some(block)
     }

@@ -10,7 +10,10 @@ use super::ffi::{self, GepOffset, RawAddress, RunRef};
 use super::value::view;
 use super::{Inst, Kind, Layout, Type, Value};
 
-view!(Alloca: Inst, Value);
+view!(
+    /// An `alloca`, which reserves memory on the stack. As a value, it is the pointer to that.
+    Alloca: Inst, Value
+);
 view!(
     /// A `getelementptr`.
     Gep: Inst, Value
@@ -19,26 +22,34 @@ view!(
     /// A load or a store.
     Access: Inst, Value
 );
-view!(Load: Access, Inst, Value);
-view!(Store: Access, Inst, Value);
+view!(
+    /// A `load`. It may be volatile or atomic: see [`Access::is_simple`].
+    Load: Access, Inst, Value
+);
+view!(
+    /// A `store`. It may be volatile or atomic: see [`Access::is_simple`].
+    Store: Access, Inst, Value
+);
 
 /// An alignment in bytes: a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Align(pub(super) u64);
 
 impl Align {
+    /// The alignment that every address has.
     pub const ONE: Self = Self(1);
 
-    /// So many bytes, if that is a power of two that LLVM allows.
+    /// So many bytes. `None` unless that is a power of two, and at most 2³².
     pub fn new(bytes: u64) -> Option<Self> {
         (bytes.is_power_of_two() && bytes <= 1 << 32).then_some(Self(bytes))
     }
 
+    /// The number of bytes, and not its logarithm.
     pub fn bytes(self) -> u64 {
         self.0
     }
 
-    /// What is left of it `offset` bytes further on.
+    /// The alignment of an address that lies `offset` bytes after one with this alignment.
     pub fn at(self, offset: u64) -> Self {
         Self(1 << (self.0 | offset).trailing_zeros())
     }
@@ -47,7 +58,10 @@ impl Align {
 /// A pointer, with the alignment that it is known to have.
 #[derive(Clone, Copy, Debug)]
 pub struct Address<'f> {
+    /// A value of a pointer type. Methods that take an address panic on any other.
     pub pointer: Value<'f>,
+    /// An access that is built with a greater alignment than the pointer has is undefined
+    /// behaviour.
     pub align: Align,
 }
 
@@ -62,12 +76,14 @@ impl Address<'_> {
 /// pointer's index width.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Offset<'f> {
+    /// The part that is known, in bytes.
     pub constant: i64,
-    /// The index and its scale.
+    /// The index, and the bytes that each unit of it adds. `None` if the whole offset is constant.
     pub variable: Option<(Value<'f>, i64)>,
 }
 
 impl<'f> Alloca<'f> {
+    /// The type of each of the [`Self::count`] elements that it holds.
     pub fn allocated_type(self) -> Type<'f> {
         // SAFETY: it is a live alloca.
         unsafe { Type::new(LLVMGetAllocatedType(self.raw())) }
@@ -84,13 +100,14 @@ impl<'f> Alloca<'f> {
         unsafe { ffi::passes_is_static_alloca(self.raw()) }
     }
 
-    /// Its bytes, if their number is known.
+    /// Its size in bytes. `None` if the count is not constant, or the type is scalable.
     pub fn size(self) -> Option<u64> {
         let mut size = 0;
         // SAFETY: it is a live alloca.
         unsafe { ffi::passes_alloca_size(self.raw(), &mut size) }.then_some(size)
     }
 
+    /// The pointer that it gives, with its alignment.
     pub fn address(self) -> Address<'f> {
         // SAFETY: it is a live alloca.
         Address { pointer: self.into(), align: Align(unsafe { ffi::passes_alignment(self.raw()) }) }
@@ -98,18 +115,22 @@ impl<'f> Alloca<'f> {
 }
 
 impl<'f> Gep<'f> {
+    /// The pointer, or vector of pointers, to which it adds an offset.
     pub fn base(self) -> Value<'f> {
         self.operand(0)
     }
 
-    /// Whether it is poison rather than null, if its base is not null.
+    /// Whether it cannot make null of a base that is not null, since its `inbounds` or `nuw` would
+    /// make that poison.
     pub fn keeps_non_null(self) -> bool {
         // SAFETY: it is a live `getelementptr`.
         unsafe { ffi::passes_keeps_non_null(self.raw()) }
     }
 
-    /// What its fields add to its base, and what a step of each index adds: nothing, for a field.
-    /// Vectors of pointers and scalable steps have no such numbers.
+    /// Its offset in bytes, as the sum of the offsets of the struct fields that it selects, and a
+    /// stride by which to multiply each index. The stride is zero for an index that selects a
+    /// field, or is itself zero. `None` for a vector of pointers, a scalable stride, or an index
+    /// width above 64.
     pub fn strides(self) -> Option<(i64, SmallVec<[i64; 4]>)> {
         // SAFETY: it is a live `getelementptr`, and there is room for each operand but its base.
         unsafe {
@@ -121,7 +142,8 @@ impl<'f> Gep<'f> {
         }
     }
 
-    /// What it adds to its base, unless that takes several variables, vectors or scalable types.
+    /// What it adds to its base. `None` if that takes several variables, vectors, scalable types or
+    /// an index width above 64.
     pub fn offset(self) -> Option<Offset<'f>> {
         let mut raw = GepOffset { constant: 0, index: ptr::null_mut(), scale: 0 };
         // SAFETY: it is a live `getelementptr`, and the index is null or one of its operands.
@@ -135,10 +157,12 @@ impl<'f> Gep<'f> {
 }
 
 impl<'f> Access<'f> {
+    /// The pointer through which it loads or stores.
     pub fn pointer(self) -> Value<'f> {
         self.operand(if self.is_store() { Store::POINTER } else { 0 })
     }
 
+    /// Its pointer, with the alignment that it states.
     pub fn address(self) -> Address<'f> {
         // SAFETY: it is a live load or store.
         let align = Align(unsafe { ffi::passes_alignment(self.raw()) });
@@ -150,14 +174,17 @@ impl<'f> Access<'f> {
         if self.is_store() { Store(self).value().ty() } else { self.ty() }
     }
 
+    /// Whether it is a store rather than a load.
     pub fn is_store(self) -> bool {
         matches!(self.kind(), Kind::Store(_))
     }
 
+    /// The access as a load. `None` for a store.
     pub fn as_load(self) -> Option<Load<'f>> {
         (!self.is_store()).then_some(Load(self))
     }
 
+    /// The access as a store. `None` for a load.
     pub fn as_store(self) -> Option<Store<'f>> {
         self.is_store().then_some(Store(self))
     }
@@ -171,7 +198,12 @@ impl<'f> Access<'f> {
 }
 
 impl<'f> Load<'f> {
-    /// Whether `base` is declared to have the bytes at `offset` that a load like this one needs.
+    /// Whether a load of this size and alignment, from `offset` bytes after `base`, is known not to
+    /// trap at `point`. That goes by the size of an alloca or a global, and by attributes such as
+    /// `dereferenceable`.
+    ///
+    /// # Panics
+    /// If `base` is no pointer.
     pub fn is_dereferenceable(self, base: Value<'f>, offset: u64, point: Inst<'f>) -> bool {
         self.is_dereferenceable_in(ptr::null_mut(), base, offset, point)
     }
@@ -194,23 +226,28 @@ impl<'f> Store<'f> {
     /// The index of the operand that says where the value goes.
     pub const POINTER: u32 = 1;
 
+    /// The value that it writes.
     pub fn value(self) -> Value<'f> {
         self.operand(0)
     }
 }
 
 impl<'f> Inst<'f> {
+    /// The instruction as a load or a store. `None` for any other, even one that touches memory,
+    /// such as `atomicrmw`.
     pub fn as_access(self) -> Option<Access<'f>> {
         matches!(self.kind(), Kind::Load(_) | Kind::Store(_)).then_some(Access(self))
     }
 
-    /// Whether both have the same type and scope tags for alias analysis.
+    /// Whether both have the same metadata for alias analysis, such as `!tbaa`, `!alias.scope` and
+    /// `!noalias`.
     pub fn has_same_alias_tags(self, other: Self) -> bool {
         // SAFETY: both are live instructions.
         unsafe { ffi::passes_has_same_alias_tags(self.raw(), other.raw()) }
     }
 
-    /// The size of a load, store, `memset` or copy, if it is fixed.
+    /// How many bytes a load, store, `memset` or copy touches. `None` if that is not fixed, and for
+    /// any other instruction.
     pub fn bytes_touched(self, layout: Layout<'f>) -> Option<u64> {
         let size_of = |ty: Type<'f>| ty.has_fixed_size().then(|| layout.size(ty));
         match self.kind() {

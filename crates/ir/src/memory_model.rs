@@ -8,8 +8,9 @@ use super::ffi::{self, Atomicity, Concurrency, ModRef};
 use super::{Aliases, Aliasing, Inst, Kind, Location, MetadataKind};
 
 impl<'f> Aliases<'_, 'f> {
-    /// Whether the memory may differ after `inst`: by its own doing, because it lets another thread
-    /// in, or because a coroutine is suspended there.
+    /// Whether the memory may differ after `inst`: because it writes there, because it synchronises
+    /// with a thread that does, or because a coroutine is suspended there. LLVM's own mod/ref query
+    /// does not allow for all of these.
     pub fn may_write(&self, inst: Inst<'f>, location: Location<'f>) -> bool {
         let facts = concurrency(inst);
         let writes_itself = || match inst.as_access() {
@@ -22,9 +23,9 @@ impl<'f> Aliases<'_, 'f> {
         may_leave(facts, location) || writes_itself() || self.admits_threads(inst, facts, location)
     }
 
-    /// Whether the memory may be looked at while `inst` runs: by itself, by a thread that it lets
-    /// in, or while a coroutine is suspended there. What a caller may do after it has unwound or
-    /// returned is not counted.
+    /// Whether the memory may be read while `inst` runs: by itself, by a thread with which it
+    /// synchronises, or while a coroutine is suspended there. What a caller may do after it has
+    /// unwound or returned is not counted.
     pub fn may_read(&self, inst: Inst<'f>, location: Location<'f>) -> bool {
         let facts = concurrency(inst);
         let reads_itself = || match location.place {

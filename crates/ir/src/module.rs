@@ -72,6 +72,9 @@ impl<'m> Module<'m> {
     }
 
     /// The global with this name, given without `@`.
+    ///
+    /// # Panics
+    /// If the name begins with `llvm.`. So do the methods that declare or add a global.
     pub fn global(&self, name: &str) -> Option<Global<'m>> {
         let name = checked_name(name).into();
         // SAFETY: the module is live, and the result is null or one of its globals.
@@ -91,7 +94,11 @@ impl<'m> Module<'m> {
         iter::successors(first, |block| block.next()).collect()
     }
 
-    /// The uses by instructions of an instruction, an argument or a global, as they are now.
+    /// The uses by instructions of an instruction, an argument or a global, as they are now. Uses
+    /// within constant expressions and initialisers are left out.
+    ///
+    /// # Panics
+    /// If the value is an intrinsic, or a constant that is no global.
     pub fn uses(&self, value: impl Into<Value<'m>>) -> Vec<Use<'m>> {
         let value = value.into();
         let is_intrinsic = value.as_function().is_some_and(FunctionRef::is_intrinsic);
@@ -105,6 +112,9 @@ impl<'m> Module<'m> {
     }
 
     /// The calls whose [callee](Call::callee) is the function.
+    ///
+    /// # Panics
+    /// If the function is an intrinsic.
     pub fn call_sites(&self, function: FunctionRef<'m>) -> Vec<Call<'m>> {
         let calling = |at: Use<'m>| match at.user.kind() {
             Kind::Call(call) if at.operand + 1 == call.operand_count() => {
@@ -152,8 +162,8 @@ impl<'m> Module<'m> {
         declare(self.layout, name, signature, || self.record())
     }
 
-    /// A new internal function, whose one block holds an `unreachable`. Here and below, LLVM adds
-    /// a number to a name that is taken.
+    /// Adds an internal function, whose one block holds an `unreachable`. As for every new global,
+    /// LLVM adds a number to a name that is taken.
     pub fn add_function(&mut self, name: &str, signature: &Signature<'m>) -> FunctionRef<'m> {
         let (name, ty) = (checked_name(name).into(), signature.raw());
         self.record();
@@ -162,6 +172,9 @@ impl<'m> Module<'m> {
     }
 
     /// A new internal function with the body, the attributes and the debug info of another.
+    ///
+    /// # Panics
+    /// If the original is only declared.
     pub fn clone_function(&mut self, original: FunctionRef<'m>, name: &str) -> FunctionRef<'m> {
         assert!(!original.is_declaration(), "{} has no body", **original);
         let name = checked_name(name).into();
@@ -172,12 +185,16 @@ impl<'m> Module<'m> {
         clone
     }
 
-    /// A new internal variable.
+    /// Adds an internal variable, with the type of its initialiser and that type's ABI alignment.
+    ///
+    /// # Panics
+    /// Unless the initialiser is a constant of a fixed size.
     pub fn add_variable(&mut self, name: &str, initialiser: Value<'m>) -> GlobalVariable<'m> {
         self.add_global(name, initialiser, false)
     }
 
-    /// A new internal variable that nothing may write, such as a [string](Layout::bytes).
+    /// As [`Self::add_variable`], for one that nothing may write, such as a
+    /// [string](Layout::bytes).
     pub fn add_constant(&mut self, name: &str, contents: Value<'m>) -> GlobalVariable<'m> {
         self.add_global(name, contents, true)
     }
@@ -201,12 +218,20 @@ impl<'m> Module<'m> {
         }))
     }
 
-    /// Has a `void ()` function run before `main`. Lower priorities come first, and C's is 65535.
+    /// Adds a function to `llvm.global_ctors`, so that it runs before `main`. Lower priorities come
+    /// first, and C's default is 65535.
+    ///
+    /// # Panics
+    /// Unless its type is `void ()`.
     pub fn add_constructor(&mut self, function: FunctionRef<'m>, priority: u16) {
         self.add_structor(function, priority, false);
     }
 
-    /// Has a `void ()` function run when the program exits. Lower priorities come last.
+    /// Adds a function to `llvm.global_dtors`, so that it runs when the program exits. Lower
+    /// priorities come last.
+    ///
+    /// # Panics
+    /// Unless its type is `void ()`.
     pub fn add_destructor(&mut self, function: FunctionRef<'m>, priority: u16) {
         self.add_structor(function, priority, true);
     }

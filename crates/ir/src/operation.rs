@@ -9,7 +9,9 @@ use llvm_sys::core::LLVMGetInstructionOpcode;
 
 use super::{Change, Code, Inst, Kind, MetadataKind, Purity, Type, Value, ffi};
 
-/// All that decides an instruction's value, besides its operands, memory and annotations.
+/// All that decides an instruction's value, besides its operands, memory and
+/// [annotations](Inst::has_same_annotations): its opcode, type, predicate and so on. With the
+/// operands, it makes a key for value numbering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operation<'f> {
     ty: Type<'f>,
@@ -20,7 +22,9 @@ pub struct Operation<'f> {
 }
 
 impl<'f> Inst<'f> {
-    /// Loads, phis and `freeze` count as impure.
+    /// Its operation, and what else its value depends on. Loads, phis and `freeze` count as
+    /// [`Purity::Impure`], and the operation of an impure instruction says too little to merge it
+    /// with another.
     pub fn operation(self) -> (Operation<'f>, Purity) {
         // SAFETY: it is a live instruction.
         let raw = unsafe { ffi::passes_operation(self.raw()) };
@@ -28,14 +32,16 @@ impl<'f> Inst<'f> {
         (Operation { ty: self.ty(), detail, code, is_commutative }, purity)
     }
 
-    /// Whether the program may end, unwind or hang here. A volatile access may.
+    /// Whether execution may fail to get past it: it may unwind, end the program or never return. A
+    /// volatile access counts. Undefined behaviour, such as a division by zero, does not.
     pub fn may_stop(self) -> bool {
         let effects = self.effects();
         effects.unwinds || effects.may_not_return || self.is_volatile()
     }
 
-    /// Whether it could run anywhere, whatever its variable operands. For a load that says only
-    /// that nothing but its address could forbid it.
+    /// Whether it could run anywhere without side effects or undefined behaviour, whatever its
+    /// variable operands. For a load, this says only that neither its ordering nor a sanitizer
+    /// forbids that: its address must also be [dereferenceable](crate::Load::is_dereferenceable).
     pub fn is_speculatable(self) -> bool {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_is_speculatable(self.raw()) }
@@ -46,6 +52,11 @@ impl<'f> Inst<'f> {
         matches!(self.kind(), Kind::Freeze) || self.operation().1 == Purity::Pure
     }
 
+    /// Whether both have the same *annotations*: the flags, attributes and metadata that make a
+    /// value poison where they do not hold, or that allow it to be less exact.
+    ///
+    /// These are flags such as `nsw` and the fast-math flags, the attributes of a call, and
+    /// `!range`, `!nonnull`, `!align` and `!fpmath`.
     pub fn has_same_annotations(self, twin: Self) -> bool {
         // SAFETY: both are live instructions.
         unsafe { ffi::passes_has_same_annotations(self.raw(), twin.raw()) }
@@ -81,7 +92,13 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Code<'f> {
-    /// Leaves `survivor` only the annotations that `twin` has too. Returns whether it lost any.
+    /// Leaves `survivor` only the [annotations](Inst::has_same_annotations) that `twin` has too,
+    /// and merges their other metadata, so that it can take the place of `twin`. Returns whether
+    /// its annotations changed.
+    ///
+    /// # Panics
+    /// If they differ in opcode or type, or are calls that differ in [`Purity`] or in the types of
+    /// their operands.
     pub fn intersect_annotations(&mut self, survivor: Inst<'f>, twin: Inst<'f>) -> bool {
         assert!(survivor.is_like(twin), "{survivor} is not like {twin}");
         self.record(Change::Instructions);
@@ -89,6 +106,8 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_intersect_annotations(survivor.raw(), twin.raw()) }
     }
 
+    /// Drops its poison-generating flags, attributes and metadata, and its fast-math flags and
+    /// `!fpmath`. For those whose violation is undefined behaviour, see [`Self::make_speculative`].
     pub fn drop_annotations(&mut self, inst: Inst<'f>) {
         self.record(Change::Instructions);
         // SAFETY: it is a live instruction.

@@ -8,12 +8,13 @@ use super::value::view;
 use super::{Block, Change, Code, Inst, Type, Value};
 
 view!(
-    /// A `phi`.
+    /// A `phi`. It has one entry for every edge into its block, at all times.
     Phi: Inst, Value
 );
 
 impl<'f> Phi<'f> {
-    /// One entry for each edge, as they are now.
+    /// The predecessor and the value of each entry, as they are now. A block with several edges to
+    /// this one appears once for each.
     pub fn incoming(self) -> SmallVec<[(Block<'f>, Value<'f>); 4]> {
         let phi = self.raw();
         // SAFETY: it is a live phi, which has a block for each operand.
@@ -21,6 +22,10 @@ impl<'f> Phi<'f> {
         (0..).zip(self.operands()).map(|(index, value)| (block(index), value)).collect()
     }
 
+    /// Its value on the edges from a block. It takes time linear in the number of entries.
+    ///
+    /// # Panics
+    /// If the block is no predecessor.
     pub fn value_from(self, block: Block<'f>) -> Value<'f> {
         let entry = self.incoming().into_iter().find(|&(from, _)| from == block);
         entry.unwrap_or_else(|| panic!("{} has no entry for {block}", *self)).1
@@ -38,6 +43,9 @@ impl<'f> Code<'f> {
     }
 
     /// Sets a phi's value on the edges from one block.
+    ///
+    /// # Panics
+    /// If the block is no predecessor, or the value has another type.
     pub fn set_incoming(&mut self, phi: Phi<'f>, from: Block<'f>, value: Value<'f>) {
         let RawEntry { from: block, value } = entry(phi, from, value);
         self.record(Change::Instructions);
@@ -48,6 +56,9 @@ impl<'f> Code<'f> {
 
     /// Sets all of a phi's entries: one for each edge, in any order. For a block with many edges
     /// this is much quicker than [`Self::set_incoming`].
+    ///
+    /// # Panics
+    /// If the blocks do not match the edges, or a value has another type.
     pub fn set_entries(
         &mut self,
         phi: Phi<'f>,

@@ -3,15 +3,22 @@
 use super::{Block, Change, Code, Flow, Inst, ffi};
 
 impl<'f> Flow<'f> {
-    /// How often a block runs in one call, or zero if the function is cold. The first question
-    /// after an edit analyses the whole function.
+    /// How often a block is expected to run in one call of the function, so 1 for the entry block.
+    /// It is zero throughout a function that is `cold`, or that a profile shows never to be called.
+    /// The first question after an edit of the control flow analyses the whole function.
+    ///
+    /// # Panics
+    /// If edits have left the function out of SSA form.
     pub fn frequency(&self, block: Block<'f>) -> f64 {
         self.journal.require_ssa(self.run, "a frequency");
         // SAFETY: the run is still going on, and the block is live.
         unsafe { ffi::passes_frequency(self.run.0, block.raw()) }
     }
 
-    /// The same for the way from one block to another.
+    /// As [`Self::frequency`], for all the edges from one block to another.
+    ///
+    /// # Panics
+    /// If there is no such edge.
     pub fn edge_frequency(&self, from: Block<'f>, to: Block<'f>) -> f64 {
         assert!(from.successors().contains(&to), "{to} is no successor of {from}");
         // SAFETY: the run is still going on, and it is an edge between live blocks.
@@ -20,7 +27,8 @@ impl<'f> Flow<'f> {
 }
 
 impl Inst<'_> {
-    /// Those of a terminator with two edges, in their order.
+    /// The `branch_weights` in its `!prof` metadata, in the order of its successors or of a
+    /// select's arms. `None` unless it has exactly two.
     pub fn branch_weights(self) -> Option<[u32; 2]> {
         let mut weights = [0; 2];
         // SAFETY: it is a live instruction, and the bridge writes two numbers.
@@ -29,6 +37,11 @@ impl Inst<'_> {
 }
 
 impl<'f> Code<'f> {
+    /// Sets the `branch_weights` of a block's terminator, in the order of its successors. For the
+    /// analyses that are preserved, this counts as a change of the control flow.
+    ///
+    /// # Panics
+    /// Unless the block has exactly two edges.
     pub fn set_branch_weights(&mut self, block: Block<'f>, [first, second]: [u32; 2]) {
         assert!(block.successors().len() == 2, "{block} has not two edges");
         // The pass manager's branch probabilities last for as long as the graph does.

@@ -77,7 +77,8 @@ impl Subject {
         unsafe { Value::new(self.run.function()) }.name()
     }
 
-    /// Opens a scope. What is erased within it is freed at its end.
+    /// Opens the function for reading and editing, for the duration of `scope`. No handle can leave
+    /// that closure, and what is erased within it is freed at its end.
     pub fn edit<R>(&mut self, scope: impl for<'f> FnOnce(&mut Function<'f>) -> R) -> R {
         let (run, journal) = (self.run, &self.journal);
         let _closing = Closing { run, journal };
@@ -101,7 +102,10 @@ impl Subject {
 
     /// Brings every loop that allows it into loop-simplify and LCSSA form: it has a preheader and
     /// one latch, and, unless it holds an alloca, its values leave it only through phis. This may
-    /// free values.
+    /// free values, which is why it cannot be done within a scope.
+    ///
+    /// # Panics
+    /// If edits have left the function out of SSA form.
     pub fn normalise_loops(&mut self) {
         self.journal.prepare_loops(self.run, "normalising loops");
         // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.

@@ -24,7 +24,8 @@ impl<'f> Target<'f> {
         unsafe { ffi::passes_is_removable_allocation(self.0.0, call.raw()) }
     }
 
-    /// The argument that the call frees.
+    /// The argument that the call frees, as `free` and `operator delete` do. `None` if it is not
+    /// known to free one.
     pub fn freed_pointer(self, call: Call<'f>) -> Option<Value<'f>> {
         // SAFETY: the run is still going on; the result is null or an operand of the live call.
         unsafe { Value::maybe(ffi::passes_freed_pointer(self.0.0, call.raw())) }
@@ -36,7 +37,9 @@ impl<'f> Target<'f> {
         unsafe { ffi::passes_is_silent_math(self.0.0, call.raw()) }
     }
 
-    /// Whether one quick instruction loads an integer of so many bytes from an address so aligned.
+    /// Whether loading an integer of so many bytes from this address is fast: it is no wider than a
+    /// native integer, and is either aligned to its size or one that the target loads quickly all
+    /// the same.
     pub fn has_fast_load(self, bytes: u8, from: Address<'f>) -> bool {
         // SAFETY: the run is still going on, and the address is a live pointer.
         unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }

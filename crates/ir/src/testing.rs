@@ -1,4 +1,4 @@
-//! Runs tests on real, parsed IR, without a host. A test crate first calls [`link_llvm!`].
+//! Runs tests on real, parsed IR, without a host. A test crate first calls `link_llvm!`.
 
 use std::ffi::c_void;
 use std::{panic, ptr};

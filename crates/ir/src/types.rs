@@ -17,25 +17,39 @@ use super::scope::Brand;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type<'f>(NonNull<LLVMType>, Brand<'f>);
 
+/// The structure of a type, for a `match`. [`Type::shape`] gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape<'f> {
+    /// An integer, `iN`.
     Int {
+        /// Its width, `N`.
         bits: u32,
     },
+    /// Any floating-point type, such as `half`, `double` or `x86_fp80`.
     Float,
+    /// A `ptr`, in any address space.
     Pointer,
     /// A vector of fixed length.
     Vector {
+        /// The type of each element.
         lane: Type<'f>,
+        /// How many elements it has.
         lanes: u32,
     },
+    /// An array, `[length x element]`.
     Array {
+        /// The type of each element.
         element: Type<'f>,
+        /// How many elements it has, which may be zero.
         length: u64,
     },
+    /// A struct, packed or not. [`Type::member`] gives the types of its fields.
     Struct {
+        /// How many fields it has. An opaque struct has none.
         fields: u32,
     },
+    /// Any other type, such as a scalable vector, `void`, a label, a token or a target extension
+    /// type.
     Other,
 }
 
@@ -55,6 +69,7 @@ impl<'f> Type<'f> {
         unsafe { std::mem::transmute::<u32, LLVMTypeKind>(ffi::passes_type_kind(self.raw())) }
     }
 
+    /// Its structure, with its width or its elements.
     pub fn shape(self) -> Shape<'f> {
         use LLVMTypeKind::*;
         let raw = self.raw();
@@ -84,11 +99,14 @@ impl<'f> Type<'f> {
         }
     }
 
+    /// Whether it is an integer of any width. A vector of integers is not.
     pub fn is_int(self) -> bool {
         self.kind() == LLVMTypeKind::LLVMIntegerTypeKind
     }
 
-    /// Whether a register can hold it, as it cannot a label, a token or nothing.
+    /// Whether it has a size, fixed or scalable, so that a phi or a select can have it. This is
+    /// LLVM's `isSized`: unlike in the LangRef, labels, tokens and metadata do not count as first
+    /// class.
     pub fn is_first_class(self) -> bool {
         // SAFETY: any type can answer.
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
@@ -120,6 +138,10 @@ impl<'f> Type<'f> {
         self.scalable_lanes().map(|(lane, lanes)| lane.vector(lanes))
     }
 
+    /// `<vscale x lanes x self>`.
+    ///
+    /// # Panics
+    /// As [`Self::vector`] does.
     pub fn scalable_vector(self, lanes: u32) -> Self {
         let lane = self.vector(lanes).scalar();
         // SAFETY: what makes a fixed vector makes a scalable one too.
@@ -131,18 +153,22 @@ impl<'f> Type<'f> {
         self.kind() == LLVMTypeKind::LLVMVoidTypeKind
     }
 
+    /// Whether it is `i1`. A vector of those is not.
     pub fn is_bool(self) -> bool {
         self.shape() == Shape::Int { bits: 1 }
     }
 
+    /// Whether it is a `ptr`, in any address space. A vector of pointers is not.
     pub fn is_pointer(self) -> bool {
         self.kind() == LLVMTypeKind::LLVMPointerTypeKind
     }
 
+    /// Whether it is a vector of fixed length. For a scalable one, see [`Self::scalable_lanes`].
     pub fn is_vector(self) -> bool {
         matches!(self.shape(), Shape::Vector { .. })
     }
 
+    /// Whether it is a struct or an array. A vector is not.
     pub fn is_aggregate(self) -> bool {
         matches!(self.kind(), LLVMTypeKind::LLVMArrayTypeKind | LLVMTypeKind::LLVMStructTypeKind)
     }
@@ -153,7 +179,8 @@ impl<'f> Type<'f> {
         unsafe { ffi::passes_has_fixed_size(self.raw()) }
     }
 
-    /// The type of a vector's lanes, or else the type itself.
+    /// The type of the lanes of a fixed vector, or else the type itself, even if that is a scalable
+    /// vector.
     pub fn scalar(self) -> Self {
         match self.shape() {
             Shape::Vector { lane, .. } => lane,
@@ -161,7 +188,7 @@ impl<'f> Type<'f> {
         }
     }
 
-    /// How many members a struct or an array has.
+    /// How many members a struct or an array has. It is zero for any other type.
     pub fn member_count(self) -> u64 {
         match self.shape() {
             Shape::Array { length, .. } => length,
@@ -171,6 +198,9 @@ impl<'f> Type<'f> {
     }
 
     /// The type of one member of a struct or an array.
+    ///
+    /// # Panics
+    /// If there is no such member.
     pub fn member(self, index: u64) -> Self {
         assert!(index < self.member_count(), "{self} has no member {index}");
         match self.shape() {
@@ -180,6 +210,10 @@ impl<'f> Type<'f> {
         }
     }
 
+    /// `<lanes x self>`.
+    ///
+    /// # Panics
+    /// If `lanes` is zero, or this is no integer, float or pointer type.
     pub fn vector(self, lanes: u32) -> Self {
         let is_scalar = matches!(self.shape(), Shape::Int { .. } | Shape::Float | Shape::Pointer);
         assert!(is_scalar && lanes > 0, "there is no vector of {lanes} x {self}");
@@ -187,22 +221,32 @@ impl<'f> Type<'f> {
         unsafe { Self::new(LLVMVectorType(self.raw(), lanes)) }
     }
 
+    /// `[length x self]`.
+    ///
+    /// # Panics
+    /// Unless this type has a fixed size.
     pub fn array(self, length: u64) -> Self {
         assert!(self.has_fixed_size(), "there is no array of {self}");
         // SAFETY: the element type is valid.
         unsafe { Self::new(LLVMArrayType2(self.raw(), length)) }
     }
 
+    /// Its `undef`, which may be another value at each use.
     pub fn undef(self) -> Value<'f> {
         // SAFETY: any type has one, which lives as long as the context.
         unsafe { Value::new(LLVMGetUndef(self.raw())) }
     }
 
+    /// Its `poison`, which any value may replace.
     pub fn poison(self) -> Value<'f> {
         // SAFETY: any type has one, which lives as long as the context.
         unsafe { Value::new(LLVMGetPoison(self.raw())) }
     }
 
+    /// Its constant of all zero bits: `0`, `+0.0`, `null` or `zeroinitializer`.
+    ///
+    /// # Panics
+    /// If it has no fixed size, or its shape is [`Shape::Other`]. So it does for a scalable vector.
     pub fn zero(self) -> Value<'f> {
         assert!(self.shape() != Shape::Other && self.has_fixed_size(), "{self} has no zero");
         // SAFETY: the type has a zero, which lives as long as the context.
@@ -210,6 +254,9 @@ impl<'f> Type<'f> {
     }
 
     /// An integer constant, or a vector of them: `value` sign-extended or truncated to fit.
+    ///
+    /// # Panics
+    /// If this is neither an integer type nor a vector of integers.
     pub fn constant(self, value: i64) -> Value<'f> {
         assert!(self.int_bits().is_some(), "{self} is no integer type");
         // SAFETY: it is an integer type or a vector of one.
@@ -217,12 +264,20 @@ impl<'f> Type<'f> {
     }
 
     /// A float constant, or a vector of them: `value` rounded to fit.
+    ///
+    /// # Panics
+    /// If this is neither a float type nor a fixed vector of floats.
     pub fn float_constant(self, value: f64) -> Value<'f> {
         assert!(self.scalar().shape() == Shape::Float, "{self} is no float type");
         // SAFETY: it is a float type or a vector of one.
         unsafe { Value::new(LLVMConstReal(self.raw(), value)) }
     }
 
+    /// The constant of this struct type that has these fields.
+    ///
+    /// # Panics
+    /// Unless this is a struct type, and `fields` has a constant of the right type for each of its
+    /// fields.
     pub fn constant_struct(self, fields: &[Value<'f>]) -> Value<'f> {
         let fits = |(index, field): (u64, &Value<'f>)| {
             field.is_constant() && field.ty() == self.member(index)

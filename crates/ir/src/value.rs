@@ -46,6 +46,7 @@ impl<'f> Value<'f> {
         unsafe { ffi::passes_is_erased(self.0.as_ptr()) }
     }
 
+    /// Its type, which is `void` for an instruction without a result.
     pub fn ty(self) -> Type<'f> {
         // SAFETY: the value is live, and its type belongs to the same context.
         unsafe { Type::new(LLVMTypeOf(self.raw())) }
@@ -68,12 +69,14 @@ impl<'f> Value<'f> {
         unsafe { ffi::passes_owner(raw) != raw }
     }
 
+    /// Whether it is a constant in LLVM's sense, which includes `undef`, poison, constant
+    /// expressions and the addresses of globals.
     pub fn is_constant(self) -> bool {
         // SAFETY: the value is live.
         unsafe { LLVMIsConstant(self.raw()) != 0 }
     }
 
-    /// The value of an integer constant, read as signed, if it fits.
+    /// The value of a scalar integer constant, read as signed, if it fits. So `i1 true` gives -1.
     pub fn as_int(self) -> Option<i64> {
         let mut int = 0;
         // SAFETY: the value is live.
@@ -95,11 +98,15 @@ impl<'f> Value<'f> {
         unsafe { LLVMIsNull(self.raw()) != 0 }
     }
 
+    /// Whether it is the constant `undef` or `poison` as a whole. A vector with just some such
+    /// lanes is not.
     pub fn is_undef_or_poison(self) -> bool {
         // SAFETY: the value is live.
         unsafe { LLVMIsUndef(self.raw()) != 0 }
     }
 
+    /// Whether it is the constant `poison` as a whole. To show that a value cannot be poison, use
+    /// [`Self::is_never_poison`].
     pub fn is_poison(self) -> bool {
         // SAFETY: the value is live.
         unsafe { LLVMIsPoison(self.raw()) != 0 }

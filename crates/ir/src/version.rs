@@ -31,6 +31,7 @@ pub fn library_of_host() -> Option<String> {
 }
 
 /// The file of the program or library in which an address lies.
+#[allow(clippy::not_unsafe_ptr_arg_deref, reason = "`dladdr` does not read through the address")]
 pub fn library_at(address: *const libc::c_void) -> Option<String> {
     let mut info = MaybeUninit::uninit();
     // SAFETY: `dladdr` takes any address. If it succeeds it has filled in the file's name, which is

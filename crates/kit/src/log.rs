@@ -64,8 +64,11 @@ impl Log {
         self.settings.count(what, amount);
     }
 
-    /// Asks leave for a single rewrite, which is then traced and counted under `what`. The flag
-    /// `-…-rewrite-limit` refuses all from some rewrite on, and the program must still be right.
+    /// Asks whether a single rewrite may be made. If so, it is traced with the text of `describe`,
+    /// and counted under `what`.
+    ///
+    /// The flag `-…-rewrite-limit` refuses all from some rewrite on, which is how a miscompile is
+    /// bisected. The program must be right whichever are refused.
     #[must_use]
     pub fn permit(&self, what: &'static str, describe: impl Fn() -> String) -> bool {
         let LogSettings { plugin, pass, rewrite_limit, .. } = *self.settings;

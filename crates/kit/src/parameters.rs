@@ -31,14 +31,15 @@ impl Parameters {
         self.words.iter().any(|given| given == word)
     }
 
-    /// The meaning of the last word to be one of `choices`.
+    /// For parameters that exclude each other: the value that `choices` pairs with the last of them
+    /// that was given. `None` if none was.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Option<T> {
         let meaning = |word: &String| choices.iter().find(|(known, _)| known == word);
         self.words.iter().rev().find_map(meaning).map(|&(_, value)| value)
     }
 
-    /// The value of the last `name=value`, where `name` is given without its `=`. One that does not
-    /// parse ends the compilation with an error.
+    /// The value of the last `name=value`, where `name` is given without its `=`. `None` if there
+    /// is none. One that does not parse ends the compilation with an error.
     pub fn value<T: FromStr<Err: fmt::Display>>(&self, name: &str) -> Option<T> {
         let text =
             self.words.iter().rev().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))?;

@@ -34,8 +34,8 @@ pub(crate) enum Run {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Place {
-    /// Wherever the built-in of this C++ class, such as `SROAPass`, would run. The pass gets those
-    /// of the built-in's parameters that it has itself.
+    /// In the place of the built-in pass of this C++ class, such as `SROAPass`, wherever that would
+    /// run. The pass gets those of the built-in's parameters that it declares itself.
     InsteadOf(&'static str),
     /// Before any optimisation, once for each source file. The link step of LTO has no such place.
     Start,
@@ -83,12 +83,16 @@ impl Mode {
 }
 
 impl Pass {
-    /// A pass that runs on each function with a body.
+    /// A pass that runs on each function with a body. `name` is how `-passes=` spells it.
+    ///
+    /// # Panics
+    /// Unless the name consists of ASCII letters, digits, `-`, `_` and `.`. Within
+    /// [`plugin!`](crate::plugin), that is an error at compile time.
     pub const fn function(name: &'static str, run: fn(&mut Subject, &Parameters, &Log)) -> Self {
         Self::new(name, Run::Function(run))
     }
 
-    /// A pass that runs on the whole module.
+    /// A pass that runs once on the whole module. It is named as for [`Self::function`].
     pub const fn module(name: &'static str, run: fn(&mut Module<'_>, &Parameters, &Log)) -> Self {
         Self::new(name, Run::Module(run))
     }
@@ -133,6 +137,10 @@ impl Pass {
     }
 
     /// Where it stands in default pipelines.
+    ///
+    /// # Panics
+    /// If a module pass is given a place that is for function passes. Within
+    /// [`plugin!`](crate::plugin), that is an error at compile time.
     pub const fn places(self, places: &'static [Place]) -> Self {
         let mut rest = places;
         while let [place, others @ ..] = rest {
@@ -148,13 +156,14 @@ impl Pass {
         Self { levels, ..self }
     }
 
-    /// Has it run even on `optnone` functions and beyond `-opt-bisect-limit`, as instrumentation
+    /// Makes it run even on `optnone` functions and beyond `-opt-bisect-limit`, as instrumentation
     /// must.
     pub const fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
 
-    /// The built-in pipeline that does the same job, against which `passdiff` holds it.
+    /// The pipeline of LLVM's own passes that does the same job, spelled as for `-passes=`.
+    /// `passdiff` compares the pass with it.
     pub const fn built_in(self, pipeline: &'static str) -> Self {
         Self { built_in: Some(pipeline), ..self }
     }

@@ -10,13 +10,17 @@ const LARGEST_EXPRESSION: usize = 64;
 /// `counter predicate bound`, where the bound is the same in every trip.
 #[derive(Clone, Copy)]
 pub struct Comparison<'e> {
+    /// The left side.
     pub counter: Recurrence<'e>,
+    /// The relation, swapped if the IR has the counter on the right.
     pub predicate: Predicate,
+    /// The right side, which the preheader can compute.
     pub bound: Expr<'e>,
 }
 
 impl<'e> Comparison<'e> {
-    /// Takes the counter from either side.
+    /// Reads `left predicate right` as a comparison in the loop at `header`. `None` unless one side
+    /// is a [`counter`], and the other [is cheap to expand](is_cheap_to_expand).
     pub fn read<'f>(
         evolution: &ScalarEvolution<'e, 'f>,
         header: Block<'f>,
@@ -30,18 +34,21 @@ impl<'e> Comparison<'e> {
         read(predicate, [left, right]).or_else(|| read(predicate.swapped(), [right, left]))
     }
 
+    /// The comparison that holds exactly when this one does not.
     pub fn opposite(self) -> Self {
         Self { predicate: self.predicate.inverse(), ..self }
     }
 
-    /// Given that this holds, whether `question` does.
+    /// Given that this holds, whether `question` does. `None` if either is possible, or they differ
+    /// in their counter or their bound.
     pub fn decides(self, question: Self) -> Option<bool> {
         let is_related = self.counter.expr == question.counter.expr && self.bound == question.bound;
         is_related
             .then(|| Outcomes::of(self.predicate).decides(Outcomes::of(question.predicate)))?
     }
 
-    /// Whether it is true until the counter comes to the bound, and not only from there on.
+    /// Whether it holds until the counter reaches the bound, as `i < n` does for a rising `i`,
+    /// rather than only from there on.
     pub fn ends_at_bound(self) -> bool {
         match self.predicate {
             Predicate::Less(_) | Predicate::AtMost(_) => self.counter.step > 0,
@@ -51,8 +58,9 @@ impl<'e> Comparison<'e> {
         }
     }
 
-    /// For one that ends at the bound, after how many trips it does so if `rise` is the bound less
-    /// the start.
+    /// For a comparison that [ends at the bound](Self::ends_at_bound), in how many trips it holds
+    /// before that, where `rise` is the bound less the counter's start. It assumes that the counter
+    /// does not wrap around and, for `!=`, that it meets the bound exactly.
     pub fn trips_until(self, rise: i128) -> i128 {
         let step = i128::from(self.counter.step);
         let distance = (rise * step.signum() + i128::from(self.is_inclusive())).max(0);
@@ -74,8 +82,8 @@ pub fn is_cheap_to_expand<'e, 'f>(
     evolution.size(expr) <= LARGEST_EXPRESSION && evolution.can_expand(expr, header)
 }
 
-/// Whether a counter, read with a sign, never wraps around. It does not if, with more bits, it still
-/// takes the same steps.
+/// Whether a counter, read with a sign, is known never to wrap around. That is so if, extended to
+/// twice its width, it still takes the same steps.
 pub fn never_wraps<'e, 'f>(
     evolution: &ScalarEvolution<'e, 'f>,
     header: Block<'f>,
@@ -86,8 +94,9 @@ pub fn never_wraps<'e, 'f>(
     evolution.recurrence(wide, header).is_some_and(|wide| wide.step == counter.step)
 }
 
-/// A value as a counter of the loop: with at most 64 bits, a step whose direction is plain, and a
-/// start that the preheader can compute.
+/// A value as a counter of the loop at `header`. `None` unless it has 2 to 64 bits, a constant step
+/// that is neither zero nor the most negative value, and a start that [is cheap to
+/// expand](is_cheap_to_expand).
 pub fn counter<'e, 'f>(
     evolution: &ScalarEvolution<'e, 'f>,
     header: Block<'f>,
@@ -101,7 +110,8 @@ pub fn counter<'e, 'f>(
     is_usable.then_some(counter)
 }
 
-/// Two values, if the first is a counter and the preheader can compute the second.
+/// The first value as a [`counter`] and the second as a loop-invariant expression that [is cheap to
+/// expand](is_cheap_to_expand), if they are those.
 pub fn counter_and_invariant<'e, 'f>(
     evolution: &ScalarEvolution<'e, 'f>,
     header: Block<'f>,

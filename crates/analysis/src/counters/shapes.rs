@@ -7,8 +7,9 @@ const MAX_STEPS: usize = 8;
 /// And between a counter and a value that follows it.
 const MAX_DISTANCE: usize = 4;
 
-/// Whether `next` is the phi after nothing but additions and casts. `changing` gives the one input of
-/// an instruction that is not the same in every trip, if there is just one.
+/// Whether `next` comes from the phi by a few additions, subtractions, casts and `getelementptr`s.
+/// `changing` gives the one operand of an instruction that is not loop-invariant, if there is just
+/// one.
 pub fn steps_from<'f>(
     phi: Phi<'f>,
     mut next: Inst<'f>,
@@ -27,8 +28,8 @@ pub fn steps_from<'f>(
     next == phi.into()
 }
 
-/// Whether a value is a counter with a constant step, give or take a few additions and casts. This
-/// needs no loops.
+/// Whether a value looks like a counter with a constant step, give or take a few additions and
+/// casts. This guess needs no analysis of the loops.
 pub fn follows_a_counter(mut value: Value<'_>) -> bool {
     for _ in 0..MAX_DISTANCE {
         let Some(inst) = value.as_inst() else { return false };

@@ -8,6 +8,9 @@ use Sign::{Signed, Unsigned};
 use passes_ir::{BinaryOp, Flags, Sign};
 
 impl Range {
+    /// The results of `self op other` with these flags. Operands for which it is poison or
+    /// undefined behaviour, such as a divisor of zero, add nothing, and `None` means that all are
+    /// such.
     pub fn binary(self, op: BinaryOp, flags: Flags, other: Self) -> Option<Self> {
         let bits = self.bits;
         let between = |low, high| Some(Self::wrapping(bits, Interval { low, high }));
@@ -51,8 +54,11 @@ impl Range {
         }
     }
 
-    /// Whether an addition, subtraction, multiplication or left shift overflows, if all values
-    /// agree.
+    /// Whether `self op other` overflows, read with a sign. `None` if that depends on the values,
+    /// or every shift amount is too large.
+    ///
+    /// # Panics
+    /// Unless `op` is an addition, a subtraction, a multiplication or a left shift.
     pub fn overflows(self, op: BinaryOp, sign: Sign, other: Self) -> Option<bool> {
         let exact = self.exact(op, sign, other)?;
         match exact.intersect(Interval::of_type(self.bits, sign)) {
@@ -61,7 +67,8 @@ impl Range {
         }
     }
 
-    /// Whether each value is its own remainder.
+    /// Whether each value is smaller in magnitude than every divisor, and so is its own remainder.
+    /// It is false if a divisor may be zero or negative.
     pub fn is_below_divisor(self, sign: Sign, divisor: Self) -> bool {
         let Interval { low, high } = self.interval(sign);
         high.max(-low) < divisor.interval(sign).low
@@ -72,10 +79,13 @@ impl Range {
         self.bit_bounds().1 & !masks.bit_bounds().0 == 0
     }
 
+    /// The results of `sext` or `zext` to `bits`, which must be at least the range's width.
     pub fn extend(self, sign: Sign, bits: u32) -> Self {
         Self::wrapping(bits, self.interval(sign))
     }
 
+    /// The results of `trunc` to `bits`, which must be at most the range's width. `None` if the
+    /// flags `nuw` and `nsw` make every result poison.
     pub fn truncate(self, flags: Flags, bits: u32) -> Option<Self> {
         flags
             .no_wrap_signs()
@@ -84,30 +94,34 @@ impl Range {
             })
     }
 
-    /// Whether each value survives truncation to so many bits.
+    /// Whether each value, read with a sign, survives truncation to so many bits.
     pub fn fits(self, sign: Sign, bits: u32) -> bool {
         let numbers = self.interval(sign);
         numbers.intersect(Interval::of_type(bits, sign)) == Some(numbers)
     }
 
-    /// With `no_signed_wrap`, the most negative value gives poison rather than itself.
+    /// The results of `llvm.abs`. With `no_signed_wrap`, the most negative value gives poison
+    /// rather than itself, and `None` means that it is the only value.
     pub fn abs(self, flags: Flags) -> Option<Self> {
         let Interval { low, high } = self.interval(Signed);
         let sizes = Interval { low: low.max(-high).max(0), high: high.max(-low) };
         Self::fitting(self.bits, if flags.no_signed_wrap { Signed } else { Unsigned }, sizes)
     }
 
+    /// The results of `llvm.ctlz`, where zero gives the width.
     pub fn leading_zeros(self) -> Self {
         let zeros = |value: i128| i128::from(self.bits + value.leading_zeros() - i128::BITS);
         let Interval { low, high } = self.interval(Unsigned);
         Self::wrapping(self.bits, Interval { low: zeros(high), high: zeros(low) })
     }
 
+    /// The results of `llvm.cttz`, where zero gives the width. It bounds them only from above.
     pub fn trailing_zeros(self) -> Self {
         let most = if self.contains(0) { self.bits } else { self.interval(Unsigned).high.ilog2() };
         Self::from_to(self.bits, 0, most.into())
     }
 
+    /// The results of `llvm.ctpop`.
     pub fn count_ones(self) -> Self {
         let (surely, maybe) = self.bit_bounds();
         let least = surely.count_ones().max((!self.contains(0)).into());

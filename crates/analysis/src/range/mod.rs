@@ -15,6 +15,15 @@ use std::fmt;
 
 use passes_ir::{Predicate, Sign, Type};
 
+/// A set of consecutive integers of up to 64 bits, which may wrap around, like LLVM's
+/// `ConstantRange`.
+///
+/// An integer has no sign of its own, so a range is an arc on the circle of its type's values. One
+/// arc can be `-3..=3`, `100..=200`, or everything but 7. The result of an operation holds every
+/// value that it can give, and perhaps more.
+///
+/// A range is never empty: where no value is possible, the answer is `None`. Two ranges in one
+/// operation must have the same width, which is not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     bits: u32,
@@ -26,17 +35,21 @@ pub struct Range {
 /// The numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
+    /// The least number.
     pub low: i128,
+    /// The greatest number.
     pub high: i128,
 }
 
 impl Interval {
-    /// All that an integer type holds.
+    /// All the numbers that an integer of so many bits holds, read with a sign. `bits` must be from
+    /// 1 to 126.
     pub fn of_type(bits: u32, sign: Sign) -> Self {
         let low = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
         Self { low, high: low + (1 << bits) - 1 }
     }
 
+    /// The numbers that are in both. `None` if there are none.
     pub fn intersect(self, other: Self) -> Option<Self> {
         let (low, high) = (self.low.max(other.low), self.high.min(other.high));
         (low <= high).then_some(Self { low, high })
@@ -44,6 +57,7 @@ impl Interval {
 }
 
 impl Range {
+    /// The width of the widest integer that has ranges.
     pub const MAX_BITS: u32 = 64;
 
     /// The width of an integer, or of a vector's lanes, if ranges cover it.
@@ -51,17 +65,23 @@ impl Range {
         ty.int_bits().filter(|&bits| bits <= Self::MAX_BITS)
     }
 
+    /// Every value of an integer of so many bits.
+    ///
+    /// # Panics
+    /// Unless `bits` is from 1 to [`Self::MAX_BITS`]. So does every method that makes a range of a
+    /// given width.
     pub fn full(bits: u32) -> Self {
         assert!((1..=Self::MAX_BITS).contains(&bits), "there is no range of {bits} bits");
         Self { bits, first: 0, steps: u64::MAX >> (64 - bits) }
     }
 
-    /// The one value that has these low bits.
+    /// The range of one value, which is `value` truncated to so many bits.
     pub fn single(bits: u32, value: i64) -> Self {
         Self::arc(bits, value as u64, 0)
     }
 
-    /// The values from `first` upwards to `last`, which may pass through zero.
+    /// The values from `first` upwards to `last`, both included. If `last` is below `first`, the
+    /// range wraps around through zero.
     pub fn from_to(bits: u32, first: u64, last: u64) -> Self {
         Self::arc(bits, first, (last.wrapping_sub(first) & Self::full(bits).steps).into())
     }
@@ -92,10 +112,12 @@ impl Range {
         (self.bits, self.first, self.last())
     }
 
+    /// How many values it holds, from 1 to 2⁶⁴.
     pub fn count(self) -> u128 {
         u128::from(self.steps) + 1
     }
 
+    /// Whether it holds every value of its width, and so says nothing.
     pub fn is_full(self) -> bool {
         self.steps == self.mask()
     }
@@ -105,6 +127,7 @@ impl Range {
         (self.steps == 0).then(|| self.interval(Sign::Signed).low as i64)
     }
 
+    /// Whether every value is at least zero, read as signed.
     pub fn is_non_negative(self) -> bool {
         self.interval(Sign::Signed).low >= 0
     }
@@ -117,6 +140,7 @@ impl Range {
         if high > all.high { all } else { Interval { low, high } }
     }
 
+    /// Whether it holds `value`, truncated to the range's width.
     pub fn contains(self, value: i64) -> bool {
         self.distance(self.first, value as u64) <= self.steps
     }
@@ -131,7 +155,8 @@ impl Range {
         std::cmp::min_by_key(this_way, that_way, |arc| (arc.steps, arc.first))
     }
 
-    /// The shortest arc that holds what both do. Two arcs may meet at both their ends.
+    /// The shortest arc that holds what both do. `None` if they share no value. If they overlap at
+    /// both their ends, it also holds values that only one of them has.
     pub fn intersect(self, other: Self) -> Option<Self> {
         let from = |inner: Self, outer: Self| {
             let room = outer.steps.checked_sub(outer.distance(outer.first, inner.first))?;
@@ -143,7 +168,8 @@ impl Range {
         }
     }
 
-    /// The values that stand in the relation to some value of `self`.
+    /// The values `x` for which `x predicate y` holds for some `y` of this range. `None` if there
+    /// are none.
     pub fn satisfying(self, predicate: Predicate) -> Option<Self> {
         let between = |sign, low, high| Self::fitting(self.bits, sign, Interval { low, high });
         match predicate {
@@ -161,7 +187,8 @@ impl Range {
         }
     }
 
-    /// What is left of `self` where it stands in the relation to `other`.
+    /// This range, narrowed to the values `x` for which `x predicate y` holds for some `y` of
+    /// `other`. `None` if there are none.
     pub fn narrowed(self, predicate: Predicate, other: Self) -> Option<Self> {
         self.intersect(other.satisfying(predicate)?)
     }
@@ -173,8 +200,9 @@ impl Range {
         (may_hold != may_fail).then_some(may_hold)
     }
 
-    /// Moves each end that has grown since `before` on to the nearest threshold. The ends of the
-    /// signed and the unsigned values always count, so repeated widening soon fills the type.
+    /// Widening, by which a solver reaches a fixed point: moves each end that differs from that of
+    /// `before` outwards to the nearest threshold. The ends of the signed and the unsigned values
+    /// always count as thresholds, so repeated widening soon fills the type.
     pub fn widened(self, before: Self, thresholds: &[i64]) -> Self {
         let sign_bit = 1u64 << (self.bits - 1);
         let stops = |limits: [u64; 2]| thresholds.iter().map(|&stop| stop as u64).chain(limits);

@@ -35,7 +35,9 @@ pub use phis::remove_needless;
 /// Something that happens to a variable.
 #[derive(Clone, Copy)]
 pub enum Event<'f> {
+    /// A read of the whole variable.
     Load(Load<'f>),
+    /// A write of the whole variable.
     Store(Store<'f>),
     /// A `lifetime.start`, after which the variable is `undef` again.
     Reset(LifetimeMarker<'f>),
@@ -61,15 +63,19 @@ impl<'f> Event<'f> {
     }
 }
 
+/// Memory that is to become SSA values. It is loaded and stored as a whole, and nothing but its
+/// events may write it. That is not checked.
 pub struct Variable<'f> {
     /// The alloca that holds it. Phis are named after it.
     pub home: Alloca<'f>,
+    /// The type of every one of its loads and stores.
     pub ty: Type<'f>,
-    /// In any order.
+    /// Its loads, stores and resets, in any order.
     pub events: SmallVec<[Event<'f>; 8]>,
 }
 
 impl<'f> Variable<'f> {
+    /// The loads among its events, in the order of that list.
     pub fn loads(&self) -> impl Iterator<Item = Load<'f>> {
         self.events.iter().filter_map(|&event| match event {
             Event::Load(load) => Some(load),
@@ -77,6 +83,7 @@ impl<'f> Variable<'f> {
         })
     }
 
+    /// The stores among its events, in the order of that list.
     pub fn stores(&self) -> impl Iterator<Item = Store<'f>> {
         self.events.iter().filter_map(|&event| match event {
             Event::Store(store) => Some(store),
@@ -108,7 +115,8 @@ pub struct Plan<'f> {
     phis: Vec<PlannedPhi<'f>>,
 }
 
-/// A plan for each variable. Applying one leaves the others valid.
+/// Decides where each load's value comes from, without editing. It gives a plan for each variable,
+/// in order. Applying one leaves the others valid, but an edit of the control flow does not.
 pub fn plan<'a, 'f: 'a>(
     flow: &Flow<'f>,
     variables: impl Iterator<Item = &'a Variable<'f>>,
@@ -162,8 +170,11 @@ fn single_block<'f>(variable: &Variable<'f>) -> Option<Plan<'f>> {
 }
 
 impl<'f> Plan<'f> {
-    /// Replaces the variable's loads, and leaves its stores. `describe` sees the new phis before
-    /// the needless ones go. Returns how many remain.
+    /// Adds the phis, and replaces and erases the loads of the variable for which this plan was
+    /// made. Its stores and its alloca stay. Returns how many new phis remain.
+    ///
+    /// `describe` is given the new phis before the needless ones go, so that it can [update debug
+    /// info](passes_ir::Code::describe_promotion).
     pub fn apply(
         &self,
         f: &mut Function<'f>,
@@ -194,7 +205,8 @@ impl<'f> Plan<'f> {
     }
 }
 
-/// Replaces a load by its value. If the load could not give null, an assumption says so.
+/// Replaces a load by its value, and erases it. If it had both `!nonnull` and `!noundef`, an
+/// `llvm.assume` keeps that fact, unless the value is a constant or is known not to be null.
 pub fn replace_load<'f>(f: &mut Function<'f>, load: Load<'f>, value: Value<'f>) {
     let is_never_null =
         load.has_metadata(MetadataKind::NonNull) && load.has_metadata(MetadataKind::NoUndef);

@@ -8,7 +8,8 @@ use passes_ir::{Function, Kind, Phi};
 
 use crate::phis::only_value;
 
-/// Returns how many of `phis` remain.
+/// Replaces each of these phis that has [only one value](only_value) by that, until none is left
+/// that has. Returns how many of them remain.
 pub fn remove_needless<'f>(f: &mut Function<'f>, phis: Vec<Phi<'f>>) -> usize {
     // Phis were found from the loads upwards, so the last ones feed the first.
     let mut pending = phis.clone();

@@ -11,12 +11,12 @@ use crate::{
 };
 
 impl<'f> Builder<'_, 'f> {
-    /// An operation on two integers, or vectors of them. It wraps around.
+    /// An operation on two integers, or vectors of them, without poison-generating flags.
     pub fn binary(&self, op: BinaryOp, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         self.binary_with(Flags::default(), op, left, right)
     }
 
-    /// The same with those of the flags that the operation can have.
+    /// As [`Self::binary`], with those of the flags that the operation can have.
     pub fn binary_with(
         &self,
         flags: Flags,
@@ -65,17 +65,17 @@ impl<'f> Builder<'_, 'f> {
         }
     }
 
-    /// Short for [`Self::binary`], as are the next four.
+    /// `left + right`, which wraps around.
     pub fn add(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         self.binary(BinaryOp::Add, left, right)
     }
 
-    /// `left - right`.
+    /// `left - right`, which wraps around.
     pub fn sub(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         self.binary(BinaryOp::Sub, left, right)
     }
 
-    /// `left * right`.
+    /// `left * right`, which wraps around.
     pub fn mul(&self, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         self.binary(BinaryOp::Mul, left, right)
     }
@@ -104,7 +104,7 @@ impl<'f> Builder<'_, 'f> {
         unsafe { self.simplified(LLVMBuildBinOp(self.raw(), opcode, left, right, NO_NAME)) }
     }
 
-    /// Compares integers or pointers.
+    /// An `icmp` of integers or pointers, or vectors of them.
     pub fn compare(&self, predicate: Predicate, left: Value<'f>, right: Value<'f>) -> Value<'f> {
         let is_comparable = |ty: Type<'f>| ty.int_bits().is_some() || ty.scalar().is_pointer();
         let [left, right] = alike(left, right, "integers or pointers", is_comparable);
@@ -112,7 +112,7 @@ impl<'f> Builder<'_, 'f> {
         unsafe { self.simplified(LLVMBuildICmp(self.raw(), predicate.raw(), left, right, NO_NAME)) }
     }
 
-    /// Compares floats.
+    /// An `fcmp` of floats, or vectors of them, without fast-math flags.
     pub fn float_compare(
         &self,
         predicate: FloatPredicate,
@@ -147,7 +147,8 @@ impl<'f> Builder<'_, 'f> {
         }
     }
 
-    /// A value that is the same at each use, and not poison.
+    /// A `freeze`: the value itself, or in place of `undef` or poison an arbitrary one that is the
+    /// same at each use.
     pub fn freeze(&self, value: Value<'f>) -> Value<'f> {
         value.assert_operand();
         if self.simplifies && value.is_well_defined() {

@@ -30,6 +30,10 @@ impl<'f> Builder<'_, 'f> {
     }
 
     /// A call of an intrinsic, which is named without the suffix for its types, as in `llvm.fabs`.
+    ///
+    /// # Panics
+    /// If there is no such intrinsic, if it does not have these types, or if an `immarg` is no
+    /// constant.
     pub fn call_intrinsic(
         &self,
         name: &str,
@@ -50,7 +54,11 @@ impl<'f> Builder<'_, 'f> {
         )
     }
 
-    /// A call of the model's callee with other arguments, which is a tail call if the model is.
+    /// A call of the model's callee with other arguments. It gets the model's `tail`, `musttail` or
+    /// `notail` marker, but not its attributes.
+    ///
+    /// # Panics
+    /// Unless the model is a direct `call`.
     pub fn call_like(&self, model: Call<'f>, arguments: &[Value<'f>]) -> Call<'f> {
         let callee = model.callee().filter(|_| !model.is_terminator());
         let call = self.call(

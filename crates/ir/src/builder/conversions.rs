@@ -8,7 +8,7 @@ use crate::{Shape, Sign, Type, Value};
 
 /// Conversions. Each gives back a value that already has the type.
 impl<'f> Builder<'_, 'f> {
-    /// Truncates an integer, or extends it with a sign.
+    /// Truncates a scalar integer to `ty`, or extends it with a sign.
     pub fn resize(&self, value: Value<'f>, ty: Type<'f>, sign: Sign) -> Value<'f> {
         assert!(value.ty().is_int() && ty.is_int(), "{value} cannot be resized to {ty}");
         let is_signed = (sign == Sign::Signed).into();
@@ -33,7 +33,8 @@ impl<'f> Builder<'_, 'f> {
         unsafe { Value::new(LLVMBuildBitCast(self.raw(), value.raw(), ty.raw(), NO_NAME)) }
     }
 
-    /// Converts, lane by lane, to or from pointers, or between address spaces.
+    /// A `ptrtoint`, `inttoptr` or `addrspacecast`, whichever the types call for. Vectors convert
+    /// lane by lane.
     pub fn pointer_cast(&self, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
         let [from, to] = [value.ty(), ty].map(|ty| ty.scalable_unit().unwrap_or(ty));
         let fits = (from == value.ty()) == (to == ty) && lanes(from) == lanes(to);
@@ -58,12 +59,20 @@ fn lanes(ty: Type<'_>) -> Option<u32> {
 
 /// Vectors and aggregates.
 impl<'f> Builder<'_, 'f> {
+    /// An `extractelement`: one lane of a fixed vector, counted from zero.
+    ///
+    /// # Panics
+    /// If there is no such lane.
     pub fn extract_lane(&self, vector: Value<'f>, lane: u32) -> Value<'f> {
         let lane = self.lane_index(lane, lanes(vector.ty()));
         // SAFETY: it is a vector with that lane.
         unsafe { Value::new(LLVMBuildExtractElement(self.raw(), vector.raw(), lane, NO_NAME)) }
     }
 
+    /// An `insertelement`: a fixed vector with one lane replaced by `value`.
+    ///
+    /// # Panics
+    /// If there is no such lane.
     pub fn insert_lane(&self, vector: Value<'f>, lane: u32, value: Value<'f>) -> Value<'f> {
         let lane = self.lane_index(lane, lanes(vector.ty()));
         assert!(vector.ty().scalar() == value.ty(), "{value} is no lane of {}", vector.ty());
@@ -73,7 +82,8 @@ impl<'f> Builder<'_, 'f> {
         }
     }
 
-    /// Picks lanes from two vectors, numbered through both. `None` is a poison lane.
+    /// A `shufflevector`, which picks lanes from two fixed vectors of one type. The lanes of the
+    /// second are numbered after those of the first, and `None` gives a poison lane.
     pub fn shuffle(
         &self,
         [first, second]: [Value<'f>; 2],
@@ -98,12 +108,20 @@ impl<'f> Builder<'_, 'f> {
         self.layout.int(32).constant(lane.into()).raw()
     }
 
+    /// An `extractvalue`: one member of a struct or an array, counted from zero.
+    ///
+    /// # Panics
+    /// If there is no such member.
     pub fn extract_member(&self, aggregate: Value<'f>, index: u32) -> Value<'f> {
         assert!(u64::from(index) < aggregate.ty().member_count(), "there is no member {index}");
         // SAFETY: it is an aggregate with that member.
         unsafe { Value::new(LLVMBuildExtractValue(self.raw(), aggregate.raw(), index, NO_NAME)) }
     }
 
+    /// An `insertvalue`: a struct or an array with one member replaced by `value`.
+    ///
+    /// # Panics
+    /// If there is no such member, or the aggregate is a constant with more than 2²⁴ members.
     pub fn insert_member(&self, aggregate: Value<'f>, index: u32, value: Value<'f>) -> Value<'f> {
         assert!(aggregate.ty().member(index.into()) == value.ty(), "{value} is not member {index}");
         // Folding spells out every member.

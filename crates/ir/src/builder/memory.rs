@@ -12,12 +12,13 @@ use crate::{
 };
 
 impl<'f> Builder<'_, 'f> {
-    /// Adds bytes to a pointer, without flags.
+    /// Adds bytes to a pointer, by a `getelementptr` without flags.
     pub fn offset(&self, pointer: Value<'f>, bytes: i64) -> Value<'f> {
         self.add_bytes(pointer, bytes, LLVMBuildGEP2)
     }
 
-    /// Moves an address further into the object that it points to.
+    /// Adds bytes to an address, by a `getelementptr inbounds`, and adjusts its alignment. The
+    /// result is poison if it leaves the object.
     pub fn inside(&self, address: Address<'f>, bytes: u64) -> Address<'f> {
         let pointer = self.add_bytes(address.pointer, bytes as i64, LLVMBuildInBoundsGEP2);
         Address { pointer, align: address.align.at(bytes) }
@@ -46,8 +47,8 @@ impl<'f> Builder<'_, 'f> {
         unsafe { Value::new(build(self.raw(), byte, pointer.raw(), &mut index, 1, NO_NAME)) }
     }
 
-    /// Room for one `ty`, in the address space of `neighbour` or else in the usual one. It is a part
-    /// of the frame only in the entry block.
+    /// An `alloca` of one `ty`, in the address space of `neighbour`, or else in the data layout's
+    /// for allocas. It is [static](Alloca::is_static) only in the entry block.
     pub fn alloca(&self, ty: Type<'f>, align: Align, neighbour: Option<Alloca<'f>>) -> Alloca<'f> {
         assert!(ty.has_fixed_size(), "{ty} has no fixed size");
         let like = neighbour.map_or(std::ptr::null_mut(), |it| it.raw());
@@ -57,7 +58,7 @@ impl<'f> Builder<'_, 'f> {
         })
     }
 
-    /// Adds to an integer in memory at once, ordering nothing else. Returns what was there.
+    /// An `atomicrmw add` with `monotonic` ordering. Returns the value that was in memory before.
     pub fn atomic_add(&self, at: Address<'f>, amount: Value<'f>) -> Value<'f> {
         assert!(amount.ty().is_int(), "{amount} is no integer");
         let (op, ordering) = (LLVMAtomicRMWBinOpAdd, LLVMAtomicOrderingMonotonic);
@@ -71,6 +72,10 @@ impl<'f> Builder<'_, 'f> {
         }
     }
 
+    /// A `load` that is neither volatile nor atomic, and has no metadata.
+    ///
+    /// # Panics
+    /// Unless the type has a fixed size.
     pub fn load(&self, ty: Type<'f>, from: Address<'f>) -> Load<'f> {
         assert!(ty.has_fixed_size(), "{ty} has no fixed size");
         // SAFETY: the operands are live and of the right types, and the result is a load.
@@ -79,6 +84,10 @@ impl<'f> Builder<'_, 'f> {
         }))
     }
 
+    /// A `store` that is neither volatile nor atomic, and has no metadata.
+    ///
+    /// # Panics
+    /// Unless the value's type has a fixed size.
     pub fn store(&self, value: Value<'f>, to: Address<'f>) -> Store<'f> {
         assert!(value.ty().has_fixed_size(), "{value} has no fixed size");
         // SAFETY: the operands are live and of the right types, and the result is a store.
@@ -87,7 +96,9 @@ impl<'f> Builder<'_, 'f> {
         }))
     }
 
-    /// A copy of a load or store, with its flags and metadata, through another pointer.
+    /// A copy of a load or store through another pointer. It keeps the model's alignment,
+    /// volatility, ordering, source location and metadata, but for `!invariant.group` and
+    /// `!DIAssignID`.
     pub fn access_like(&self, model: Access<'f>, pointer: Value<'f>) -> Access<'f> {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
@@ -100,7 +111,8 @@ impl<'f> Builder<'_, 'f> {
         })
     }
 
-    /// The same kind of `memset`, of the same byte, over other memory.
+    /// A `memset` or `memset.inline`, as the model is, of the model's byte over `size` bytes at
+    /// `to`. It is not volatile, even if the model is, and has none of its metadata.
     pub fn fill_like(&self, model: MemSet<'f>, to: Address<'f>, size: u64) -> MemSet<'f> {
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         MemSet(Call(unsafe {
@@ -113,7 +125,8 @@ impl<'f> Builder<'_, 'f> {
         }))
     }
 
-    /// The same kind of copy, between other memory.
+    /// A `memcpy`, `memcpy.inline` or `memmove`, as the model is, of `size` bytes between other
+    /// addresses. It is not volatile, even if the model is, and has none of its metadata.
     pub fn copy_like(
         &self,
         model: MemCopy<'f>,
@@ -128,7 +141,7 @@ impl<'f> Builder<'_, 'f> {
         }))
     }
 
-    /// The same lifetime marker for another alloca.
+    /// A `lifetime.start` or `lifetime.end`, as the model is, of another alloca.
     pub fn marker_like(&self, model: LifetimeMarker<'f>, alloca: Alloca<'f>) {
         assert!(model.pointer().ty() == alloca.ty(), "the address spaces differ");
         // SAFETY: the operands are live, and the model's callee takes a pointer of this type.

@@ -33,12 +33,13 @@ impl Drop for RawBuilder {
     }
 }
 
-/// Inserts before one instruction. It borrows [`crate::Code`], so that one cannot be erased.
+/// Inserts new instructions before one instruction. [`crate::Code::before`] makes it, and it
+/// borrows the code, so that instruction cannot be erased meanwhile.
 ///
 /// An operation on constants folds instead, so most methods return a [`Value`]. Each panics if the
 /// types of its operands do not fit.
 pub struct Builder<'c, 'f> {
-    /// The scope's, for making types.
+    /// The function's data layout, for making types.
     pub layout: Layout<'f>,
     builder: &'c RawBuilder,
     run: Run,
@@ -61,8 +62,8 @@ impl<'c, 'f> Builder<'c, 'f> {
         Self { layout, builder, run, journal, simplifies: false, is_for_arithmetic_only: false }
     }
 
-    /// Has arithmetic, comparisons, selects and `freeze` give a constant or one of their operands
-    /// where that will do, as for `x + 0`.
+    /// A builder whose arithmetic, comparisons, selects and `freeze` give a constant or one of
+    /// their operands where that will do, as for `x + 0`.
     pub fn simplifying(self) -> Self {
         Self { simplifies: true, ..self }
     }

@@ -30,12 +30,19 @@ pub enum Level {
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Point {
+    /// A textual pipeline, such as that of `-passes=`, names the pass.
     Named,
+    /// A default pipeline holds a built-in that the pass may replace.
     InsteadOf,
+    /// The extension point `PipelineStart`.
     Start,
+    /// The extension point `Peephole`.
     Peephole,
+    /// The extension point `ScalarOptimizerLate`.
     ScalarLate,
+    /// The extension point `VectorizerStart`.
     BeforeVectoriser,
+    /// The extension points `OptimizerLast` and `FullLinkTimeOptimizationLast`.
     End,
 }
 
@@ -73,10 +80,15 @@ pub struct RawCatalogue {
 /// LLVM's `PassPluginLibraryInfo`.
 #[repr(C)]
 pub struct PluginInfo {
+    /// The `LLVM_PLUGIN_API_VERSION` for which the plugin was built.
     pub api_version: u32,
+    /// The plugin's name, as a C string that lasts.
     pub name: *const c_char,
+    /// The plugin's own version, as a C string that lasts.
     pub version: *const c_char,
+    /// What the host calls with each pass builder, for the plugin to offer its passes.
     pub register_callbacks: unsafe extern "C" fn(builder: PassBuilderRef),
+    /// LLVM 22's `PreCodeGenCallback`, which is left null.
     #[cfg(since_llvm22)]
     pub before_code_generation: *const c_void,
 }

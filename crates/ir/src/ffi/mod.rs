@@ -48,24 +48,33 @@ pub struct Text {
     pub length: usize,
 }
 
-/// What running an instruction may do, besides giving its value.
+/// What running an instruction may do, besides reading memory and giving its value. The default is
+/// nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
-    /// Volatile and ordered accesses count as writes.
+    /// Whether it may write memory. Volatile loads, and atomic ones stronger than `unordered`,
+    /// count as writes.
     pub writes: bool,
+    /// Whether it may unwind out of the function: LLVM's `mayThrow`.
     pub unwinds: bool,
+    /// Whether it may hang or end the program, as a call without `willreturn` may.
     pub may_not_return: bool,
+    /// Whether it is a terminator or an exception pad, which its block cannot do without.
     pub is_terminator_or_pad: bool,
 }
 
-/// The poison-generating flags of integer and address arithmetic.
+/// The poison-generating flags `nuw`, `nsw` and `nneg` of integer and address arithmetic. Others,
+/// such as `exact` and `disjoint`, are not represented.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
+    /// `nuw`: the result is poison if it overflows as unsigned.
     pub no_unsigned_wrap: bool,
-    /// On a `getelementptr` this is `nusw`, which `inbounds` includes.
+    /// `nsw`: the result is poison if it overflows as signed. On a `getelementptr` this is `nusw`,
+    /// which `inbounds` includes.
     pub no_signed_wrap: bool,
+    /// `nneg`, on a `zext` or a `uitofp`: the result is poison if the operand is negative.
     pub non_negative: bool,
 }
 
@@ -182,16 +191,19 @@ pub struct RawLoopHint {
     pub value: u32,
 }
 
-/// What forbids a second copy of an instruction.
+/// Why an instruction must not be duplicated with its block.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CopyBan {
+    /// It is a `convergent` call, which must not come to depend on further conditions.
     Convergent,
+    /// It is a `noduplicate` call.
     NoDuplicate,
-    /// It gives or takes one.
+    /// It gives or takes a token, which no phi can merge.
     Token,
-    /// Some uses of one, such as lifetime markers, cannot take a phi of its copies.
+    /// It is an alloca. Some of its uses, such as lifetime markers, cannot take a phi of its
+    /// copies.
     Alloca,
     /// An `indirectbr` or a `callbr`, or the end of a block whose address is taken.
     IndirectJump,
@@ -201,7 +213,7 @@ pub enum CopyBan {
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TreeUpdates {
-    /// In one batch, when a tree is next needed.
+    /// In one batch, when a tree is next needed. This is the default.
     Lazy,
     /// At once.
     Eager,

@@ -7,8 +7,9 @@ use super::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MetadataKind {
-    /// `!llvm.access.group` and its predecessor: the trips of some loops do not depend on each
-    /// other through the access. It may be copied only to one in the same trip of each loop.
+    /// `!llvm.access.group`, and the older `!llvm.mem.parallel_loop_access`: the iterations of some
+    /// loops do not depend on each other through the access. It may be copied only to an access in
+    /// the same iteration of each loop.
     AccessGroups,
     /// `!alias.scope` and `!noalias`.
     AliasScopes,
@@ -20,7 +21,7 @@ pub enum MetadataKind {
     NoUndef,
 }
 
-/// How two locations lie to each other.
+/// Whether two locations overlap: LLVM's `AliasResult`.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aliasing {

@@ -2,21 +2,27 @@
 
 use super::*;
 
-/// The intrinsics that some pass tells apart.
+/// The intrinsics that [`crate::Call::intrinsic`] tells apart, named here without `llvm.`. Any
+/// other is known by the name of its [callee](crate::Call::callee).
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Intrinsic {
-    /// Any other call.
+    /// Any other call, even of an intrinsic.
     None,
     /// `allow.runtime.check` and `allow.ubsan.check`.
     AllowCheck,
+    /// `assume`.
     Assume,
+    /// `fake.use`, from LLVM 20 on, which keeps a value alive for debuggers.
     FakeUse,
+    /// `experimental.guard`.
     Guard,
     /// `launder.invariant.group` and `strip.invariant.group`.
     InvariantBarrier,
+    /// `lifetime.end`, if it is a [`crate::LifetimeMarker`].
     LifetimeEnd,
+    /// `lifetime.start`, if it is a [`crate::LifetimeMarker`].
     LifetimeStart,
     /// `is.constant`.
     IsConstant,
@@ -28,26 +34,45 @@ pub enum Intrinsic {
     RelaxedFloat,
     /// `experimental.noalias.scope.decl`.
     ScopeDeclaration,
+    /// `stacksave`.
     StackSave,
 
     // Integer arithmetic.
+    /// `abs`.
     Abs,
+    /// `ctpop`.
     CountOnes,
+    /// `ctlz`.
     LeadingZeros,
+    /// `cttz`.
     TrailingZeros,
+    /// `sadd.with.overflow`.
     SignedCheckedAdd,
+    /// `smul.with.overflow`.
     SignedCheckedMul,
+    /// `ssub.with.overflow`.
     SignedCheckedSub,
+    /// `smax`.
     SignedMax,
+    /// `smin`.
     SignedMin,
+    /// `sadd.sat`.
     SignedSaturatingAdd,
+    /// `ssub.sat`.
     SignedSaturatingSub,
+    /// `uadd.with.overflow`.
     UnsignedCheckedAdd,
+    /// `umul.with.overflow`.
     UnsignedCheckedMul,
+    /// `usub.with.overflow`.
     UnsignedCheckedSub,
+    /// `umax`.
     UnsignedMax,
+    /// `umin`.
     UnsignedMin,
+    /// `uadd.sat`.
     UnsignedSaturatingAdd,
+    /// `usub.sat`.
     UnsignedSaturatingSub,
 }
 

@@ -52,26 +52,26 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     describe => (p.value().to_string(), p.inst().to_string(), p.inst().summary(), p.inst().opcode());
     ask_of_value => {
         let value = p.value();
-        (value.is_never_poison(), value.is_well_defined(), value.is_never_null(f.layout));
-        (value.signed_bounds(f.layout), value.attributes(), value.points_to_constant());
-        (value.as_splat(), value.simplified(f.layout), value.as_offset(f.layout), value.is_zero());
+        _ = (value.is_never_poison(), value.is_well_defined(), value.is_never_null(f.layout));
+        _ = (value.signed_bounds(f.layout), value.attributes(), value.points_to_constant());
+        _ = (value.as_splat(), value.simplified(f.layout), value.as_offset(f.layout), value.is_zero());
         (value.constant_member(p.dice.number() as u32), value.addressed_block(p.block()))
     };
     ask_of_instruction => {
         let inst = p.inst();
-        (inst.effects(), inst.operation(), inst.is_speculatable(), inst.copy_ban(), inst.flags());
-        (inst.can_split_block(), inst.bytes_touched(f.layout), inst.branch_weights());
+        _ = (inst.effects(), inst.operation(), inst.is_speculatable(), inst.copy_ban(), inst.flags());
+        _ = (inst.can_split_block(), inst.bytes_touched(f.layout), inst.branch_weights());
         (inst.has_loop_hint(p.name()), inst.float_predicate(), inst.returned(), inst.branch_condition())
     };
     ask_of_two => {
         let (one, other) = (p.inst(), p.inst());
-        (one.has_same_annotations(other), one.has_same_metadata(other, p.metadata()));
+        _ = (one.has_same_annotations(other), one.has_same_metadata(other, p.metadata()));
         (f.flow.dominates(one, other), one.comes_before(other))
     };
     ask_of_call => {
         let call = p.call()?;
-        (call.intrinsic(), call.callee(), call.only_reads_through(p.dice.number() as u32));
-        (f.target.freed_pointer(call), f.target.is_removable_allocation(call), f.target.is_silent_math(call));
+        _ = (call.intrinsic(), call.callee(), call.only_reads_through(p.dice.number() as u32));
+        _ = (f.target.freed_pointer(call), f.target.is_removable_allocation(call), f.target.is_silent_math(call));
         call.has_attribute(AttributeSite::Parameter(p.dice.number() as u32), "nonnull")
     };
     ask_of_gep => {
@@ -80,7 +80,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     };
     ask_of_type => {
         let (ty, layout) = (p.ty(), f.layout);
-        (layout.size(ty), layout.align(ty), f.target.register_count(ty), ty.zero());
+        _ = (layout.size(ty), layout.align(ty), f.target.register_count(ty), ty.zero());
         (layout.member_at(ty, p.dice.number()), layout.member_offset(ty, p.dice.number()))
     };
     uses => f.code.uses(p.value()).count();
@@ -91,7 +91,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     };
     fold_load => {
         let load = p.access()?.as_load()?;
-        (load.fold_part(p.value(), p.dice.number()), load.fold_filled(p.value()));
+        _ = (load.fold_part(p.value(), p.dice.number()), load.fold_filled(p.value()));
         (load.fold_from(p.value(), p.dice.number() as i64), f.target.initial_value(p.value(), p.ty()))
     };
     is_dereferenceable => {
@@ -125,7 +125,7 @@ const ANALYSES: &[(&str, Step)] = steps! { f, p;
     frequency => (f.flow.frequency(p.block()), f.flow.edge_frequency(p.block(), p.block()));
     aliases => {
         let (aliases, location, inst) = (f.code.aliases(), p.location(), p.inst());
-        (aliases.may_write(inst, location), aliases.may_read(inst, location));
+        _ = (aliases.may_write(inst, location), aliases.may_read(inst, location));
         (aliases.aliasing(location, p.location()), aliases.may_have_escaped(p.address().pointer, inst))
     };
     evolution => {
@@ -133,8 +133,8 @@ const ANALYSES: &[(&str, Step)] = steps! { f, p;
         let mut evolution = f.evolution();
         let (expr, exiting) = (evolution.of(value)?, p.dice.flip().then(|| p.block()));
         let wide = evolution.resize(expr, p.dice.number() as u32 % 100 + 1, p.dice.sign());
-        (evolution.max_value(wide, p.dice.sign()), evolution.offset(expr, p.dice.number() as i64));
-        (evolution.recurrence(expr, header), evolution.with_loop_guards(expr, header));
+        _ = (evolution.max_value(wide, p.dice.sign()), evolution.offset(expr, p.dice.number() as i64));
+        _ = (evolution.recurrence(expr, header), evolution.with_loop_guards(expr, header));
         evolution.max_exit_count(header, exiting);
         evolution.expand(evolution.exit_count(header, exiting).unwrap_or(expr), header)
     };

@@ -32,6 +32,7 @@ const UNNAMED: [&str; 8] = [
 
 /// The dice of one run, and how often each call has returned and panicked in all runs.
 pub struct Trial<'t> {
+    /// The source of all the run's random choices.
     pub dice: Dice,
     tally: &'t mut BTreeMap<&'static str, [u32; 2]>,
     unnamed: Vec<String>,
