@@ -21,7 +21,9 @@
 // RUN:   | FileCheck %s --check-prefix=VALUE
 // VALUE: count-calls: descriptor cannot be 'out': invalid digit
 //
-// A module without a body stays as it is.
+// A module stays as it is if it has no body, or a `dprintf` of its own.
+// RUN: echo 'define internal i32 @dprintf(i32, ptr, ...) { ret i32 0 }' \
+// RUN:   | opt -load-pass-plugin=%count-calls -passes=count-calls -S | not grep atomicrmw
 // RUN: echo 'declare void @f()' | opt -load-pass-plugin=%count-calls -passes=count-calls -S \
 // RUN:   | not grep dprintf
 

@@ -52,7 +52,7 @@ pub fn substitute<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, lo
                 format!("use {constant} for {value} in {}", at.user)
             })
         {
-            f.code.set(at, constant);
+            f.code.set_operand(at, constant);
         }
     }
 }

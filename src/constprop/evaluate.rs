@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::fact::Fact;
 use super::network::{Network, Node, NodeId, Op};
 use passes_kit::analysis::Range;
-use passes_kit::ir::{BinaryOp, Flags, Function, Inst, Predicate, Value};
+use passes_kit::ir::{BinaryOp, Function, Inst, PoisonFlags, Predicate, Value};
 
 pub fn evaluate<'f>(f: &Function<'f>, network: &Network<'f>, id: NodeId) -> Fact<'f> {
     let evaluator =
@@ -48,7 +48,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             Op::NarrowBySum(addend) => {
                 let before = self.range(1)?.binary(
                     BinaryOp::Sub,
-                    Flags::default(),
+                    PoisonFlags::default(),
                     Range::single(self.bits(), addend),
                 );
                 Some(self.input(0).narrowed(Predicate::Equal, &before.into(), bits))
@@ -103,7 +103,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             Op::WithOverflow(op, sign) => {
                 let (left, right) = (range(0)?, range(1)?);
                 Fact::of_fields([
-                    left.binary(op, Flags::default(), right).into(),
+                    left.binary(op, PoisonFlags::default(), right).into(),
                     Fact::of_bool(left.overflows(op, sign, right)),
                 ])
             }

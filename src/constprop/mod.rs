@@ -48,7 +48,7 @@ use passes_kit::{Parameters, Pass, Place};
 pub const PASS: Pass = Pass::function("my-constprop", run)
     .parameters(&[FOLD_ONLY])
     .places(&[Place::InsteadOf("SCCPPass")])
-    .built_in("sccp")
+    .compare_with("sccp")
     .preparation("sroa");
 
 const FOLD_ONLY: &str = "fold-only";

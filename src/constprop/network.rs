@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::fact::Fact;
 use passes_kit::analysis::Range;
 use passes_kit::ir::{
-    Adjacency, BinaryOp, Block, CastKind, Flags, Inst, Intrinsic, Kind, Predicate, Sign, Use,
+    Adjacency, BinaryOp, Block, CastKind, Inst, Intrinsic, Kind, PoisonFlags, Predicate, Sign, Use,
 };
 
 /// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after
@@ -78,7 +78,7 @@ pub enum Op<'f> {
     Given,
     /// Anything that LLVM's folder may know, once its operands are constants.
     Fold,
-    Binary(BinaryOp, Flags),
+    Binary(BinaryOp, PoisonFlags),
     FloatBinary,
     /// The struct of a result and its overflow bit. `bits` is the result's.
     WithOverflow(BinaryOp, Sign),
@@ -86,8 +86,8 @@ pub enum Op<'f> {
     Compare(Predicate, Option<u32>),
     /// With the width of the operand, as for `Truncate`.
     Extend(Sign, u32),
-    Truncate(Flags, u32),
-    Abs(Flags),
+    Truncate(PoisonFlags, u32),
+    Abs(PoisonFlags),
     LeadingZeros,
     TrailingZeros,
     CountOnes,
@@ -130,7 +130,7 @@ impl<'f> Op<'f> {
             Kind::Freeze => Op::Freeze,
             Kind::Branch(_) | Kind::Store(_) => Op::Given,
             Kind::Binary(op) => Op::Binary(op, inst.flags()),
-            Kind::Compare(Some(predicate)) => Op::Compare(predicate, operand_bits()),
+            Kind::IntCompare(predicate) => Op::Compare(predicate, operand_bits()),
             Kind::Cast(_, cast) => match (cast, Range::bits_of(inst.ty()).and(operand_bits())) {
                 (CastKind::Extend(sign), Some(from)) => Op::Extend(sign, from),
                 (CastKind::Truncate, Some(from)) => Op::Truncate(inst.flags(), from),
@@ -145,17 +145,18 @@ impl<'f> Op<'f> {
                 Op::SetField { index: *index, count }
             }
             Kind::Call(call) => match call.intrinsic() {
-                Intrinsic::None if !inst.may_fold() => Op::Given,
-                _ if let Some(op) = call.binary_op() => Op::Binary(op, Flags::default()),
+                Intrinsic::Other if !inst.may_fold() => Op::Given,
+                _ if let Some(op) = call.binary_op() => Op::Binary(op, PoisonFlags::default()),
                 _ if let Some((op, sign)) = call.checked_op()
                     && operand_bits().is_some() =>
                 {
                     Op::WithOverflow(op, sign)
                 }
-                Intrinsic::Abs if operand_bits().is_some() => Op::Abs(Flags {
-                    no_signed_wrap: !inst.operand(1).is_zero(),
-                    ..Flags::default()
-                }),
+                Intrinsic::Abs if operand_bits().is_some() => {
+                    Op::Abs(PoisonFlags::no_wrap_if(|sign| {
+                        sign == Sign::Signed && !inst.operand(1).is_zero()
+                    }))
+                }
                 Intrinsic::LeadingZeros if operand_bits().is_some() => Op::LeadingZeros,
                 Intrinsic::TrailingZeros if operand_bits().is_some() => Op::TrailingZeros,
                 Intrinsic::CountOnes if operand_bits().is_some() => Op::CountOnes,

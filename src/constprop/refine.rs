@@ -4,7 +4,7 @@ use super::network::{Network, NodeId, Op};
 use super::solver::Solution;
 use passes_kit::Log;
 use passes_kit::analysis::Range;
-use passes_kit::ir::{BinaryOp, CastKind, Flags, Function, Inst, Kind, Predicate, Sign};
+use passes_kit::ir::{BinaryOp, CastKind, Function, Inst, Kind, PoisonFlags, Predicate, Sign};
 
 enum Refinement {
     /// The instruction gives this operand back unchanged.
@@ -12,7 +12,7 @@ enum Refinement {
     /// No operand is negative, so the unsigned twin does the same.
     Unsigned,
     /// All the flags that hold.
-    Flags(Flags),
+    Flags(PoisonFlags),
 }
 
 pub fn instructions<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log) {
@@ -40,7 +40,7 @@ pub fn instructions<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, 
                 f.code.make_unsigned(inst);
             }
             Some(Refinement::Flags(flags))
-                if !inst.flags().include(flags)
+                if !inst.flags().contains(flags)
                     && log.permit("flags inferred", || format!("add flags to {inst}")) =>
             {
                 f.code.add_flags(inst, flags);
@@ -54,7 +54,6 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
     let (node, inputs) = (network.nodes[id], network.inputs.of(id));
     let range_of = |input: NodeId| network.facts[input].range(network.nodes[input].bits?);
     let range = |index: usize| range_of(inputs[index]);
-    let non_negative = Flags { non_negative: true, ..Flags::default() };
     match node.op {
         Op::Select => network.facts[inputs[0]]
             .as_bool()
@@ -67,7 +66,7 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
         }
         Op::Truncate(..) => {
             let (source, bits) = (range(0)?, node.bits?);
-            Some(Refinement::Flags(Flags::no_wrap_if(|sign| source.fits(sign, bits))))
+            Some(Refinement::Flags(PoisonFlags::no_wrap_if(|sign| source.fits(sign, bits))))
         }
         Op::Extend(..) | Op::Fold | Op::NonNullGep => match inst.kind() {
             Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign))
@@ -76,17 +75,16 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
                 Some(if sign == Sign::Signed {
                     Refinement::Unsigned
                 } else {
-                    Refinement::Flags(non_negative)
+                    Refinement::Flags(PoisonFlags::NON_NEGATIVE)
                 })
             }
             // An offset that is added without signed wrap, and is not negative, cannot wrap at all.
             Kind::Gep(_) if inst.flags().no_signed_wrap => {
                 let is_non_negative =
                     |&index: &NodeId| range_of(index).is_some_and(Range::is_non_negative);
-                inputs[1..]
-                    .iter()
-                    .all(is_non_negative)
-                    .then(|| Refinement::Flags(Flags::no_wrap_if(|sign| sign == Sign::Unsigned)))
+                inputs[1..].iter().all(is_non_negative).then(|| {
+                    Refinement::Flags(PoisonFlags::no_wrap_if(|sign| sign == Sign::Unsigned))
+                })
             }
             _ => None,
         },
@@ -117,7 +115,7 @@ fn binary(op: BinaryOp, left: Range, right: Range) -> Option<Refinement> {
             left.is_non_negative().then_some(Refinement::Unsigned)
         }
         BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::ShiftLeft => {
-            Some(Refinement::Flags(Flags::no_wrap_if(|sign| {
+            Some(Refinement::Flags(PoisonFlags::no_wrap_if(|sign| {
                 left.overflows(op, sign, right) == Some(false)
             })))
         }

@@ -10,10 +10,8 @@ pub fn describe<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log:
     let result =
         reached.fold(Fact::Never, |all, &(_, value)| all.join(&network.facts[value], f.layout));
     let attributes = match result {
-        Fact::Range(range) if !result.is_constant() => {
-            ValueAttributes { range: Some(range.ends()), is_non_null: false }
-        }
-        Fact::NonNull => ValueAttributes { range: None, is_non_null: true },
+        Fact::Range(range) if !result.is_constant() => ValueAttributes::of_range(range.ends()),
+        Fact::NonNull => ValueAttributes::NON_NULL,
         _ => return,
     };
     if f.code.can_refine_return(attributes)

@@ -92,9 +92,9 @@ impl<'f> Buffer<'f> {
 
 /// Asking the library is costly, so the call must first be shaped like `free`.
 fn frees_first_argument<'f>(f: &Function<'f>, call: Call<'f>) -> bool {
-    call.intrinsic() == Intrinsic::None
+    call.intrinsic() == Intrinsic::Other
         && call.is_external()
         && call.operand_count() <= 3
-        && !call.ty().is_first_class()
+        && !call.ty().is_sized()
         && f.target.freed_pointer(call) == Some(call.operand(0))
 }

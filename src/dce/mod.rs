@@ -36,9 +36,9 @@ use passes_kit::{Mode, Parameters, Pass, Place};
 pub const PASS: Pass = Pass::function("my-dce", run)
     .parameters(&[TRIVIAL])
     .places(&[Place::InsteadOf("ADCEPass")])
-    .built_in("adce")
+    .compare_with("adce")
     .preparation("sroa")
-    .modes(&[Mode::new(TRIVIAL).built_in("dce")]);
+    .modes(&[Mode::new(TRIVIAL).compare_with("dce")]);
 
 const TRIVIAL: &str = "trivial";
 

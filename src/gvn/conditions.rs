@@ -105,7 +105,7 @@ fn draw_on(
             let wide = operand(0);
             equalities.push((wide, values.node_of(values[wide].value.ty().constant(holds.into()))));
         }
-        None => {}
+        _ => {}
     }
 }
 

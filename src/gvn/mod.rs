@@ -70,9 +70,9 @@ use passes_kit::{Log, Mode, Parameters, Pass, Place};
 pub const PASS: Pass = Pass::function("my-newgvn-pre", run)
     .parameters(&[NO_PRE, NO_LOAD_PRE])
     .places(&[Place::InsteadOf("GVNPass"), Place::InsteadOf("NewGVNPass")])
-    .built_in("gvn")
+    .compare_with("gvn")
     .preparation("sroa,simplifycfg,loop(loop-rotate)")
-    .modes(&[Mode::new("no-pre;no-load-pre").built_in("gvn<no-pre;no-load-pre>")]);
+    .modes(&[Mode::new("no-pre;no-load-pre").compare_with("gvn<no-pre;no-load-pre>")]);
 
 const NO_PRE: &str = "no-pre";
 const NO_LOAD_PRE: &str = "no-load-pre";

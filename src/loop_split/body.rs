@@ -52,7 +52,7 @@ impl<'f> Body<'f> {
         let mut headers_above = SecondaryMap::<BlockId, usize>::new();
         let mut headers = Vec::new();
         for &block in graph.post_order().iter().rev() {
-            if let Some(parent) = flow.dominators().parent(block) {
+            if let Some(parent) = flow.dominators().idom(block) {
                 headers_above[block] = headers_above[parent] + usize::from(loops.is_header(parent));
             }
             if loops.is_header(block) {
@@ -139,7 +139,7 @@ impl<'f> Body<'f> {
             from.successors().into_iter().any(|to| self.leads_back(from, to) && !is_header(to))
         };
         self.instructions()
-            .find_map(|inst| Some(Obstacle::CannotCopy(inst.copy_ban()?, inst)))
+            .find_map(|inst| Some(Obstacle::CannotCopy(inst.clone_blocker()?, inst)))
             .or_else(|| self.blocks.iter().any(enters_sideways).then_some(Obstacle::Irreducible))
             .map_or(Ok(()), Err)
     }

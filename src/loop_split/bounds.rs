@@ -13,10 +13,11 @@ use super::plan::{Content, Extent, Length, Measure, Part, Plan, Stage};
 use super::survey::{Fold, Folding, Lap};
 use super::trips::{Exit, Trips};
 use super::{span, vectors};
+use passes_kit::analysis::cost::CostModel;
 use passes_kit::ir::BinaryOp::{Divide, Min};
 use passes_kit::ir::Sign::Unsigned;
 use passes_kit::ir::{
-    Builder, Expr, Flags, Inst, Layout, Predicate, ScalarEvolution, Sign, Target, Type, Value,
+    Builder, Expr, Inst, Layout, PoisonFlags, Predicate, ScalarEvolution, Sign, Type, Value,
 };
 
 /// A plan with its bounds computed. It names no expression, and so outlasts edits.
@@ -47,7 +48,7 @@ pub struct LapCounter<'f> {
     pub site: Inst<'f>,
     pub first: Value<'f>,
     pub step: i64,
-    pub flags: Flags,
+    pub flags: PoisonFlags,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +95,7 @@ impl<'f> Schedule<'_, 'f> {
 pub fn schedule<'b, 'e, 'f>(
     evolution: &mut ScalarEvolution<'e, 'f>,
     layout: Layout<'f>,
-    target: Target<'f>,
+    costs: CostModel<'f>,
     body: &'b Body<'f>,
     plan: Plan<'e, 'f>,
 ) -> Schedule<'b, 'f> {
@@ -115,7 +116,7 @@ pub fn schedule<'b, 'e, 'f>(
     let is_long = plan.fewest_trips.and_then(|trips| scheduler.is_long(trips));
     let Scheduler { pieces, unsettled, multiples, .. } = scheduler;
     // Where there is a modulus, the loop as it was also takes the long runs with a small one.
-    let is_short = multiples.is_empty() && !vectors::suit(target, body, &plan.whole);
+    let is_short = multiples.is_empty() && !vectors::suit(costs, body, &plan.whole);
     let whole_extent = if is_short { Extent::Few } else { Extent::Many };
     Schedule { body, exit: plan.trips.exit(), pieces, is_long, whole_extent, unsettled }
 }
@@ -298,7 +299,7 @@ impl<'e, 'f> Scheduler<'_, 'e, 'f> {
         let (multiple, start) = (latest.expect("it is claimed").1, self.frozen(counter.start));
         let b = self.builder();
         let first = b.sub(advance(&b, start, counter.step, from), multiple);
-        let flags = Flags::no_wrap_if(|asked| asked == Unsigned || sign == Sign::Signed);
+        let flags = PoisonFlags::no_wrap_if(|asked| asked == Unsigned || sign == Sign::Signed);
         LapCounter { site, first, step: counter.step, flags }
     }
 

@@ -51,7 +51,7 @@ impl<'e> Condition<'e> {
     /// Of the two, the one that holds of the bound alone, or of what lies below it.
     pub fn window(&self) -> Comparison<'e> {
         if self.is_equality() || self.before.counter.step < 0 {
-            self.before.opposite()
+            self.before.inverse()
         } else {
             self.before
         }
@@ -73,13 +73,13 @@ impl<'e> Condition<'e> {
         }
         let has_flipped =
             if self.is_equality() { trips.start == flip } else { trips.start >= flip };
-        Some(if has_flipped { self.before.opposite() } else { self.before })
+        Some(if has_flipped { self.before.inverse() } else { self.before })
     }
 
     /// For one that flips near an end of the loop, what is likely to hold in between.
     pub fn steady(&self) -> Option<Comparison<'e>> {
         match self.timing {
-            Timing::Early(_) if !self.is_equality() => Some(self.before.opposite()),
+            Timing::Early(_) if !self.is_equality() => Some(self.before.inverse()),
             Timing::Early(_) | Timing::Late(_) | Timing::LastTrip => Some(self.before),
             Timing::At(_) | Timing::Unknown => None,
         }
@@ -155,7 +155,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
     }
 
     fn condition(&self, comparison: Comparison<'e>) -> Condition<'e> {
-        let before = if comparison.ends_at_bound() { comparison } else { comparison.opposite() };
+        let before = if comparison.ends_at_bound() { comparison } else { comparison.inverse() };
         let course = self.course(before);
         let timing = self
             .proved_timing(before, course)
@@ -168,7 +168,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
             self.evolution.is_non_negative(self.evolution.with_loop_guards(bound, self.body.header))
         };
         match predicate.sign() {
-            None if self.never_repeats(counter) => Course::Window,
+            None if self.no_self_wrap(counter) => Course::Window,
             Some(sign) if self.never_wraps(counter, sign) => Course::Once,
             // `0 <= i && i < n`, as one unsigned comparison.
             Some(Sign::Unsigned)
@@ -184,8 +184,8 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
         counters::never_wraps(self.evolution, self.body.header, counter, sign)
     }
 
-    fn never_repeats(&self, counter: Recurrence<'e>) -> bool {
-        counter.never_repeats
+    fn no_self_wrap(&self, counter: Recurrence<'e>) -> bool {
+        counter.no_self_wrap
             || self.cannot_repeat(counter)
             || [Sign::Signed, Sign::Unsigned]
                 .into_iter()
@@ -231,7 +231,7 @@ impl<'a, 'e, 'f> Conditions<'a, 'e, 'f> {
                 -1,
             );
             evolution.constant(evolution.with_loop_guards(miss, self.body.header), Sign::Signed) == Some(0)
-                // With another exit, `never_repeats` holds only until that one is taken.
+                // With another exit, `no_self_wrap` holds only until that one is taken.
                 && self.cannot_repeat(counter)
         })
     }

@@ -25,7 +25,7 @@ use super::trips::Exit;
 use passes_kit::analysis::dead_code::erase_unused;
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{
-    BinaryOp, Block, Code, Copies, Flags, Function, Inst, Kind, Phi, Predicate, Use, Value,
+    BinaryOp, Block, Code, Copies, Function, Inst, Kind, Phi, PoisonFlags, Predicate, Use, Value,
 };
 
 pub fn apply<'f>(f: &mut Function<'f>, mut schedules: Vec<Schedule<'_, 'f>>) {
@@ -307,7 +307,7 @@ impl<'f> Chain<'_, 'f> {
             Pace::Until { pacer, stop } => (copies.value(pacer), stop),
             Pace::Countdown(trips) => {
                 let header = copies.block(self.body.header);
-                let (_, left) = self.add_counter(header, gate, trips, -1, Flags::default());
+                let (_, left) = self.add_counter(header, gate, trips, -1, PoisonFlags::default());
                 (left, trips.ty().zero())
             }
         };
@@ -321,7 +321,7 @@ impl<'f> Chain<'_, 'f> {
         gate: Block<'f>,
         first: Value<'f>,
         step: i64,
-        flags: Flags,
+        flags: PoisonFlags,
     ) -> (Value<'f>, Value<'f>) {
         let code = &mut self.f.code;
         let entries = header.phis().next().expect("the loop has a counter").incoming();

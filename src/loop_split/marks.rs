@@ -5,7 +5,7 @@ use super::plan::Extent;
 use passes_kit::ir::{Block, Code, Inst, LoopHint};
 
 /// Link-time optimisation runs the pass twice, and this keeps it from splitting a part again.
-const PART: LoopHint = LoopHint { name: "my-loop-split.part", value: None };
+const PART: LoopHint = LoopHint::new("my-loop-split.part", None);
 /// It spoke of the whole loop.
 const TRIP_COUNT: &str = "llvm.loop.estimated_trip_count";
 /// Weights for a branch whose condition seldom holds, and for one whose condition mostly does.
@@ -38,9 +38,9 @@ pub fn mark<'f>(code: &mut Code<'f>, latch: Inst<'f>, body: &Body<'f>, extent: E
     ];
     let added = [
         PART,
-        LoopHint { name: "llvm.loop.vectorize.width", value: Some(1) },
-        LoopHint { name: "llvm.loop.interleave.count", value: Some(1) },
-        LoopHint { name: "llvm.loop.unroll.disable", value: None },
+        LoopHint::new("llvm.loop.vectorize.width", Some(1)),
+        LoopHint::new("llvm.loop.interleave.count", Some(1)),
+        LoopHint::new("llvm.loop.unroll.disable", None),
     ];
     code.set_loop_hints(latch, model, &dropped, &added);
 }

@@ -57,6 +57,7 @@ use budget::Budget;
 use conditions::Conditions;
 use obstacle::Obstacle;
 use passes_kit::Log;
+use passes_kit::analysis::cost::CostModel;
 use passes_kit::ir::{Block, Function, ScalarEvolution, Subject, Target, TreeUpdates};
 use passes_kit::{Level, Parameters, Pass, Place};
 use plan::{Plan, Planner};
@@ -65,9 +66,9 @@ use trips::Trips;
 
 pub const PASS: Pass = Pass::function("my-loop-split", run)
     .parameters(&[HALF, FORCE, TREE_UPDATES[0].0, TREE_UPDATES[1].0, TREE_UPDATES[2].0])
-    .places(&[Place::BeforeVectoriser])
+    .places(&[Place::VectorizerStart])
     .levels(&[Level::O2, Level::O3])
-    .built_in("loop(loop-bound-split)")
+    .compare_with("loop(loop-bound-split)")
     .preparation("sroa,instcombine<no-verify-fixpoint>,simplifycfg")
     .modes(&[passes_kit::Mode::new(FORCE), passes_kit::Mode::new(HALF)]);
 
@@ -99,7 +100,7 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
     let mut splitter = Splitter { mode, log, budget: Budget::new(mode) };
     let mut depth = subject.edit(|f| splitter.screen(f)).then_some(usize::MAX);
     while let Some(deepest) = depth {
-        subject.normalise_loops();
+        subject.simplify_loops();
         depth = subject.edit(|f| splitter.split_deepest(f, deepest));
     }
 }
@@ -181,11 +182,11 @@ impl Splitter<'_> {
 
     /// Returns whether it split any.
     fn split_level<'f>(&mut self, f: &mut Function<'f>, level: &[Candidate<'f>]) -> bool {
-        let (target, layout, remarks) = (f.target, f.layout, f.remarks);
+        let (target, costs, layout, remarks) = (f.target, CostModel::of(f), f.layout, f.remarks);
         let mut evolution = f.evolution();
         let mut plans = Vec::new();
         for candidate @ Candidate { body, .. } in level {
-            match self.plan(&evolution, target, candidate) {
+            match self.plan(&evolution, target, costs, candidate) {
                 Ok(plan) if self.permit(body, &plan) => {
                     remarks.applied("Split", body.location(), || format!("split the loop {plan}"));
                     self.budget.spend_growth(plan.growth());
@@ -195,7 +196,7 @@ impl Splitter<'_> {
                 Err(obstacle) => obstacle.report(body.header, body.location(), remarks, self.log),
             }
         }
-        let compute = |(body, plan)| bounds::schedule(&mut evolution, layout, target, body, plan);
+        let compute = |(body, plan)| bounds::schedule(&mut evolution, layout, costs, body, plan);
         let schedules: Vec<_> = plans.into_iter().map(compute).collect();
         let has_split = !schedules.is_empty();
         if has_split {
@@ -208,6 +209,7 @@ impl Splitter<'_> {
         &mut self,
         evolution: &ScalarEvolution<'e, 'f>,
         target: Target<'f>,
+        costs: CostModel<'f>,
         Candidate { body, sites }: &Candidate<'f>,
     ) -> Result<Plan<'e, 'f>, Obstacle<'f>> {
         body.preheader.ok_or(Obstacle::NoPreheader)?;
@@ -224,7 +226,7 @@ impl Splitter<'_> {
                 exits::check_count(evolution, body, sites, &trips)?;
                 let plan = planner.finest(|plan| {
                     self.budget.allow_growth(plan.growth())?;
-                    profit::weigh(target, body, plan).map(Some)
+                    profit::weigh(costs, body, plan).map(Some)
                 })?;
                 profit::check_running(evolution, body, plan.fewest_trips).map(|()| plan)
             }

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use passes_kit::Log;
-use passes_kit::ir::{Block, CopyBan, Inst, Remarks};
+use passes_kit::ir::{Block, CloneBlocker, Inst, Remarks};
 
 #[derive(Clone, Copy)]
 pub enum Obstacle<'f> {
     AlreadySplit,
     Sanitized,
-    CannotCopy(CopyBan, Inst<'f>),
+    CannotCopy(CloneBlocker, Inst<'f>),
     Irreducible,
     TooDeep,
     NoPreheader,
@@ -62,11 +62,11 @@ impl fmt::Display for Obstacle<'_> {
             Self::Sanitized => "a sanitizer is to see its accesses and conditions as they are",
             Self::CannotCopy(ban, inst) => {
                 let why = match ban {
-                    CopyBan::Convergent => "is convergent",
-                    CopyBan::NoDuplicate => "is noduplicate",
-                    CopyBan::Token => "gives or takes a token",
-                    CopyBan::Alloca => "is an alloca",
-                    CopyBan::IndirectJump => "takes part in an indirect jump",
+                    CloneBlocker::Convergent => "is convergent",
+                    CloneBlocker::NoDuplicate => "is noduplicate",
+                    CloneBlocker::Token => "gives or takes a token",
+                    CloneBlocker::Alloca => "is an alloca",
+                    CloneBlocker::IndirectJump => "takes part in an indirect jump",
                     _ => "is of a special kind",
                 };
                 return write!(out, "{} {why}, and may not be copied", inst.summary());

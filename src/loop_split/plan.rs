@@ -317,8 +317,8 @@ fn part<'e, 'f>(part: Part<'e, 'f>, room: &mut usize) -> Option<Content<'e, 'f>>
 /// A stage for each outcome that a condition takes in turn.
 fn follow<'e>(condition: &Condition<'e>) -> Vec<Division<'e>> {
     use Extent::{Few, Many, One, Spare};
-    let (before, after) = (condition.before, condition.before.opposite());
-    let (inside, outside) = (condition.window(), condition.window().opposite());
+    let (before, after) = (condition.before, condition.before.inverse());
+    let (inside, outside) = (condition.window(), condition.window().inverse());
     let within = Division::during(inside).lasting(if condition.is_equality() { One } else { Many });
     match (condition.course, condition.timing) {
         (_, Timing::LastTrip) => {

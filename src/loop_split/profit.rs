@@ -11,7 +11,8 @@ use super::prices::Trip;
 use super::sites::Sites;
 use super::survey::Question;
 use super::{exits, marks};
-use passes_kit::ir::{ScalarEvolution, Setting, Target};
+use passes_kit::analysis::cost::CostModel;
+use passes_kit::ir::{ScalarEvolution, Setting};
 
 /// The instructions that it takes to bound, guard and pace a part.
 pub const PART_OVERHEAD: usize = 8;
@@ -71,7 +72,7 @@ pub fn is_worth_asking<'e>(conditions: &Conditions<'_, 'e, '_>, question: Questi
 
 /// The fewest trips for which the plan pays.
 pub fn weigh<'f>(
-    target: Target<'f>,
+    costs: CostModel<'f>,
     body: &Body<'f>,
     plan: &Plan<'_, 'f>,
 ) -> Result<u64, Obstacle<'f>> {
@@ -80,7 +81,7 @@ pub fn weigh<'f>(
     }
     let parts = plan.parts();
     let long_parts = parts.iter().filter(|part| part.extent == Extent::Many);
-    let trips: Vec<_> = long_parts.map(|part| Trip::of(target, body, plan, part)).collect();
+    let trips: Vec<_> = long_parts.map(|part| Trip::of(costs, body, plan, part)).collect();
 
     // A part that does next to nothing saves a large share of that, which is no reason.
     let heaviest = trips.iter().map(|trip| trip.before).fold(0.0, f64::max);

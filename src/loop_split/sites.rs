@@ -31,7 +31,7 @@ pub enum Site {
 impl Site {
     pub fn of(inst: Inst<'_>) -> Option<Self> {
         let site = match inst.kind() {
-            Kind::Compare(predicate) => Self::Compare(predicate?),
+            Kind::IntCompare(predicate) => Self::Compare(predicate),
             Kind::Binary(BinaryOp::Remainder(sign)) => Self::Remainder(sign),
             Kind::Binary(BinaryOp::And) => {
                 // A wider mask is how LLVM writes the extension of a 32-bit index.
@@ -140,11 +140,12 @@ fn is_index<'f>(code: &Code<'f>, inst: Inst<'f>) -> bool {
 
 fn is_arithmetic(inst: Inst<'_>) -> bool {
     match inst.kind() {
-        Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_) | Kind::Phi(_) | Kind::Select(_) => true,
-        Kind::Branch(_) | Kind::Compare(_) => true,
+        Kind::Binary(_) | Kind::Gep(_) | Kind::Phi(_) | Kind::Select(_) => true,
+        Kind::Branch(_) | Kind::IntCompare(_) | Kind::FloatCompare(_) => true,
         Kind::Call(call) => call.checked_op().is_some() || Site::of(inst).is_some(),
         Kind::ExtractValue(_) => true,
-        _ => inst.is_pointer_to_int(),
+        Kind::Cast(_, cast) => !cast.converts_float(),
+        _ => false,
     }
 }
 

@@ -12,7 +12,7 @@ use super::sites::{Site, Sites};
 use passes_kit::analysis::dead_code::is_removable;
 use passes_kit::analysis::phis;
 use passes_kit::ir::{
-    Block, Branch, Flags, Inst, Intrinsic, Kind, Phi, Predicate, Sign, Target, Value,
+    Block, Branch, Inst, Intrinsic, Kind, Phi, PoisonFlags, Predicate, Sign, Target, Value,
 };
 
 /// What a part knows of its trips.
@@ -37,7 +37,7 @@ pub struct Folding<'f> {
 #[derive(Clone, Copy)]
 pub enum Fold<'f> {
     To(Value<'f>),
-    Difference([Value<'f>; 2], Flags),
+    Difference([Value<'f>; 2], PoisonFlags),
 }
 
 /// What a site needs to know before it can be folded.
@@ -181,11 +181,11 @@ impl<'e, 'f> Surveyor<'_, '_, 'e, 'f> {
                 true => Fold::To(zero),
                 false => Fold::Difference(
                     [left, right],
-                    Flags::no_wrap_if(|sign| sign == Sign::Unsigned),
+                    PoisonFlags::no_wrap_if(|sign| sign == Sign::Unsigned),
                 ),
             },
             Site::Abs => match self.ask(inst, Predicate::Less(Sign::Signed), [left, zero])? {
-                true => Fold::Difference([zero, left], Flags::default()),
+                true => Fold::Difference([zero, left], PoisonFlags::default()),
                 false => Fold::To(left),
             },
             Site::Remainder(sign) => {

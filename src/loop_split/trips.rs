@@ -103,7 +103,7 @@ pub fn goes_on<'e, 'f>(
     exiting: Block<'f>,
 ) -> Option<(Comparison<'e>, [Value<'f>; 2])> {
     let test = exiting.terminator().branch_condition()?.as_inst()?;
-    let Kind::Compare(Some(predicate)) = test.kind() else { return None };
+    let Kind::IntCompare(predicate) = test.kind() else { return None };
     let predicate =
         if body.contains(exiting.successors()[0]) { predicate } else { predicate.inverse() };
     let operands = [test.operand(0), test.operand(1)];

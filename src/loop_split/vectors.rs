@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::survey::{Fold, Survey};
-use passes_kit::analysis::cost::{self, Vectors};
+use passes_kit::analysis::cost::{self, CostModel, Vectors};
 use passes_kit::analysis::counters;
-use passes_kit::ir::{BinaryOp, Inst, Kind, Phi, Sign, Target, Value};
+use passes_kit::ir::{BinaryOp, Inst, Kind, Phi, Sign, Value};
 
 /// Whether it is straight code whose addresses move by fixed steps, and whose trips hand each other
 /// nothing but sums.
-pub fn suit<'f>(target: Target<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
+pub fn suit<'f>(costs: CostModel<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) -> bool {
     let (counters, others): (Vec<_>, Vec<_>) =
         body.header.phis().partition(|&phi| is_counter(body, survey, phi));
     // A branch that goes the same way in every trip can be taken out of the loop.
@@ -27,7 +27,7 @@ pub fn suit<'f>(target: Target<'f>, body: &Body<'f>, survey: &Survey<'_, 'f>) ->
         inst.is_terminator() && (changing.contains(&(*inst).into()) || leaves(inst))
     });
     body.is_innermost
-        && Vectors::of(target) != Vectors::Absent
+        && costs.vectors() != Vectors::Absent
         && branches.count() == 1
         && survey.instructions().all(|inst| !cost::keeps_loop_scalar(inst))
         && has_regular_addresses(body, survey, &counters)

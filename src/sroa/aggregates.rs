@@ -68,7 +68,7 @@ fn load_members<'f>(
 ) -> Value<'f> {
     if !ty.is_aggregate() {
         let b = f.code.before(whole);
-        let load = b.load(ty, b.inside(whole.address(), offset));
+        let load = b.load(ty, b.inbounds_offset(whole.address(), offset));
         f.code.inherit_access_tags(load, whole, offset);
         scalars.push(load.into());
         return load.into();
@@ -98,9 +98,9 @@ fn store_members<'f>(f: &mut Function<'f>, whole: Access<'f>, value: Value<'f>, 
     let ty = value.ty();
     if !ty.is_aggregate() {
         let b = f.code.before(whole);
-        let store: Inst<'f> = b.store(value, b.inside(whole.address(), offset)).into();
+        let store: Inst<'f> = b.store(value, b.inbounds_offset(whole.address(), offset)).into();
         f.code.inherit_access_tags(store, whole, offset);
-        f.code.describe_partial_write(whole.into(), store, offset, f.layout.size(ty));
+        f.code.describe_partial_write(whole.into(), store, offset, f.layout.store_size(ty));
         return;
     }
     for index in 0..ty.member_count() as u32 {

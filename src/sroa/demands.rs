@@ -128,5 +128,5 @@ fn note_copy<'f>(
 }
 
 fn integer_need<'f>(layout: Layout<'f>, int: Type<'f>, piece: Piece) -> Need<'f> {
-    if piece.within_use.size() == layout.size(int) { Need::Type(int) } else { Need::Register }
+    if piece.within_use.size() == layout.store_size(int) { Need::Type(int) } else { Need::Register }
 }

@@ -68,9 +68,9 @@ use uses::Uses;
 pub const PASS: Pass = Pass::function("my-sroa", run)
     .parameters(&[PRESERVE_CFG])
     .places(&[Place::InsteadOf("SROAPass")])
-    .built_in("sroa")
+    .compare_with("sroa")
     .preparation("simplifycfg")
-    .modes(&[Mode::new(PRESERVE_CFG).built_in("sroa<preserve-cfg>")]);
+    .modes(&[Mode::new(PRESERVE_CFG).compare_with("sroa<preserve-cfg>")]);
 
 const PRESERVE_CFG: &str = "preserve-cfg";
 

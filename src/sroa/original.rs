@@ -37,12 +37,8 @@ pub fn read_through<'f>(f: &mut Function<'f>, shared: &[Uses<'f>], log: &Log) {
         let aliases = LazyCell::new(|| f.code.aliases());
         copies.retain(|local| {
             let place = Some((local.copy.source().pointer, Extent::Exactly(local.size)));
-            let query = Location {
-                access: local.copy.into(),
-                place,
-                trusts_types: false,
-                spans_iterations: true,
-            };
+            let mut query = Location::new(local.copy.into(), place);
+            (query.trusts_types, query.spans_iterations) = (false, true);
             let is_harmless =
                 |writer| !local.is_marked_by(writer) && !aliases.may_write(writer, query);
             let loads = local.loads.iter().map(|&load| load.into());

@@ -6,7 +6,7 @@ use passes_kit::Log;
 use passes_kit::analysis::pointers::PointerUse;
 use passes_kit::analysis::scalable;
 use passes_kit::ir::MetadataKind;
-use passes_kit::ir::{Access, Alloca, Function, Inst, Kind};
+use passes_kit::ir::{Access, Alloca, Function, Inst};
 
 /// The budget: an access of more bytes stays.
 const MAX_SIZE: u64 = 1 << 13;
@@ -52,7 +52,7 @@ fn fix_length<'f>(f: &mut Function<'f>, access: Access<'f>, log: &Log) -> bool {
         f.code.erase_described(store);
     } else {
         let (lane, _) = held.scalable_lanes().expect("it is a scalable vector");
-        let fixed = b.load(lane.vector((size / layout.size(lane)) as u32), access.address());
+        let fixed = b.load(lane.vector((size / layout.store_size(lane)) as u32), access.address());
         let value = scalable::convert(&b, scalable::beginning_with(&b, fixed.into(), held), ty);
         f.code.copy_metadata(fixed, access, MetadataKind::AccessGroups);
         f.code.replace(access, value);

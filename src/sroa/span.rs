@@ -35,7 +35,7 @@ impl Span {
     pub fn member_of<'f>(mut self, mut ty: Type<'f>, layout: Layout<'f>) -> Option<Type<'f>> {
         let mut exact = None;
         loop {
-            if self == Self::new(0, layout.size(ty)) {
+            if self == Self::new(0, layout.store_size(ty)) {
                 exact = Some(ty);
             }
             let Some(index) = layout.member_at(ty, self.start) else { return exact };

@@ -199,8 +199,9 @@ impl<'f> Class<'_, 'f> {
         let (layout, types) = (self.layout, self.demands.types().chain(self.declared_vector()));
         let edges =
             self.demands.touches.iter().flat_map(|touch| [touch.span.start, touch.span.end]);
-        let width =
-            edges.chain(types.clone().map(|ty| layout.size(ty.scalar()))).fold(self.size, gcd);
+        let width = edges
+            .chain(types.clone().map(|ty| layout.store_size(ty.scalar())))
+            .fold(self.size, gcd);
         if self.size / width > MAX_LANES {
             return Err(Reason::Budget("lanes of a vector"));
         }
@@ -213,8 +214,10 @@ impl<'f> Class<'_, 'f> {
 
     /// An integer survives being a pointer, but a pointer that becomes an integer loses its origin.
     fn as_scalar(&self) -> Result<Storage<'f>, Reason> {
-        let pointer =
-            self.demands.types().find(|&ty| ty.is_pointer() && self.layout.size(ty) == self.size);
+        let pointer = self
+            .demands
+            .types()
+            .find(|&ty| ty.is_pointer() && self.layout.store_size(ty) == self.size);
         let ty = || pointer.unwrap_or_else(|| self.layout.int_of_size(self.size));
         match self.is_used_whole() {
             true => Ok(Storage::Register(ty())),

@@ -43,7 +43,7 @@ impl<'f> Transfer<'f> {
         let Kind::Store(store) = code.only_user(load)?.kind() else { return None };
         (load.is_simple() && store.is_simple()).then(|| Self {
             kind: TransferKind::Integer(load, store),
-            size: layout.size(load.ty()),
+            size: layout.store_size(load.ty()),
         })
     }
 

@@ -12,7 +12,7 @@ pub fn is_coercible<'f>(layout: Layout<'f>, ty: Type<'f>) -> bool {
         Shape::Int { .. } | Shape::Float => true,
         Shape::Pointer => layout.is_integral(ty) && fills_its_bytes(layout, ty),
         Shape::Vector { lane, .. } => is_coercible(layout, lane) && fills_its_bytes(layout, ty),
-        Shape::Array { .. } | Shape::Struct { .. } | Shape::Other => false,
+        _ => false,
     }
 }
 
@@ -50,7 +50,7 @@ pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value
 /// The nearest type that `bitcast` takes: with integers for pointers, and with whole bytes.
 fn as_numbers<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
     match ty.shape() {
-        Shape::Int { .. } | Shape::Pointer => layout.int_of_size(layout.size(ty)),
+        Shape::Int { .. } | Shape::Pointer => layout.int_of_size(layout.store_size(ty)),
         Shape::Vector { lane, lanes } if lane.is_pointer() => {
             as_numbers(layout, lane).vector(lanes)
         }
@@ -61,7 +61,7 @@ fn as_numbers<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
 /// The type in which `size` bytes of `whole`, from `offset` on, are best held: `whole` itself, one
 /// or several of its lanes, or else an integer.
 pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Type<'f> {
-    if size == layout.size(whole) {
+    if size == layout.store_size(whole) {
         return whole;
     }
     match Lanes::of(layout, whole, offset, size) {
@@ -75,7 +75,7 @@ pub fn part_type<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64
 /// [coercible](is_coercible), and the bytes must lie within `whole`, which is not checked.
 pub fn extract<'f>(b: &Builder<'_, 'f>, whole: Value<'f>, offset: u64, ty: Type<'f>) -> Value<'f> {
     let layout = b.layout;
-    let (size, whole_size) = (layout.size(ty), layout.size(whole.ty()));
+    let (size, whole_size) = (layout.store_size(ty), layout.store_size(whole.ty()));
     let part = match Lanes::of(layout, whole.ty(), offset, size) {
         _ if size == whole_size => whole,
         Some(Lanes { first, count: 1, .. }) => b.extract_lane(whole, first),
@@ -105,7 +105,7 @@ pub fn insert<'f>(
     part: Value<'f>,
 ) -> Value<'f> {
     let (layout, ty) = (b.layout, whole.ty());
-    let (size, whole_size) = (layout.size(part.ty()), layout.size(ty));
+    let (size, whole_size) = (layout.store_size(part.ty()), layout.store_size(ty));
     let as_part = || hold(b, part, part_type(layout, ty, offset, size));
     match Lanes::of(layout, ty, offset, size) {
         _ if size == whole_size => as_part(),
@@ -144,7 +144,7 @@ pub fn splat<'f>(b: &Builder<'_, 'f>, byte: Value<'f>, ty: Type<'f>) -> Value<'f
         let first = b.insert_lane(ty.poison(), 0, splat(b, byte, lane));
         return b.shuffle([first, ty.poison()], (0..lanes).map(|_| Some(0)));
     }
-    let size = b.layout.size(ty);
+    let size = b.layout.store_size(ty);
     let int = b.layout.int_of_size(size);
     if size == 1 {
         return convert(b, byte, ty);
@@ -172,9 +172,9 @@ fn without_poison<'f>(b: &Builder<'_, 'f>, value: Value<'f>) -> Value<'f> {
 
 /// Moves a part to its bits within a wider integer.
 fn place<'f>(b: &Builder<'_, 'f>, part: Value<'f>, offset: u64, int: Type<'f>) -> Value<'f> {
-    let (layout, size) = (b.layout, b.layout.size(part.ty()));
+    let (layout, size) = (b.layout, b.layout.store_size(part.ty()));
     let bits = b.resize(convert(b, part, layout.int_of_size(size)), int, Sign::Unsigned);
-    shift_left(b, bits, shift(layout, layout.size(int), offset, size))
+    shift_left(b, bits, shift(layout, layout.store_size(int), offset, size))
 }
 
 /// A `shl` by a constant number of bits. For zero it builds nothing, and returns `int`.
@@ -201,7 +201,7 @@ struct Lanes {
 impl Lanes {
     fn of<'f>(layout: Layout<'f>, whole: Type<'f>, offset: u64, size: u64) -> Option<Self> {
         let Shape::Vector { lane, lanes: total } = whole.shape() else { return None };
-        let width = layout.size(lane);
+        let width = layout.store_size(lane);
         (has_byte_lanes(layout, whole)
             && offset.is_multiple_of(width)
             && size.is_multiple_of(width))

@@ -10,6 +10,7 @@ use crate::Outcomes;
 /// What follows for a condition's operands once its value is known. They are named by their
 /// indices, so that a pass can put its own knowledge of them in their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Implication {
     /// Operands 0 and 1 relate in one of these ways. For integers and pointers the predicate says
     /// the same, and for floats it is `None`.
@@ -33,11 +34,11 @@ pub fn take_apart(
 ) -> Option<Implication> {
     let is = |operand, truth: bool| constant(operand).is_some_and(|number| (number != 0) == truth);
     Some(match (condition.kind(), holds) {
-        (Kind::Compare(Some(predicate)), _) => {
+        (Kind::IntCompare(predicate), _) => {
             let predicate = if holds { predicate } else { predicate.inverse() };
             Implication::Related(Outcomes::of(predicate), Some(predicate))
         }
-        (Kind::Compare(None), _) => {
+        (Kind::FloatCompare(_), _) => {
             let outcomes = Outcomes::of_comparison(condition)?;
             Implication::Related(if holds { outcomes } else { outcomes.inverse() }, None)
         }

@@ -1,6 +1,6 @@
 //! What code costs, in plain instructions, and what the vectoriser can take up.
 
-use passes_ir::{BinaryOp, Call, FloatOp, Inst, Kind, Target};
+use passes_ir::{BinaryOp, Call, FloatOp, Function, Inst, Kind, Target};
 
 /// The cost of a call, without the work of its callee.
 pub const CALL: usize = 4;
@@ -12,17 +12,39 @@ pub const ASSUMED_TRIPS: usize = 8;
 const SLOW_INTRINSICS: [&str; 10] =
     ["sqrt", "pow", "powi", "exp", "exp2", "log", "log2", "log10", "sin", "cos"];
 
-/// A rough cost of running an instruction once, on any target, where an addition costs 1. A
-/// `getelementptr`, a phi and an unconditional `br` are free, since they seldom become machine
-/// instructions.
-pub fn of(inst: Inst<'_>) -> usize {
-    match inst.kind() {
-        Kind::Gep(_) | Kind::Phi(_) => 0,
-        Kind::Branch(_) if inst.is_jump() => 0,
-        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_))
-        | Kind::FloatBinary(FloatOp::Divide | FloatOp::Remainder) => DIVISION,
-        Kind::Call(call) => of_call(call),
-        _ => 1,
+/// The costs in one function, on its target.
+#[derive(Clone, Copy)]
+pub struct CostModel<'f> {
+    target: Target<'f>,
+}
+
+impl<'f> CostModel<'f> {
+    /// No edit of the function outdates it.
+    pub fn of(f: &Function<'f>) -> Self {
+        Self { target: f.target }
+    }
+
+    /// A rough cost of running an instruction once, on any target, where an addition costs 1. A
+    /// `getelementptr`, a phi and an unconditional `br` are free, since they seldom become machine
+    /// instructions.
+    pub fn cost(self, inst: Inst<'f>) -> usize {
+        match inst.kind() {
+            Kind::Gep(_) | Kind::Phi(_) => 0,
+            Kind::Branch(_) if inst.is_jump() => 0,
+            Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_))
+            | Kind::FloatBinary(FloatOp::Divide | FloatOp::Remainder) => DIVISION,
+            Kind::Call(call) => of_call(call),
+            _ => 1,
+        }
+    }
+
+    /// Whether the target has vector registers.
+    pub fn vectors(self) -> Vectors {
+        match self.target.vector_bits() {
+            0 => Vectors::Absent,
+            1..64 => Vectors::Doubtful,
+            _ => Vectors::Present,
+        }
     }
 }
 
@@ -50,15 +72,4 @@ pub enum Vectors {
     Doubtful,
     /// They have at least 64 bits.
     Present,
-}
-
-impl Vectors {
-    /// Asks the target.
-    pub fn of(target: Target<'_>) -> Self {
-        match target.vector_bits() {
-            0 => Self::Absent,
-            1..64 => Self::Doubtful,
-            _ => Self::Present,
-        }
-    }
 }

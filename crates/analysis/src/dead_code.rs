@@ -8,7 +8,11 @@ use passes_ir::{
 /// effects, that is true of an allocation, `free(null)`, `assume(true)` and the like.
 pub fn is_removable<'f>(inst: Inst<'f>, target: Target<'f>) -> bool {
     let effects = inst.effects();
-    if effects == Effects::default() {
+    if !(effects.writes
+        || effects.unwinds
+        || effects.may_not_return
+        || effects.is_terminator_or_pad)
+    {
         return true;
     }
     match inst.kind() {
@@ -33,7 +37,7 @@ fn is_idle<'f>(call: Call<'f>, effects: Effects, target: Target<'f>) -> bool {
             call.as_marker().is_some_and(|marker| marker.pointer().is_undef_or_poison())
         }
 
-        Intrinsic::None => call.is_external() && is_idle_library_call(call, effects, target),
+        Intrinsic::Other => call.is_external() && is_idle_library_call(call, effects, target),
         _ => false,
     }
 }

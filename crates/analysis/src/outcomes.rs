@@ -39,10 +39,11 @@ impl Outcomes {
 
     /// The outcomes for which an `icmp` or an `fcmp` is true. `None` for any other instruction.
     pub fn of_comparison(inst: Inst<'_>) -> Option<Self> {
-        if let Kind::Compare(Some(predicate)) = inst.kind() {
-            return Some(Self::of(predicate));
-        }
-        let FloatPredicate { equal, greater, less, unordered } = inst.float_predicate()?;
+        let FloatPredicate { equal, greater, less, unordered } = match inst.kind() {
+            Kind::IntCompare(predicate) => return Some(Self::of(predicate)),
+            Kind::FloatCompare(predicate) => predicate,
+            _ => return None,
+        };
         let outcomes = [(equal, EQUAL), (greater, GREATER), (less, LESS), (unordered, UNORDERED)];
         let set = outcomes.into_iter().filter(|&(holds, _)| holds).map(|(_, bit)| bit).sum();
         Some(Self { set, all: EQUAL | GREATER | LESS | UNORDERED })

@@ -38,7 +38,7 @@ impl<'f> PointerUse<'f> {
     pub fn of(at: Use<'f>) -> Self {
         match at.user.kind() {
             Kind::Load(_) | Kind::Store(_) => at.as_access().map_or(Self::Escape, Self::Access),
-            Kind::Compare(_) => Self::Comparison,
+            Kind::IntCompare(_) => Self::Comparison,
             Kind::Call(call) => Self::of_call(call, at.operand).unwrap_or(Self::Call(call)),
             _ if !at.user.ty().is_pointer() => Self::Escape,
             Kind::Gep(gep) => Self::Offset(gep),
@@ -65,7 +65,7 @@ impl<'f> PointerUse<'f> {
 /// writing.
 pub fn is_only_looked_at(at: Use<'_>) -> bool {
     match at.user.kind() {
-        Kind::Compare(_) => true,
+        Kind::IntCompare(_) => true,
         Kind::Call(call) => {
             call.intrinsic() == Intrinsic::FakeUse || call.only_reads_through(at.operand)
         }

@@ -7,14 +7,14 @@ use passes_ir::{Builder, Layout, Type, Value};
 /// one that [`convert`] cannot read as another.
 pub fn unit_size<'f>(layout: Layout<'f>, ty: Type<'f>) -> Option<u64> {
     let unit = ty.scalable_unit().filter(|&unit| bytes::is_coercible(layout, unit))?;
-    Some(layout.size(unit))
+    Some(layout.store_size(unit))
 }
 
 /// Reads a scalable vector as another of the same size.
 pub fn convert<'f>(b: &Builder<'_, 'f>, value: Value<'f>, ty: Type<'f>) -> Value<'f> {
     let as_numbers = |ty: Type<'f>| match ty.scalable_lanes() {
         Some((lane, lanes)) if lane.is_pointer() => {
-            b.layout.int_of_size(b.layout.size(lane)).scalable_vector(lanes)
+            b.layout.int_of_size(b.layout.store_size(lane)).scalable_vector(lanes)
         }
         _ => ty,
     };
@@ -33,7 +33,7 @@ pub fn first_bytes<'f>(b: &Builder<'_, 'f>, value: Value<'f>, size: u64) -> Valu
     let ty = with_byte_lanes(b.layout, value.ty());
     let (lane, lanes) = ty.scalable_lanes().expect("it is a scalable vector");
     // Back ends cannot extract every shorter vector, so it is made of whole units.
-    let units = size.div_ceil(b.layout.size(lane.vector(lanes)));
+    let units = size.div_ceil(b.layout.store_size(lane.vector(lanes)));
     let (head, start) = (lane.vector(units as u32 * lanes), b.layout.int(64).zero());
     b.call_intrinsic("llvm.vector.extract", head, &[convert(b, value, ty), start]).into()
 }
@@ -48,7 +48,7 @@ pub fn beginning_with<'f>(b: &Builder<'_, 'f>, head: Value<'f>, ty: Type<'f>) ->
 pub fn with_byte_lanes<'f>(layout: Layout<'f>, ty: Type<'f>) -> Type<'f> {
     match ty.scalable_unit() {
         Some(unit) if !bytes::has_byte_lanes(layout, unit) => {
-            layout.int_of_size(1).scalable_vector(layout.size(unit) as u32)
+            layout.int_of_size(1).scalable_vector(layout.store_size(unit) as u32)
         }
         _ => ty,
     }

@@ -8,7 +8,7 @@
 
 namespace passes {
 
-Flags passes_flags(LLVMValueRef Inst) {
+PoisonFlags passes_flags(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Gep = dyn_cast<GetElementPtrInst>(I))
     return flagsOf(Gep);
@@ -17,7 +17,7 @@ Flags passes_flags(LLVMValueRef Inst) {
   return {false, false, isa<PossiblyNonNegInst>(I) && I->hasNonNeg()};
 }
 
-void passes_add_flags(LLVMValueRef Inst, Flags More) {
+void passes_add_flags(LLVMValueRef Inst, PoisonFlags More) {
   auto *I = unwrap<Instruction>(Inst);
   if (auto *Gep = dyn_cast<GetElementPtrInst>(I); Gep && More.no_unsigned_wrap)
     addNoUnsignedWrap(Gep);

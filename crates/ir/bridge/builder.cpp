@@ -104,11 +104,22 @@ static bool fitsIntrinsic(Function *Callee, ArrayRef<Value *> Arguments) {
   return true;
 }
 
+static bool hasFunclets(const Function &F) {
+  return F.hasPersonalityFn() &&
+         isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn()));
+}
+
+bool passes_is_funclet_known(RunRef R, LLVMBuilderRef Builder) {
+  BasicBlock *Block = unwrap(Builder)->GetInsertBlock();
+  return !hasFunclets(*Block->getParent()) ||
+         (!unwrapRun(R).Drafts.contains(Block) &&
+          colorEHFunclets(*Block->getParent()).lookup(Block).size() <= 1);
+}
+
 /// A call within a funclet must name its pad.
 static SmallVector<OperandBundleDef, 1> funcletBundle(BasicBlock *Block) {
   Function &F = *Block->getParent();
-  if (!F.hasPersonalityFn() ||
-      !isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
+  if (!hasFunclets(F))
     return {};
   ColorVector Funclets = colorEHFunclets(F).lookup(Block);
   if (Funclets.size() != 1 || !Funclets.front()->isEHPad())
@@ -131,6 +142,7 @@ LLVMValueRef passes_build_call(RunRef R, LLVMBuilderRef Builder,
   } else {
     Call = B.CreateCall(Callee, Values, funcletBundle(B.GetInsertBlock()));
     Call->setCallingConv(Callee->getCallingConv());
+    unwrapRun(R).HasNewCalls = true;
     // The inliner needs a location wherever there is debug info.
     DISubprogram *Scope = Call->getFunction()->getSubprogram();
     if (Scope && !Call->getDebugLoc())

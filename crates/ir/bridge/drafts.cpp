@@ -9,27 +9,10 @@
 
 namespace passes {
 
-static std::optional<CopyBan> copyBan(Instruction *I) {
-  auto *Call = dyn_cast<CallBase>(I);
-  if (Call && Call->isConvergent())
-    return CopyBan::Convergent;
-  if (Call && Call->cannotDuplicate())
-    return CopyBan::NoDuplicate;
-  auto isToken = [](Value *V) { return isTokenLike(V->getType()); };
-  if (isToken(I) || any_of(I->operand_values(), isToken))
-    return CopyBan::Token;
-  if (isa<AllocaInst>(I))
-    return CopyBan::Alloca;
-  if (isa<IndirectBrInst, CallBrInst>(I) ||
-      (I->isTerminator() && I->getParent()->hasAddressTaken()))
-    return CopyBan::IndirectJump;
-  return std::nullopt;
-}
+bool passes_is_token_like(LLVMTypeRef Ty) { return isTokenLike(unwrap(Ty)); }
 
-bool passes_copy_ban(LLVMValueRef Inst, CopyBan *Ban) {
-  std::optional<CopyBan> Found = copyBan(unwrap<Instruction>(Inst));
-  *Ban = Found.value_or(*Ban);
-  return Found.has_value();
+bool passes_has_address_taken(LLVMBasicBlockRef Block) {
+  return unwrap(Block)->hasAddressTaken();
 }
 
 LLVMBasicBlockRef passes_draft_block(RunRef R, LLVMBasicBlockRef Before,

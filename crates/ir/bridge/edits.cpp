@@ -66,7 +66,7 @@ void passes_drop_bundle_operand(LLVMValueRef Assume, uint32_t Operand) {
   Value::dropDroppableUse(unwrap<AssumeInst>(Assume)->getOperandUse(Operand));
 }
 
-void passes_make_speculative(LLVMValueRef I) {
+void passes_drop_ub_implying(LLVMValueRef I) {
   unwrap<Instruction>(I)->dropUBImplyingAttrsAndMetadata();
 }
 

@@ -13,14 +13,6 @@
 
 namespace passes {
 
-enum class CopyBan : uint8_t {
-  Convergent,
-  NoDuplicate,
-  Token,
-  Alloca,
-  IndirectJump,
-};
-
 enum class Change : uint8_t {
   Nothing,
   Instructions,
@@ -33,7 +25,7 @@ enum class Point : uint8_t {
   Start,
   Peephole,
   ScalarLate,
-  BeforeVectoriser,
+  VectorizerStart,
   End,
 };
 
@@ -94,7 +86,7 @@ enum class RemarkKind : uint8_t {
 };
 
 enum class Intrinsic : uint8_t {
-  None,
+  Other,
   AllowCheck,
   Assume,
   FakeUse,
@@ -151,7 +143,7 @@ using ExprRef = const void*;
 struct RawRecurrence {
   ExprRef start;
   int64_t step;
-  bool never_repeats;
+  bool no_self_wrap;
 };
 
 using PassBuilderRef = void*;
@@ -217,6 +209,20 @@ struct RawOperation {
   uint64_t detail;
 };
 
+struct RawCall {
+  bool is_convergent;
+  bool is_no_duplicate;
+  bool is_no_merge;
+  bool is_must_tail;
+  bool is_strict_float;
+  bool is_volatile_assembly;
+  bool is_in_coroutine;
+  bool returns_twice;
+  bool returns_new_object;
+  bool returns_target_type;
+  bool takes_metadata;
+};
+
 using AliasesRef = void*;
 
 struct RawLocation {
@@ -270,13 +276,14 @@ struct RawUse {
 };
 
 struct Effects {
+  bool reads;
   bool writes;
   bool unwinds;
   bool may_not_return;
   bool is_terminator_or_pad;
 };
 
-struct Flags {
+struct PoisonFlags {
   bool no_unsigned_wrap;
   bool no_signed_wrap;
   bool non_negative;
@@ -337,6 +344,8 @@ extern LLVMValueRef passes_build_select(LLVMBuilderRef builder,
 extern void passes_build_marker_like(LLVMBuilderRef builder,
                                      LLVMValueRef marker,
                                      LLVMValueRef alloca);
+
+extern bool passes_is_funclet_known(RunRef run, LLVMBuilderRef builder);
 
 extern LLVMValueRef passes_build_call(RunRef run,
                                       LLVMBuilderRef builder,
@@ -432,7 +441,9 @@ extern void passes_add_branch(RunRef run,
                               LLVMValueRef condition,
                               LLVMBasicBlockRef target);
 
-extern bool passes_copy_ban(LLVMValueRef inst, CopyBan *ban);
+extern bool passes_is_token_like(LLVMTypeRef ty);
+
+extern bool passes_has_address_taken(LLVMBasicBlockRef block);
 
 extern LLVMBasicBlockRef passes_draft_block(RunRef run,
                                             LLVMBasicBlockRef before,
@@ -447,7 +458,7 @@ extern void passes_draft_copies(RunRef run,
 
 extern void passes_clone_scopes(RunRef run, const LLVMBasicBlockRef *blocks, size_t count);
 
-extern Change passes_normalise_loops(RunRef run);
+extern Change passes_simplify_loops(RunRef run);
 
 extern bool passes_replace_loop(RunRef run, LLVMBasicBlockRef header, LLVMBasicBlockRef entry);
 
@@ -565,7 +576,7 @@ extern void passes_erase(RunRef run, LLVMValueRef inst);
 
 extern void passes_drop_bundle_operand(LLVMValueRef assume, uint32_t operand);
 
-extern void passes_make_speculative(LLVMValueRef inst);
+extern void passes_drop_ub_implying(LLVMValueRef inst);
 
 extern LLVMValueRef passes_freeze_everywhere(LLVMValueRef value);
 
@@ -619,7 +630,7 @@ extern LLVMValueRef passes_clone_function(LLVMValueRef original, Text name);
 
 extern LLVMValueRef passes_add_variable(LLVMModuleRef module,
                                         Text name,
-                                        LLVMValueRef initialiser,
+                                        LLVMValueRef initializer,
                                         bool is_constant);
 
 extern void passes_add_structor(LLVMValueRef function, uint16_t priority, bool is_destructor);
@@ -631,6 +642,10 @@ extern bool passes_has_attribute(LLVMValueRef function_or_call,
 extern bool passes_is_plain_attribute(uint32_t kind);
 
 extern RawOperation passes_operation(LLVMValueRef inst);
+
+extern RawCall passes_describe_call(LLVMValueRef call);
+
+extern bool passes_is_same_operation(LLVMValueRef inst, LLVMValueRef other);
 
 extern bool passes_is_speculatable(LLVMValueRef inst);
 
@@ -720,6 +735,8 @@ extern LLVMValueRef passes_read_weak(WeakRef weak);
 
 extern LLVMValueRef passes_owner(LLVMValueRef value);
 
+extern bool passes_is_in_reach(LLVMValueRef value, LLVMValueRef function);
+
 extern char *passes_print_operand(LLVMValueRef value);
 
 extern size_t passes_uses(LLVMValueRef value, RawUse *buffer, size_t capacity);
@@ -750,9 +767,9 @@ extern bool passes_resets_the_stack(LLVMValueRef call);
 
 extern bool passes_has_meaningful_bundle(LLVMValueRef call);
 
-extern Flags passes_flags(LLVMValueRef inst);
+extern PoisonFlags passes_flags(LLVMValueRef inst);
 
-extern void passes_add_flags(LLVMValueRef inst, Flags flags);
+extern void passes_add_flags(LLVMValueRef inst, PoisonFlags flags);
 
 extern bool passes_signed_bounds(LLVMValueRef integer,
                                  LLVMTargetDataRef layout,

@@ -9,7 +9,7 @@
 
 namespace passes {
 
-Change passes_normalise_loops(RunRef R) {
+Change passes_simplify_loops(RunRef R) {
   Run &Current = unwrapRun(R);
   Function &F = Current.F;
   Current.dropEvolution();

@@ -39,12 +39,19 @@ void passes_invalidate_module(ModuleRunRef R) {
 }
 
 void passes_invalidate_function(ModuleRunRef R, LLVMValueRef F) {
-  unwrapModuleRun(R).FunctionAnalyses.invalidate(*unwrap<Function>(F),
-                                                 PreservedAnalyses::none());
+  // What is known of the target and its libraries ignores `invalidate`.
+  auto *Changed = unwrap<Function>(F);
+  unwrapModuleRun(R).FunctionAnalyses.clear(*Changed, Changed->getName());
 }
 
 RunRef passes_begin_run(ModuleRunRef R, LLVMValueRef F) {
   ModuleRun &Outer = unwrapModuleRun(R);
+  // It cannot go once the function's alias analysis stands on it.
+  if (Outer.Analyses.getCachedResult<GlobalsAA>(Outer.M)) {
+    PreservedAnalyses Others = PreservedAnalyses::all();
+    Others.abandon<GlobalsAA>();
+    Outer.Analyses.invalidate(Outer.M, Others);
+  }
   auto *Inner =
       new Run(*unwrap<Function>(F), Outer.FunctionAnalyses, Outer.PassName);
   Inner->Garbage = &Outer.Garbage;

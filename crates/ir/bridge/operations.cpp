@@ -15,23 +15,31 @@ static uint64_t number(const void *Unique) {
   return reinterpret_cast<uintptr_t>(Unique);
 }
 
-static bool canBeMerged(const CallInst *Call) {
+RawCall passes_describe_call(LLVMValueRef Raw) {
+  auto *Call = unwrap<CallBase>(Raw);
   auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-  // A coroutine may resume on another thread, where even a pure call differs.
-  return Call->onlyReadsMemory() && Call->getType()->isSized() &&
-         !Call->getType()->isTargetExtTy() && !Call->isConvergent() &&
-         !Call->cannotMerge() && !Call->cannotDuplicate() &&
-         !Call->isMustTailCall() && !Call->isStrictFP() &&
-         !Call->hasOperandBundles() && !Call->canReturnTwice() &&
-         !Call->returnDoesNotAlias() &&
-         !(Assembly && Assembly->hasSideEffects()) &&
-         !Call->getFunction()->isPresplitCoroutine() &&
-         none_of(Call->args(),
-                 [](Value *V) { return isa<MetadataAsValue>(V); });
+  RawCall Facts;
+  Facts.is_convergent = Call->isConvergent();
+  Facts.is_no_duplicate = Call->cannotDuplicate();
+  Facts.is_no_merge = Call->cannotMerge();
+  Facts.is_must_tail = Call->isMustTailCall();
+  Facts.is_strict_float = Call->isStrictFP();
+  Facts.is_volatile_assembly = Assembly && Assembly->hasSideEffects();
+  Facts.is_in_coroutine = Call->getFunction()->isPresplitCoroutine();
+  Facts.returns_twice = Call->hasFnAttr(Attribute::ReturnsTwice);
+  Facts.returns_new_object = Call->returnDoesNotAlias();
+  Facts.returns_target_type = Call->getType()->isTargetExtTy();
+  Facts.takes_metadata =
+      any_of(Call->args(), [](Value *V) { return isa<MetadataAsValue>(V); });
+  return Facts;
+}
+
+bool passes_is_same_operation(LLVMValueRef I, LLVMValueRef Other) {
+  return unwrap<Instruction>(I)->isSameOperationAs(unwrap<Instruction>(Other));
 }
 
 static void describeCall(const CallInst *Call, RawOperation &Operation) {
-  if (!canBeMerged(Call))
+  if (!Call->onlyReadsMemory())
     return;
   Operation.purity = Call->doesNotAccessMemory() ? Purity::Pure : Purity::Reads;
   Operation.code |= Call->getCallingConv() << 8;

@@ -225,7 +225,7 @@ void passes_register_catalogue(PassBuilderRef B, RawCatalogue Raw) {
   Builder->registerPipelineStartEPCallback(addAt(Point::Start));
   Builder->registerPeepholeEPCallback(addAt(Point::Peephole));
   Builder->registerScalarOptimizerLateEPCallback(addAt(Point::ScalarLate));
-  Builder->registerVectorizerStartEPCallback(addAt(Point::BeforeVectoriser));
+  Builder->registerVectorizerStartEPCallback(addAt(Point::VectorizerStart));
   Builder->registerOptimizerLastEPCallback(addAt(Point::End));
   Builder->registerFullLinkTimeOptimizationLastEPCallback(addAt(Point::End));
 }

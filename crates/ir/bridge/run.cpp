@@ -6,6 +6,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Analysis/MemorySSA.h"
 #include "llvm/IR/Dominators.h"
 
@@ -158,6 +159,9 @@ PreservedAnalyses Run::preserved(Change Most) {
     Preserved.preserve<LoopAnalysis>();
   if (keptMemory())
     Preserved.preserve<MemorySSAAnalysis>();
+  // It would otherwise count as having no state, and stay.
+  if (HasNewCalls)
+    Preserved.abandon<GlobalsAA>();
   return Preserved;
 }
 

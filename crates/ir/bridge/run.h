@@ -74,6 +74,8 @@ struct Run {
   /// Whether an edge or a weight has changed since the block frequencies were
   /// made.
   bool FrequenciesAreStale = false;
+  /// Whether the function may do what GlobalsAA has ruled out.
+  bool HasNewCalls = false;
   /// New blocks that the entry does not reach yet. They are in no loop, so
   /// their edges can change without harm to LoopInfo.
   SmallPtrSet<BasicBlock *, 16> Drafts;

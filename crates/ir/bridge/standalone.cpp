@@ -3,6 +3,7 @@
 #include "run.h"
 
 #include "llvm/Analysis/CGSCCPassManager.h"
+#include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace passes {
@@ -18,6 +19,8 @@ void passes_run_standalone(LLVMModuleRef M, LLVMValueRef F, RawPass Pass) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+  // As in a default pipeline.
+  Modules.getResult<GlobalsAA>(*unwrap(M));
   if (F)
     RustPass<Function>(Pass).run(*unwrap<Function>(F), Functions);
   else

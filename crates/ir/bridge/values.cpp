@@ -77,6 +77,13 @@ LLVMValueRef passes_owner(LLVMValueRef V) {
   return Parameter ? wrap(Parameter->getParent()) : V;
 }
 
+bool passes_is_in_reach(LLVMValueRef Raw, LLVMValueRef F) {
+  Value *V = unwrap(Raw);
+  auto isInside = [&](User *U) { return passes_owner(wrap(U)) == F; };
+  return !isa<Constant>(V) || isa<ConstantData>(V) || Raw == F ||
+         any_of(V->users(), isInside);
+}
+
 /// Only calls and terminators have labels or metadata among their operands.
 static LLVMValueRef safeOperand(const Instruction *I, Value *Operand) {
   bool IsHidden = (isa<CallBase>(I) || I->isTerminator()) &&
@@ -146,8 +153,8 @@ bool passes_can_split_before(LLVMValueRef Inst) {
 
 Effects passes_effects(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
-  return {I->mayWriteToMemory(), I->mayThrow(), !I->willReturn(),
-          I->isTerminator() || I->isEHPad()};
+  return {I->mayReadFromMemory(), I->mayWriteToMemory(), I->mayThrow(),
+          !I->willReturn(), I->isTerminator() || I->isEHPad()};
 }
 
 bool passes_comes_before(LLVMValueRef I, LLVMValueRef Neighbour) {
@@ -157,7 +164,7 @@ bool passes_comes_before(LLVMValueRef I, LLVMValueRef Neighbour) {
 Intrinsic passes_intrinsic(LLVMValueRef Call) {
   auto *I = dyn_cast<IntrinsicInst>(unwrap(Call));
   if (!I)
-    return Intrinsic::None;
+    return Intrinsic::Other;
   switch (I->getIntrinsicID()) {
   case llvm::Intrinsic::assume:
     return Intrinsic::Assume;
@@ -167,9 +174,9 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
   case llvm::Intrinsic::strip_invariant_group:
     return Intrinsic::InvariantBarrier;
   case llvm::Intrinsic::lifetime_end:
-    return marksWholeAlloca(I) ? Intrinsic::LifetimeEnd : Intrinsic::None;
+    return marksWholeAlloca(I) ? Intrinsic::LifetimeEnd : Intrinsic::Other;
   case llvm::Intrinsic::lifetime_start:
-    return marksWholeAlloca(I) ? Intrinsic::LifetimeStart : Intrinsic::None;
+    return marksWholeAlloca(I) ? Intrinsic::LifetimeStart : Intrinsic::Other;
   case llvm::Intrinsic::memcpy:
   case llvm::Intrinsic::memcpy_inline:
   case llvm::Intrinsic::memmove:
@@ -227,7 +234,7 @@ Intrinsic passes_intrinsic(LLVMValueRef Call) {
     auto *Float = dyn_cast<ConstrainedFPIntrinsic>(I);
     return Float && Float->getExceptionBehavior() != fp::ebStrict
                ? Intrinsic::RelaxedFloat
-               : Intrinsic::None;
+               : Intrinsic::Other;
   }
 }
 

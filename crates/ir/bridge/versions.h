@@ -34,7 +34,7 @@ inline bool canWrap(const Instruction *I) {
          (LLVM_VERSION_MAJOR >= 19 && isa<TruncInst>(I));
 }
 
-inline Flags flagsOf(const GetElementPtrInst *Gep) {
+inline PoisonFlags flagsOf(const GetElementPtrInst *Gep) {
 #if LLVM_VERSION_MAJOR >= 19
   return {Gep->hasNoUnsignedWrap(), Gep->hasNoUnsignedSignedWrap(), false};
 #else

@@ -14,6 +14,7 @@ pub struct Aliases<'c, 'f>(pub(super) AliasesRef, PhantomData<&'c Code<'f>>);
 
 /// How far an access may reach from its pointer, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Extent {
     /// Exactly so many bytes, from the pointer on.
     Exactly(u64),
@@ -32,6 +33,7 @@ pub struct TypeTag<'f>(NonNull<c_void>, Brand<'f>);
 
 /// What a load or store touches, and how.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct AccessInfo<'f> {
     /// Its `!tbaa` metadata, if it has any.
     pub tag: Option<TypeTag<'f>>,
@@ -91,15 +93,16 @@ impl Value<'_> {
 /// The memory that an alias query is about, like LLVM's `MemoryLocation`. [`Access::location`]
 /// gives that of a load or a store.
 ///
-/// A query panics if `place` holds a value that is no pointer, or is `None` though `access` is no
+/// A query panics if `bytes` holds a value that is no pointer, or is `None` though `access` is no
 /// call.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Location<'f> {
     /// The instruction whose `!tbaa`, `!alias.scope` and `!noalias` metadata describe the memory.
     pub access: Inst<'f>,
     /// The pointer, and how far the memory reaches from it. `None` stands for all that the call
     /// `access` touches.
-    pub place: Option<(Value<'f>, Extent)>,
+    pub bytes: Option<(Value<'f>, Extent)>,
     /// Whether type-based alias analysis may use the `!tbaa` metadata of `access`.
     pub trusts_types: bool,
     /// Whether the other instruction of the query may run in another iteration of a loop. One SSA
@@ -111,27 +114,31 @@ impl<'f> Access<'f> {
     /// What it touches, for queries about instructions that run in the same iteration of each loop.
     pub fn location(self) -> Location<'f> {
         let extent = self.info().size.map_or(Extent::Anywhere, |size| Extent::Exactly(size.into()));
-        let place = Some((self.pointer(), extent));
-        Location { access: self.into(), place, trusts_types: true, spans_iterations: false }
+        Location::new(self.into(), Some((self.pointer(), extent)))
     }
 }
 
-impl Location<'_> {
+impl<'f> Location<'f> {
+    /// One that trusts types, for queries within one iteration of each loop.
+    pub fn new(access: Inst<'f>, bytes: Option<(Value<'f>, Extent)>) -> Self {
+        Self { access, bytes, trusts_types: true, spans_iterations: false }
+    }
+
     #[track_caller]
     pub(super) fn raw(self) -> RawLocation {
-        let Self { access, place, trusts_types, spans_iterations } = self;
-        let is_valid = match place {
+        let Self { access, bytes, trusts_types, spans_iterations } = self;
+        let is_valid = match bytes {
             Some((pointer, _)) => pointer.ty().is_pointer(),
             None => matches!(access.kind(), Kind::Call(_)),
         };
         assert!(is_valid, "there is no telling what {access} touches");
-        let (extent, size) = match place {
+        let (extent, size) = match bytes {
             Some((_, Extent::Exactly(size))) => (RawExtent::Exactly, size),
             Some((_, Extent::AtMost(size))) => (RawExtent::AtMost, size),
             Some((_, Extent::Scaled(size))) => (RawExtent::Scaled, size),
             _ => (RawExtent::Anywhere, 0),
         };
-        let pointer = place.map_or(ptr::null_mut(), |(pointer, _)| pointer.raw());
+        let pointer = bytes.map_or(ptr::null_mut(), |(pointer, _)| pointer.raw());
         RawLocation { access: access.raw(), pointer, extent, size, trusts_types, spans_iterations }
     }
 }
@@ -157,9 +164,9 @@ impl<'f> Aliases<'_, 'f> {
     }
 
     /// Whether two locations must, may or cannot alias. It is [`Aliasing::May`] if either has no
-    /// [`Location::place`].
+    /// [`Location::bytes`].
     pub fn aliasing(&self, one: Location<'f>, other: Location<'f>) -> Aliasing {
-        if one.place.is_none() || other.place.is_none() {
+        if one.bytes.is_none() || other.bytes.is_none() {
             return Aliasing::May;
         }
         // SAFETY: the batch is open, and both have live pointers.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use llvm_sys::core::{LLVMGetFCmpPredicate, LLVMGetICmpPredicate};
 use llvm_sys::{LLVMIntPredicate, LLVMRealPredicate};
 
-use super::{Call, CastKind, Change, Code, Flags, Inst, Intrinsic, Kind, Layout, Value, ffi};
+use super::{Call, CastKind, Change, Code, Inst, Intrinsic, Kind, Layout, PoisonFlags, Value, ffi};
 
 /// How an operation reads its integers. LLVM's integer types have no sign of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,15 @@ pub struct FloatPredicate {
 }
 
 impl FloatPredicate {
+    /// # Safety
+    /// `compare` must be an `fcmp`.
+    pub(super) unsafe fn of(compare: Inst<'_>) -> Self {
+        // SAFETY: it is live, and the caller vouches for its kind.
+        let bits = unsafe { LLVMGetFCmpPredicate(compare.raw()) } as u32;
+        let [equal, greater, less, unordered] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+        Self { equal, greater, less, unordered }
+    }
+
     pub(super) fn raw(self) -> LLVMRealPredicate {
         let outcomes = [self.unordered, self.less, self.greater, self.equal];
         let bits = outcomes.into_iter().fold(0, |high, low| high << 1 | u32::from(low));
@@ -182,7 +191,11 @@ impl Predicate {
     }
 }
 
-impl Flags {
+impl PoisonFlags {
+    /// `nneg` alone.
+    pub const NON_NEGATIVE: Self =
+        Self { no_unsigned_wrap: false, no_signed_wrap: false, non_negative: true };
+
     /// `nuw` if `holds(Sign::Unsigned)`, `nsw` if `holds(Sign::Signed)`, and no other flag.
     pub fn no_wrap_if(holds: impl Fn(Sign) -> bool) -> Self {
         Self {
@@ -199,7 +212,7 @@ impl Flags {
     }
 
     /// Whether every flag of `other` is also set in `self`.
-    pub fn include(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         self.no_unsigned_wrap >= other.no_unsigned_wrap
             && self.no_signed_wrap >= other.no_signed_wrap
             && self.non_negative >= other.non_negative
@@ -207,17 +220,8 @@ impl Flags {
 }
 
 impl Inst<'_> {
-    /// The predicate of an `fcmp`. `None` for any other instruction.
-    pub fn float_predicate(self) -> Option<FloatPredicate> {
-        let Kind::Compare(None) = self.kind() else { return None };
-        // SAFETY: it is a live `fcmp`.
-        let bits = unsafe { LLVMGetFCmpPredicate(self.raw()) } as u32;
-        let [equal, greater, less, unordered] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-        Some(FloatPredicate { equal, greater, less, unordered })
-    }
-
     /// Its `nuw`, `nsw` and `nneg` flags. Those that it cannot have are false.
-    pub fn flags(self) -> Flags {
+    pub fn flags(self) -> PoisonFlags {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_flags(self.raw()) }
     }
@@ -272,7 +276,7 @@ impl Call<'_> {
 impl<'f> Code<'f> {
     /// Adds those of the flags that the instruction can have, and keeps those that it has. A
     /// `getelementptr` takes only `nuw`, from LLVM 19 on.
-    pub fn add_flags(&mut self, inst: Inst<'f>, flags: Flags) {
+    pub fn add_flags(&mut self, inst: Inst<'f>, flags: PoisonFlags) {
         self.record(Change::Instructions);
         // SAFETY: it is a live instruction, and the bridge checks its kind.
         unsafe { ffi::passes_add_flags(inst.raw(), flags) };
@@ -290,7 +294,7 @@ impl<'f> Code<'f> {
                 BinaryOp::Divide(sign) | BinaryOp::Remainder(sign) | BinaryOp::ShiftRight(sign),
             )
             | Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign)) => Some(sign),
-            Kind::Compare(predicate) => predicate.and_then(Predicate::sign),
+            Kind::IntCompare(predicate) => predicate.sign(),
             _ => None,
         };
         assert!(sign == Some(Sign::Signed), "{inst} has no unsigned twin");

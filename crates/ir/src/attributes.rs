@@ -4,7 +4,7 @@ use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 
 use super::ffi::{self, RawAttribute};
-use super::{Call, FunctionRef, Module, Value};
+use super::{Call, FunctionRef, LLVM_MAJOR, Module, Value};
 
 /// What an attribute is attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,11 +78,12 @@ impl Call<'_> {
 }
 
 impl<'m> Module<'m> {
-    /// Adds an attribute that takes no value, such as `nounwind`, or a string attribute such as
-    /// `"key"="value"`. The verifier checks that it suits its site.
+    /// Adds an attribute that takes no value, such as `nounwind`, a string attribute such as
+    /// `"key"="value"`, or on any version of LLVM `captures(none)`.
+    /// The verifier checks that it suits its site.
     ///
     /// # Panics
-    /// If LLVM knows no such attribute or it needs a value, if the function is an intrinsic, or if
+    /// If LLVM knows no such attribute or it needs another value, if the function is an intrinsic, or if
     /// it has no such parameter.
     pub fn add_attribute(
         &mut self,
@@ -91,11 +92,18 @@ impl<'m> Module<'m> {
         attribute: &str,
     ) {
         let context = self.layout.context();
-        // SAFETY: the context is live, the texts have those lengths, and the kind takes no value.
+        let (name, is_zero) = match attribute {
+            "captures(none)" => (if LLVM_MAJOR >= 21 { "captures" } else { "nocapture" }, true),
+            _ => (attribute, false),
+        };
+        // SAFETY: the context is live, the texts have those lengths, and the kind takes no value or zero.
         let made = unsafe {
-            match Spelling::parse(attribute) {
+            match Spelling::parse(name) {
                 Spelling::Known(kind) => {
-                    assert!(ffi::passes_is_plain_attribute(kind), "{attribute} needs a value");
+                    assert!(
+                        is_zero || ffi::passes_is_plain_attribute(kind),
+                        "{attribute} needs a value"
+                    );
                     LLVMCreateEnumAttribute(context, kind, 0)
                 }
                 Spelling::Text { key, value } => {

@@ -34,6 +34,13 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Branch<'f> {
+    /// The condition of a `br i1`, and where it goes if that is true and if it is false. `None` for a
+    /// jump or a switch.
+    pub fn as_conditional(self) -> Option<(Value<'f>, [super::Block<'f>; 2])> {
+        let condition = self.branch_condition().filter(|_| !self.is_switch())?;
+        Some((condition, self.block().successors()[..].try_into().ok()?))
+    }
+
     /// Whether it is a `switch` rather than a `br`.
     pub fn is_switch(self) -> bool {
         // SAFETY: it is a live instruction.

@@ -35,7 +35,7 @@ impl<'f> Inst<'f> {
 }
 
 impl<'f> Call<'f> {
-    /// Which intrinsic it calls. That is [`Intrinsic::None`] both for an ordinary call and for an
+    /// Which intrinsic it calls. That is [`Intrinsic::Other`] both for an ordinary call and for an
     /// intrinsic that the enum does not list.
     pub fn intrinsic(self) -> Intrinsic {
         // SAFETY: it is a live call.

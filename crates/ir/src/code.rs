@@ -149,7 +149,7 @@ impl<'f> Code<'f> {
     ///
     /// # Panics
     /// Unless the value has the operand's type, and [`Use::can_be_set`].
-    pub fn set(&mut self, at: Use<'f>, value: Value<'f>) {
+    pub fn set_operand(&mut self, at: Use<'f>, value: Value<'f>) {
         at.assert_takes(value);
         self.record(Change::Instructions);
         // SAFETY: the operand exists, and takes any value of this type.
@@ -174,10 +174,10 @@ impl<'f> Code<'f> {
     /// Drops the attributes and metadata whose violation is undefined behaviour, such as `noundef`,
     /// as is needed before hoisting the instruction above a condition. Poison-generating flags
     /// stay. It does not check [`Inst::is_speculatable`].
-    pub fn make_speculative(&mut self, inst: impl Into<Inst<'f>>) {
+    pub fn drop_ub_implying(&mut self, inst: impl Into<Inst<'f>>) {
         self.record(Change::Instructions);
         // SAFETY: the instruction is live.
-        unsafe { ffi::passes_make_speculative(inst.into().raw()) };
+        unsafe { ffi::passes_drop_ub_implying(inst.into().raw()) };
     }
 
     /// Puts a `freeze` just after the definition of an argument or an instruction, and makes all
@@ -234,6 +234,13 @@ impl<'f> Code<'f> {
         self.record(Change::Instructions);
         // SAFETY: the instruction is live and has a value; LLVM copies the name.
         unsafe { LLVMSetValueName2(inst.raw(), name.as_ptr().cast(), name.len()) };
+    }
+
+    /// Names a block. LLVM adds a number to a name that is taken.
+    pub fn set_block_name(&mut self, block: super::Block<'f>, name: &str) {
+        self.record(Change::Instructions);
+        // SAFETY: the block is live, and LLVM copies the name.
+        unsafe { LLVMSetValueName2(block.as_value().raw(), name.as_ptr().cast(), name.len()) };
     }
 
     /// Moves an instruction to just before `point`, in any block. The caller must see to it that

@@ -71,7 +71,7 @@ impl Dominators {
     }
 
     /// The immediate dominator. `None` for the entry block and for an unreachable one.
-    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+    pub fn idom(&self, block: BlockId) -> Option<BlockId> {
         self.nodes[block].parent.expand()
     }
 
@@ -150,7 +150,7 @@ impl PostDominators {
             pending.extend(children.of(block));
         }
         for &block in preorder.iter().rev() {
-            if let Some(parent) = tree.parent(block) {
+            if let Some(parent) = tree.idom(block) {
                 tree.subtrees[parent].end = tree.subtrees[parent].end.max(tree.subtrees[block].end);
             }
         }
@@ -159,7 +159,7 @@ impl PostDominators {
 
     /// The immediate post-dominator. `None` if no block strictly post-dominates it, as when it
     /// leads to two returns.
-    pub fn parent(&self, block: BlockId) -> Option<BlockId> {
+    pub fn idom(&self, block: BlockId) -> Option<BlockId> {
         self.parents[block].expand()
     }
 

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, CopyBan, Function, Inst, Value, ffi};
+use super::{Block, Function, Inst, Value, ffi};
 
 /// The map from blocks and instructions to their copies, from [`Function::draft_copies`].
 pub struct Copies<'f> {
@@ -26,15 +26,6 @@ impl<'f> Copies<'f> {
     /// The copy of a value that is a copied instruction, or else the value itself.
     pub fn value(&self, original: Value<'f>) -> Value<'f> {
         original.as_inst().map_or(original, |inst| self.inst(inst).into())
-    }
-}
-
-impl Inst<'_> {
-    /// Why a block that holds the instruction must not be duplicated. `None` if it may be.
-    pub fn copy_ban(self) -> Option<CopyBan> {
-        let mut ban = CopyBan::Token;
-        // SAFETY: it is a live instruction.
-        unsafe { ffi::passes_copy_ban(self.raw(), &mut ban) }.then_some(ban)
     }
 }
 
@@ -67,7 +58,7 @@ impl<'f> Function<'f> {
     /// to the names. The copies lead to each other, and to the same other blocks, whose phis gain
     /// entries. Their own phis lose the entries of other blocks.
     ///
-    /// It does not check [`Inst::copy_ban`].
+    /// It does not check [`Inst::clone_blocker`].
     ///
     /// # Panics
     /// If `neighbour` is the entry block, or a block is listed twice.

@@ -48,7 +48,7 @@ impl<'f> Function<'f> {
     /// If the function returns another type, and as [`Self::set_jump`] does.
     pub fn set_return(&mut self, block: Block<'f>, result: Option<Value<'f>>) {
         let (given, wanted) =
-            (result.map_or(self.layout.void(), Value::ty), self.handle().signature().result);
+            (result.map_or(self.layout.void(), Value::ty), self.as_global().signature().result);
         assert!(given == wanted, "the function returns {wanted}, not {given}");
         result.inspect(|result| result.assert_operand());
         let (block, result) = (replaceable(block), result.map_or(ptr::null_mut(), Value::raw));

@@ -29,6 +29,7 @@ pub struct Expr<'e>(NonNull<c_void>, PhantomData<&'e ()>);
 /// An affine add recurrence with a constant step, `{start,+,step}`. Its value is
 /// `start + step * trip`, which wraps around. The first trip is number zero.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Recurrence<'e> {
     /// The recurrence as a whole.
     pub expr: Expr<'e>,
@@ -37,7 +38,7 @@ pub struct Recurrence<'e> {
     /// What each trip adds, read as signed.
     pub step: i64,
     /// Whether it is known never to wrap so far as to reach or pass its start: LLVM's `nw` flag.
-    pub never_repeats: bool,
+    pub no_self_wrap: bool,
 }
 
 impl<'f> Function<'f> {
@@ -161,8 +162,8 @@ impl<'e, 'f> ScalarEvolution<'e, 'f> {
     pub fn recurrence(&self, expr: Expr<'e>, header: Block<'f>) -> Option<Recurrence<'e>> {
         // SAFETY: the expression is live, and the block heads a loop.
         let raw = unsafe { ffi::passes_recurrence(self.run(), expr.raw(), self.header(header)) };
-        let ffi::RawRecurrence { start, step, never_repeats } = raw;
-        Some(Recurrence { expr, start: self.maybe(start)?, step, never_repeats })
+        let ffi::RawRecurrence { start, step, no_self_wrap } = raw;
+        Some(Recurrence { expr, start: self.maybe(start)?, step, no_self_wrap })
     }
 
     /// Whether [`Self::expand`] can compute it: it is loop-invariant, the loop has a preheader that

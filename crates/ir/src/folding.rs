@@ -11,6 +11,7 @@ use super::{Block, Change, Code, Inst, Layout, Load, Target, Type, Value, ffi};
 /// What the attributes and metadata of an argument or an instruction say of it, unless it is
 /// poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ValueAttributes {
     /// The `range` of an integer of up to 64 bits, or of each lane: the width, the first value and
     /// the last. Both ends are included, and the range may wrap around.
@@ -21,6 +22,14 @@ pub struct ValueAttributes {
 }
 
 impl ValueAttributes {
+    /// `nonnull` alone.
+    pub const NON_NULL: Self = Self { range: None, is_non_null: true };
+
+    /// A [range](Self::range) alone.
+    pub fn of_range(range: (u32, u64, u64)) -> Self {
+        Self { range: Some(range), is_non_null: false }
+    }
+
     fn raw(self) -> RawAttributes {
         let (bits, first, last) = self.range.filter(|&(bits, ..)| bits <= 64).unwrap_or_default();
         RawAttributes { bits, first, last, is_non_null: self.is_non_null }
@@ -44,7 +53,7 @@ impl<'f> Value<'f> {
 
     /// A constant expression, folded as far as it goes. A `getelementptr` expression, and any other
     /// value, is returned as it is.
-    pub fn simplified(self, layout: Layout<'f>) -> Self {
+    pub fn folded(self, layout: Layout<'f>) -> Self {
         // SAFETY: the value is live, and the result is it or a constant of its module.
         unsafe { Self::new(ffi::passes_fold_constant(self.raw(), layout.raw())) }
     }
@@ -161,7 +170,10 @@ impl<'f> Target<'f> {
     /// # Panics
     /// Unless the constants fit [`Inst::operands`] in number and type, a call's callee included.
     pub fn fold(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
-        if !operands.iter().all(|operand| operand.is_constant()) || !inst.may_fold() {
+        if !operands.iter().all(|operand| operand.is_constant())
+            || !inst.may_fold()
+            || !inst.ty().has_constants()
+        {
             return None;
         }
         let operands = checked_operands(inst, operands);
@@ -205,5 +217,7 @@ pub(super) fn simplify_in<'f>(
     let operands = operands.as_ref().map_or(ptr::null(), |operands| operands.as_ptr());
     // SAFETY: there are none, or a live one of the right type for each operand of the live
     // instruction.
-    unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands)) }
+    let simpler = unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands)) };
+    // LLVM folds a cast to `x86_amx`, which has no constants.
+    simpler.filter(|it| it.is_local() || it.ty().has_constants())
 }

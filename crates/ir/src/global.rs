@@ -86,9 +86,9 @@ impl<'f> Signature<'f> {
 
     pub(super) fn raw(&self) -> LLVMTypeRef {
         let result = self.result;
-        assert!(result.is_first_class() || result.is_void(), "no function can return a {result}");
+        assert!(result.is_sized() || result.is_void(), "no function can return a {result}");
         let checked = |ty: &Type<'f>| {
-            assert!(ty.is_first_class(), "no function can take a {ty}");
+            assert!(ty.is_sized(), "no function can take a {ty}");
             ty.raw()
         };
         let mut types: Vec<_> = self.parameters.iter().map(checked).collect();
@@ -186,7 +186,7 @@ impl<'f> GlobalVariable<'f> {
 
     /// What it holds at first. `None` if it is only declared. Without
     /// [`Global::has_exact_definition`], the linker may choose another.
-    pub fn initialiser(self) -> Option<Value<'f>> {
+    pub fn initializer(self) -> Option<Value<'f>> {
         // SAFETY: it is a live variable, and the result is null or a constant of its module.
         unsafe { Value::maybe(LLVMGetInitializer(self.raw())) }
     }
@@ -232,12 +232,15 @@ impl<'f> Block<'f> {
 }
 
 impl<'f> Function<'f> {
-    /// As [`crate::Module::declare`].
+    /// As [`crate::Module::declare`], but `None` also if the module has a body for it. The inliner's
+    /// pipeline runs function passes while it holds a call graph, and may be about to free such a
+    /// function. A pass that adds calls of defined functions must be a module pass.
     ///
-    /// Within the inliner's pipeline, LLVM lets a function pass add calls only of declarations, of
-    /// library functions, and of functions to which this one refers already.
+    /// So should one whose calls do more than the attributes of this function and of its callers
+    /// allow.
     pub fn declare(&mut self, name: &str, signature: &Signature<'f>) -> Option<FunctionRef<'f>> {
         declare(self.layout, name, signature, || self.code.record(super::Change::Instructions))
+            .filter(|it| it.is_declaration())
     }
 }
 
@@ -252,7 +255,10 @@ pub(super) fn declare<'f>(
     // SAFETY: the module is live, and both results are null or globals of it.
     unsafe {
         match Value::maybe(ffi::passes_find_global(module, checked_name(name).into())) {
-            Some(taken) => taken.as_function().filter(|it| it.signature() == *signature),
+            Some(taken) => taken.as_function().filter(|it| {
+                it.signature() == *signature
+                    && !matches!(it.linkage(), Linkage::Internal | Linkage::Private)
+            }),
             None => {
                 on_adding();
                 Some(FunctionRef::new(ffi::passes_add_function(module, name.into(), ty, false)))
@@ -264,6 +270,6 @@ pub(super) fn declare<'f>(
 /// LLVM takes its own globals to have certain types, unchecked.
 #[track_caller]
 pub(super) fn checked_name(name: &str) -> &str {
-    assert!(!name.starts_with("llvm."), "the name {name} is reserved for LLVM");
+    assert!(name.split('.').next() != Some("llvm"), "the name {name} is reserved for LLVM");
     name
 }

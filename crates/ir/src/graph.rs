@@ -98,7 +98,7 @@ impl<'f> Graph<'f> {
     }
 
     /// Whether the entry reaches a cycle.
-    pub fn has_cycle(&self) -> bool {
+    pub(super) fn has_cycle(&self) -> bool {
         if self.post_order.len() == 1 {
             return false;
         }

@@ -99,7 +99,7 @@ impl<'f> Function<'f> {
         // together with this one are those of its module.
         unsafe {
             if let Some(value) = handle.referent().filter(|&value| !is_within(self, value)) {
-                panic!("{} does not belong to {}", Value::new(value), **self.handle());
+                panic!("{} does not belong to {}", Value::new(value), **self.as_global());
             }
             // The two types differ only in their brand.
             ptr::read((&raw const handle).cast())
@@ -133,7 +133,11 @@ impl Weak {
                 LLVMGetModuleContext(module) != self.context
                     || !LLVMIsAGlobalValue(value).is_null() && LLVMGetGlobalParent(value) != module
             };
-            (!value.is_null() && !is_foreign() && is_within(scope, value)).then_some(value)
+            // As for `Function::declare`, a function must not come by a global that it does not use.
+            let is_in_reach =
+                || scope.extent().1.is_none_or(|it| ffi::passes_is_in_reach(value, it));
+            (!value.is_null() && !is_foreign() && is_within(scope, value) && is_in_reach())
+                .then_some(value)
         }
     }
 }
@@ -183,7 +187,8 @@ impl Block<'_> {
 }
 
 impl WeakValue {
-    /// The value, unless it has been erased or lies outside the scope.
+    /// The value, unless it has been erased or lies outside the scope. In a function's scope,
+    /// the latter is true of a global or a constant expression that no instruction there uses.
     pub fn upgrade<'s>(&self, scope: &impl Scope<'s>) -> Option<Value<'s>> {
         // SAFETY: it is a live value of that scope.
         self.0.upgrade(scope).map(|value| unsafe { Value::new(value) })

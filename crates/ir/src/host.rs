@@ -241,3 +241,10 @@ pub fn fatal_error(message: &str) -> ! {
     // SAFETY: the text outlives the call.
     unsafe { ffi::passes_fatal_error(message.into()) }
 }
+
+impl Level {
+    /// Every level.
+    pub const ALL: &[Self] = &[Self::O0, Self::O1, Self::O2, Self::O3, Self::Os, Self::Oz];
+    /// All but `-O0`.
+    pub const OPTIMIZING: &[Self] = Self::ALL.split_at(1).1;
+}

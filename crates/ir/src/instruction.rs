@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 use super::marshal::{read_list, take_message};
 use super::value::view;
 use super::{
-    Access, Alloca, BinaryOp, Block, Branch, Call, Effects, FloatOp, Gep, Load, Phi, Predicate,
-    Sign, Store, Value, ffi,
+    Access, Alloca, BinaryOp, Block, Branch, Call, Effects, FloatOp, FloatPredicate, Gep, Load,
+    Phi, Predicate, Sign, Store, Value, ffi,
 };
 
 view!(
@@ -50,15 +50,14 @@ pub enum Kind<'f> {
     Branch(Branch<'f>),
     /// A `call`, `invoke` or `callbr`.
     Call(Call<'f>),
-    /// One of the conversions in [`CastKind`]. The others are [`Kind::Other`].
+    /// A conversion.
     Cast(Cast<'f>, CastKind),
-    /// An `icmp` with its predicate, or with `None` an `fcmp`, for which there is
-    /// [`Inst::float_predicate`].
-    Compare(Option<Predicate>),
     /// An `extractvalue`.
     ExtractValue(ExtractValue<'f>),
     /// `fadd`, `fsub`, `fmul`, `fdiv` or `frem`.
     FloatBinary(FloatOp),
+    /// An `fcmp`.
+    FloatCompare(FloatPredicate),
     /// A `freeze`.
     Freeze,
     /// A `getelementptr`.
@@ -67,6 +66,8 @@ pub enum Kind<'f> {
     IndirectBranch,
     /// An `insertvalue`.
     InsertValue(InsertValue<'f>),
+    /// An `icmp`, of integers or pointers.
+    IntCompare(Predicate),
     /// A `load`, which may be volatile or atomic.
     Load(Load<'f>),
     /// A `phi`.
@@ -81,11 +82,11 @@ pub enum Kind<'f> {
     Unreachable,
     /// Any other instruction, such as `fneg`, `shufflevector` or `atomicrmw`, which
     /// [`Inst::opcode`] tells apart. From [`Value::kind`], also a value that is no instruction.
+    /// A later release may give some of them a variant.
     Other,
 }
 
-/// The conversions that [`Kind::Cast`] covers. The others, such as `ptrtoint`, `inttoptr`, `fptosi`
-/// and `fpext`, are [`Kind::Other`].
+/// What a [`Kind::Cast`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CastKind {
@@ -95,10 +96,33 @@ pub enum CastKind {
     Bit,
     /// `sext` or `zext`.
     Extend(Sign),
+    /// `fpext`.
+    FloatExtend,
+    /// `fptrunc`.
+    FloatTruncate,
+    /// `fptosi` or `fptoui`.
+    FromFloat(Sign),
+    /// `inttoptr`.
+    IntToPointer,
+    /// `ptrtoaddr`, from LLVM 22 on.
+    PointerToAddress,
+    /// `ptrtoint`.
+    PointerToInt,
     /// `sitofp` or `uitofp`.
     ToFloat(Sign),
     /// `trunc`.
     Truncate,
+}
+
+impl CastKind {
+    /// Whether it converts a number to or from floating point, which takes arithmetic. The others
+    /// only keep, drop or repeat bits.
+    pub fn converts_float(self) -> bool {
+        matches!(
+            self,
+            Self::FloatExtend | Self::FloatTruncate | Self::FromFloat(_) | Self::ToFloat(_)
+        )
+    }
 }
 
 impl<'f> Value<'f> {
@@ -144,8 +168,9 @@ impl<'f> Inst<'f> {
             LLVMCall | LLVMInvoke | LLVMCallBr => Kind::Call(Call(self)),
             LLVMGetElementPtr => Kind::Gep(Gep(self)),
             // SAFETY: it is an `icmp`.
-            LLVMICmp => Kind::Compare(Some(unsafe { Predicate::of(self) })),
-            LLVMFCmp => Kind::Compare(None),
+            LLVMICmp => Kind::IntCompare(unsafe { Predicate::of(self) }),
+            // SAFETY: it is an `fcmp`.
+            LLVMFCmp => Kind::FloatCompare(unsafe { FloatPredicate::of(self) }),
             LLVMExtractValue => Kind::ExtractValue(ExtractValue(self)),
             LLVMFreeze => Kind::Freeze,
             LLVMIndirectBr => Kind::IndirectBranch,
@@ -161,6 +186,13 @@ impl<'f> Inst<'f> {
             LLVMZExt => Kind::Cast(Cast(self), CastKind::Extend(Unsigned)),
             LLVMSIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Signed)),
             LLVMUIToFP => Kind::Cast(Cast(self), CastKind::ToFloat(Unsigned)),
+            LLVMFPExt => Kind::Cast(Cast(self), CastKind::FloatExtend),
+            LLVMFPTrunc => Kind::Cast(Cast(self), CastKind::FloatTruncate),
+            LLVMFPToSI => Kind::Cast(Cast(self), CastKind::FromFloat(Signed)),
+            LLVMFPToUI => Kind::Cast(Cast(self), CastKind::FromFloat(Unsigned)),
+            LLVMIntToPtr => Kind::Cast(Cast(self), CastKind::IntToPointer),
+            LLVMPtrToAddr => Kind::Cast(Cast(self), CastKind::PointerToAddress),
+            LLVMPtrToInt => Kind::Cast(Cast(self), CastKind::PointerToInt),
             LLVMTrunc => Kind::Cast(Cast(self), CastKind::Truncate),
 
             LLVMAdd => Kind::Binary(BinaryOp::Add),
@@ -271,10 +303,12 @@ impl<'f> Inst<'f> {
         self.next().is_none()
     }
 
-    /// Whether it is a `ptrtoint`, which has no [`CastKind`].
-    pub fn is_pointer_to_int(self) -> bool {
-        // SAFETY: it is a live instruction.
-        unsafe { !LLVMIsAPtrToIntInst(self.raw()).is_null() }
+    /// Whether the two do the same to their operands, as LLVM's `isSameOperationAs` says: they agree
+    /// in opcode, types, predicate, volatility, ordering, alignment and the attributes of a call. Flags
+    /// and metadata may differ.
+    pub fn is_same_operation(self, other: Self) -> bool {
+        // SAFETY: both are live instructions.
+        unsafe { ffi::passes_is_same_operation(self.raw(), other.raw()) }
     }
 
     /// Whether it and all that follows could move to a new block. They cannot if it is a phi or an

@@ -97,7 +97,7 @@ impl<'f> Layout<'f> {
 
     /// A constant array of `i8`. A string for C needs its own `\0` at the end.
     #[allow(deprecated, reason = "its successor is new in LLVM 19")]
-    pub fn bytes(self, bytes: &[u8]) -> Value<'f> {
+    pub fn constant_bytes(self, bytes: &[u8]) -> Value<'f> {
         let length = u32::try_from(bytes.len()).expect("an array of bytes is shorter than 4 GiB");
         // SAFETY: LLVM copies that many bytes, and the scope's context keeps the constant.
         unsafe {
@@ -139,13 +139,13 @@ impl<'f> Layout<'f> {
     }
 
     /// The store size, or the bytes that a load or store touches: 1 for `i1`, 10 for `x86_fp80`.
-    pub fn size(self, ty: Type<'f>) -> u64 {
+    pub fn store_size(self, ty: Type<'f>) -> u64 {
         self.bits(ty).div_ceil(8)
     }
 
     /// The allocation size, or the distance between neighbours in an array: 16 for `x86_fp80` on
     /// x86-64.
-    pub fn stride(self, ty: Type<'f>) -> u64 {
+    pub fn alloc_size(self, ty: Type<'f>) -> u64 {
         // SAFETY: the layout is live, and the type has a size.
         unsafe { LLVMABISizeOfType(self.raw, sized(ty).raw()) }
     }
@@ -163,7 +163,7 @@ impl<'f> Layout<'f> {
     pub fn member_offset(self, aggregate: Type<'f>, index: u64) -> u64 {
         let member = sized(aggregate).member(index);
         match aggregate.shape() {
-            Shape::Array { .. } => index.wrapping_mul(self.stride(member)),
+            Shape::Array { .. } => index.wrapping_mul(self.alloc_size(member)),
             // SAFETY: it is a struct with a size and with that field.
             _ => unsafe { LLVMOffsetOfElement(self.raw, aggregate.raw(), index as u32) },
         }
@@ -172,11 +172,11 @@ impl<'f> Layout<'f> {
     /// The index of the member whose bytes, or whose trailing padding, hold `offset`. `None` if the
     /// offset is past the end, or the type is neither a struct nor an array.
     pub fn member_at(self, aggregate: Type<'f>, offset: u64) -> Option<u64> {
-        if offset >= self.size(aggregate) {
+        if offset >= self.store_size(aggregate) {
             return None;
         }
         match aggregate.shape() {
-            Shape::Array { element, .. } => Some(offset / self.stride(element)),
+            Shape::Array { element, .. } => Some(offset / self.alloc_size(element)),
             Shape::Struct { .. } => {
                 // SAFETY: it is a struct with a size, and the offset lies within it.
                 Some(unsafe { LLVMElementAtOffset(self.raw, aggregate.raw(), offset) }.into())

@@ -34,6 +34,7 @@ mod code;
 mod debug_info;
 mod dominators;
 mod drafts;
+mod duplication;
 mod edges;
 mod evolution;
 mod ffi;
@@ -68,6 +69,11 @@ mod types;
 mod value;
 mod version;
 
+/// Dense tables over ids such as [`BlockId`], in the version that this crate uses.
+pub use cranelift_entity as entity;
+/// The short lists that some methods return.
+pub use smallvec::SmallVec;
+
 pub use aliases::{AccessInfo, Aliases, Extent, Location, TypeTag};
 pub use analysis::{FunctionAnalysis, ModuleAnalysis};
 pub use arithmetic::{BinaryOp, FloatOp, FloatPredicate, Predicate, Sign};
@@ -79,8 +85,9 @@ pub use call::{Call, LifetimeMarker, MemCopy, MemSet};
 pub use code::{Code, Use};
 pub use dominators::{Dominators, PostDominators};
 pub use drafts::Copies;
+pub use duplication::CloneBlocker;
 pub use evolution::{Expr, Recurrence, ScalarEvolution};
-pub use ffi::{Aliasing, CopyBan, Effects, Flags, Intrinsic, MetadataKind, Purity, TreeUpdates};
+pub use ffi::{Aliasing, Effects, Intrinsic, MetadataKind, PoisonFlags, Purity, TreeUpdates};
 use ffi::{Change, RemarkKind};
 pub use flow::Flow;
 pub use folding::ValueAttributes;

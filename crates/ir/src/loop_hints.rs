@@ -5,11 +5,19 @@ use super::{Change, Code, Inst};
 
 /// One property in a loop's `!llvm.loop` metadata, for [`Code::set_loop_hints`].
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct LoopHint {
     /// The whole name, such as `llvm.loop.vectorize.width`.
     pub name: &'static str,
     /// Its `i32` operand. `None` for a hint without one, such as `llvm.loop.unroll.disable`.
     pub value: Option<u32>,
+}
+
+impl LoopHint {
+    /// A hint with these fields.
+    pub const fn new(name: &'static str, value: Option<u32>) -> Self {
+        Self { name, value }
+    }
 }
 
 impl Inst<'_> {

@@ -64,5 +64,8 @@ pub(super) unsafe fn read_list<A: Array>(
 /// `state` must be a boxed `T` that nothing uses any more.
 pub(super) unsafe extern "C" fn release<T>(state: *mut std::ffi::c_void) {
     // SAFETY: the caller hands the box over.
-    drop(unsafe { Box::from_raw(state.cast::<T>()) });
+    let state = unsafe { Box::from_raw(state.cast::<T>()) };
+    if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(state))).is_err() {
+        super::host::fatal_error(&format!("dropping {} panicked", std::any::type_name::<T>()));
+    }
 }

@@ -249,7 +249,7 @@ impl<'f> Inst<'f> {
     /// How many bytes a load, store, `memset` or copy touches. `None` if that is not fixed, and for
     /// any other instruction.
     pub fn bytes_touched(self, layout: Layout<'f>) -> Option<u64> {
-        let size_of = |ty: Type<'f>| ty.has_fixed_size().then(|| layout.size(ty));
+        let size_of = |ty: Type<'f>| ty.has_fixed_size().then(|| layout.store_size(ty));
         match self.kind() {
             Kind::Load(load) => size_of(load.ty()),
             Kind::Store(store) => size_of(store.value().ty()),

@@ -28,7 +28,7 @@ impl<'f> Aliases<'_, 'f> {
     /// unwound or returned is not counted.
     pub fn may_read(&self, inst: Inst<'f>, location: Location<'f>) -> bool {
         let facts = concurrency(inst);
-        let reads_itself = || match location.place {
+        let reads_itself = || match location.bytes {
             Some(_) => self.mod_ref(inst, facts, location).reads,
             // LLVM counts only what the call writes, and it may write nothing.
             None => true,
@@ -44,7 +44,7 @@ impl<'f> Aliases<'_, 'f> {
         let has_new_scopes =
             || location.spans_iterations && location.access.has_metadata(MetadataKind::AliasScopes);
         let raw = location.raw();
-        if location.place.is_none() && (facts.atomicity != Atomicity::None || has_new_scopes()) {
+        if location.bytes.is_none() && (facts.atomicity != Atomicity::None || has_new_scopes()) {
             return ModRef { writes: true, reads: true };
         }
         // SAFETY: the batch is open, all are live, and the location is checked.
@@ -64,7 +64,7 @@ impl<'f> Aliases<'_, 'f> {
             let is_constant = unsafe { ffi::passes_is_constant_memory(self.0, location.raw()) };
             !is_constant && self.may_have_escaped(pointer, inst)
         };
-        facts.lacks_nosync && !is_exempt() && location.place.is_none_or(is_shared)
+        facts.lacks_nosync && !is_exempt() && location.bytes.is_none_or(is_shared)
     }
 }
 
@@ -80,7 +80,7 @@ fn may_leave(facts: Concurrency, location: Location<'_>) -> bool {
     let is_local = |(pointer, _): (crate::Value<'_>, _)| {
         matches!(pointer.underlying_object().kind(), Kind::Alloca(_))
     };
-    (facts.returns_twice || facts.is_coroutine_intrinsic) && !location.place.is_some_and(is_local)
+    (facts.returns_twice || facts.is_coroutine_intrinsic) && !location.bytes.is_some_and(is_local)
 }
 
 /// Whether it is atomic, yet cannot make another thread's writes appear to a plain load. Only to

@@ -157,7 +157,7 @@ impl<'m> Module<'m> {
     }
 
     /// The function with this name, which is declared if the module lacks it. `None` if the name is
-    /// taken by anything but a function with this signature.
+    /// taken by anything but a function with this signature that other modules can call.
     pub fn declare(&mut self, name: &str, signature: &Signature<'m>) -> Option<FunctionRef<'m>> {
         declare(self.layout, name, signature, || self.record())
     }
@@ -174,9 +174,9 @@ impl<'m> Module<'m> {
     /// A new internal function with the body, the attributes and the debug info of another.
     ///
     /// # Panics
-    /// If the original is only declared.
+    /// Unless it [can be cloned](Self::can_clone).
     pub fn clone_function(&mut self, original: FunctionRef<'m>, name: &str) -> FunctionRef<'m> {
-        assert!(!original.is_declaration(), "{} has no body", **original);
+        assert!(self.can_clone(original), "{} cannot be cloned", **original);
         let name = checked_name(name).into();
         self.record();
         // SAFETY: it is a live function with a body, and the result is one of the same module.
@@ -189,12 +189,12 @@ impl<'m> Module<'m> {
     ///
     /// # Panics
     /// Unless the initialiser is a constant of a fixed size.
-    pub fn add_variable(&mut self, name: &str, initialiser: Value<'m>) -> GlobalVariable<'m> {
-        self.add_global(name, initialiser, false)
+    pub fn add_variable(&mut self, name: &str, initializer: Value<'m>) -> GlobalVariable<'m> {
+        self.add_global(name, initializer, false)
     }
 
     /// As [`Self::add_variable`], for one that nothing may write, such as a
-    /// [string](Layout::bytes).
+    /// [string](Layout::constant_bytes).
     pub fn add_constant(&mut self, name: &str, contents: Value<'m>) -> GlobalVariable<'m> {
         self.add_global(name, contents, true)
     }
@@ -256,10 +256,7 @@ impl<'m> Module<'m> {
     /// The analyses of a function rest on what it and the globals that it uses are declared to be.
     pub(super) fn begin_edit_of(&mut self, global: Global<'m>) {
         self.record();
-        let mut affected: Vec<_> =
-            self.uses(global).iter().map(|at| at.user.block().function()).collect();
-        affected.dedup();
-        for function in affected.iter().chain(global.as_function().as_slice()) {
+        for function in functions_using(global) {
             // SAFETY: the run is still going on, and `&mut self` shows that no function is open.
             unsafe { ffi::passes_invalidate_function(self.run, function.raw()) };
         }
@@ -274,6 +271,24 @@ impl<'m> Module<'m> {
         }
         self.journal.record(Change::ControlFlow);
     }
+}
+
+/// The global if it is a function, and the functions that use it, also through other constants.
+fn functions_using(global: Global<'_>) -> Vec<FunctionRef<'_>> {
+    let (mut functions, mut seen) = (Vec::from_iter(global.as_function()), FxHashSet::default());
+    let mut pending = vec![Value::from(global)];
+    while let Some(constant) = pending.pop() {
+        // SAFETY: a constant's users are constants, and instructions that are not erased.
+        for user in raw_uses(constant).map(|at| unsafe { Value::new(at.user) }) {
+            match user.as_inst() {
+                Some(inst) => functions.push(inst.block().function()),
+                None if seen.insert(user) => pending.push(user),
+                None => {}
+            }
+        }
+    }
+    functions.dedup();
+    functions
 }
 
 /// A function's run within a module's. It ends whether its scope returns or panics.

@@ -29,6 +29,9 @@ impl<'f> Inst<'f> {
         // SAFETY: it is a live instruction.
         let raw = unsafe { ffi::passes_operation(self.raw()) };
         let ffi::RawOperation { purity, is_commutative, code, detail } = raw;
+        let is_pinned = purity != Purity::Impure
+            && matches!(self.kind(), Kind::Call(call) if !call.can_be_merged());
+        let purity = if is_pinned { Purity::Impure } else { purity };
         (Operation { ty: self.ty(), detail, code, is_commutative }, purity)
     }
 
@@ -107,7 +110,7 @@ impl<'f> Code<'f> {
     }
 
     /// Drops its poison-generating flags, attributes and metadata, and its fast-math flags and
-    /// `!fpmath`. For those whose violation is undefined behaviour, see [`Self::make_speculative`].
+    /// `!fpmath`. For those whose violation is undefined behaviour, see [`Self::drop_ub_implying`].
     pub fn drop_annotations(&mut self, inst: Inst<'f>) {
         self.record(Change::Instructions);
         // SAFETY: it is a live instruction.

@@ -35,7 +35,7 @@ impl<'f> Phi<'f> {
 impl<'f> Code<'f> {
     /// A new phi at the top of `block`, which has poison on every edge.
     pub fn add_phi(&mut self, block: Block<'f>, ty: Type<'f>) -> Phi<'f> {
-        assert!(ty.is_first_class(), "there is no phi of {ty}");
+        assert!(ty.is_sized(), "there is no phi of {ty}");
         let block = block.raw();
         self.record(Change::Instructions);
         // SAFETY: the block is live, and the result is a phi within it.

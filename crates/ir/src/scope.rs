@@ -106,10 +106,10 @@ impl Subject {
     ///
     /// # Panics
     /// If edits have left the function out of SSA form.
-    pub fn normalise_loops(&mut self) {
+    pub fn simplify_loops(&mut self) {
         self.journal.prepare_loops(self.run, "normalising loops");
         // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.
-        self.journal.record_sound(unsafe { ffi::passes_normalise_loops(self.run.0) });
+        self.journal.record_sound(unsafe { ffi::passes_simplify_loops(self.run.0) });
     }
 
     /// If the options ask for it, checks the IR and every analysis that would be preserved.
@@ -140,7 +140,7 @@ impl Drop for Closing<'_> {
 
 impl<'f> Function<'f> {
     /// The function as a global: its name, signature, linkage and attributes.
-    pub fn handle(&self) -> FunctionRef<'f> {
+    pub fn as_global(&self) -> FunctionRef<'f> {
         // SAFETY: it is a function of this scope's module.
         unsafe { FunctionRef::new(self.flow.run.function()) }
     }
@@ -148,7 +148,7 @@ impl<'f> Function<'f> {
     /// Its arguments, in order.
     pub fn arguments(&self) -> Vec<Value<'f>> {
         // SAFETY: they are this scope's own.
-        unsafe { arguments_of(self.handle()) }
+        unsafe { arguments_of(self.as_global()) }
     }
 }
 

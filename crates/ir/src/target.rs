@@ -54,7 +54,7 @@ impl<'f> Target<'f> {
 
     /// How many registers there are of the class that holds such values.
     pub fn register_count(self, ty: Type<'f>) -> u32 {
-        assert!(ty.is_first_class(), "no register holds a {ty}");
+        assert!(ty.is_sized(), "no register holds a {ty}");
         // SAFETY: the run is still going on, and the type has a class.
         unsafe { ffi::passes_register_count(self.run().0, ty.raw()) }
     }

@@ -19,6 +19,7 @@ pub struct Type<'f>(NonNull<LLVMType>, Brand<'f>);
 
 /// The structure of a type, for a `match`. [`Type::shape`] gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shape<'f> {
     /// An integer, `iN`.
     Int {
@@ -107,14 +108,14 @@ impl<'f> Type<'f> {
     /// Whether it has a size, fixed or scalable, so that a phi or a select can have it. This is
     /// LLVM's `isSized`: unlike in the LangRef, labels, tokens and metadata do not count as first
     /// class.
-    pub fn is_first_class(self) -> bool {
+    pub fn is_sized(self) -> bool {
         // SAFETY: any type can answer.
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
     }
 
     /// Whether a constant of the type may be an operand.
     pub fn has_constants(self) -> bool {
-        self.is_first_class() && self.kind() != LLVMTypeKind::LLVMX86_AMXTypeKind
+        self.is_sized() && self.kind() != LLVMTypeKind::LLVMX86_AMXTypeKind
     }
 
     /// The width of an integer, or of the integer lanes of a vector of any length.

@@ -148,7 +148,7 @@ impl<'f> Value<'f> {
         // SAFETY: the value is live.
         let is_ordinary = unsafe { ffi::passes_can_be_operand(self.raw()) };
         assert!(
-            is_ordinary && self.ty().is_first_class(),
+            is_ordinary && self.ty().is_sized(),
             "{} {self} cannot be an operand here",
             self.ty()
         );

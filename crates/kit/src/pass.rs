@@ -45,7 +45,7 @@ pub enum Place {
     /// function passes.
     ScalarLate,
     /// After all inlining, just before the loop vectoriser. It is for function passes.
-    BeforeVectoriser,
+    VectorizerStart,
     /// After all optimisation. With LTO that is both when compiling and when linking.
     End,
 }
@@ -57,7 +57,7 @@ impl Place {
             Self::Start => Point::Start,
             Self::Peephole => Point::Peephole,
             Self::ScalarLate => Point::ScalarLate,
-            Self::BeforeVectoriser => Point::BeforeVectoriser,
+            Self::VectorizerStart => Point::VectorizerStart,
             Self::End => Point::End,
         }
     }
@@ -76,8 +76,8 @@ impl Mode {
         Self { parameters, built_in: None }
     }
 
-    /// The built-in pipeline that does this mode's job, if that is not [the pass's](Pass::built_in).
-    pub const fn built_in(self, pipeline: &'static str) -> Self {
+    /// The built-in pipeline that does this mode's job, if that is not [the pass's](Pass::compare_with).
+    pub const fn compare_with(self, pipeline: &'static str) -> Self {
         Self { built_in: Some(pipeline), ..self }
     }
 }
@@ -123,7 +123,7 @@ impl Pass {
             is_required: false,
             parameters: &[],
             places: &[],
-            levels: &[Level::O1, Level::O2, Level::O3, Level::Os, Level::Oz],
+            levels: Level::OPTIMIZING,
             built_in: None,
             preparation: None,
             modes: None,
@@ -164,7 +164,7 @@ impl Pass {
 
     /// The pipeline of LLVM's own passes that does the same job, spelled as for `-passes=`.
     /// `passdiff` compares the pass with it.
-    pub const fn built_in(self, pipeline: &'static str) -> Self {
+    pub const fn compare_with(self, pipeline: &'static str) -> Self {
         Self { built_in: Some(pipeline), ..self }
     }
 

@@ -1,4 +1,4 @@
-//! `print<plugin>`, by which `passdiff` learns a plugin's passes. `docs/writing-a-pass.md` has the
+//! `print<plugin>`, by which `passdiff` learns a plugin's passes. `docs/passdiff.md` has the
 //! format.
 
 use std::io::{self, Write};

@@ -1,5 +1,5 @@
 //! What a plugin says of itself when opt runs `print<plugin>`: its passes, and the names of its
-//! flags. `docs/writing-a-pass.md` has the format.
+//! flags. `docs/passdiff.md` has the format.
 
 use serde::{Deserialize, Serialize};
 

@@ -8,22 +8,33 @@ passes_kit::plugin! {
     passes: [Pass::module("count-calls", run)
         .parameters(&["descriptor="])
         .places(&[Place::Start])
-        .levels(&[Level::O0, Level::O1, Level::O2, Level::O3, Level::Os, Level::Oz])
+        .levels(Level::ALL)
         .required()]
 }
 
 const STANDARD_ERROR: u16 = 2;
 
 fn run(module: &mut Module<'_>, parameters: &Parameters, log: &Log) {
-    let mut counters = Vec::new();
-    for function in module.functions() {
-        if can_count(function) && log.permit("counters", || format!("count {}", function.name())) {
-            counters.push((function.name(), add_counter(module, function)));
-        }
+    let mut functions = module.functions();
+    functions
+        .retain(|&it| can_count(it) && log.permit("counters", || format!("count {}", it.name())));
+    if !functions.is_empty()
+        && let Some(dprintf) = declare_dprintf(module)
+    {
+        let counters: Vec<_> =
+            functions.into_iter().map(|it| (it.name(), add_counter(module, it))).collect();
+        let descriptor = parameters.value("descriptor").unwrap_or(STANDARD_ERROR);
+        add_report(module, &counters, dprintf, descriptor);
     }
-    if !counters.is_empty() {
-        add_report(module, &counters, parameters.value("descriptor").unwrap_or(STANDARD_ERROR));
-    }
+}
+
+/// `None` if the program means something else by that name.
+fn declare_dprintf<'m>(module: &mut Module<'m>) -> Option<FunctionRef<'m>> {
+    let (int, pointer) = (module.layout.int(32), module.layout.pointer());
+    module.declare(
+        "dprintf",
+        &Signature { is_variadic: true, ..Signature::new(int, &[int, pointer]) },
+    )
 }
 
 /// Whether this module emits its code, and that is not hand-written assembly.
@@ -50,13 +61,12 @@ fn add_counter<'m>(module: &mut Module<'m>, function: FunctionRef<'m>) -> Global
 fn add_report<'m>(
     module: &mut Module<'m>,
     counters: &[(String, GlobalVariable<'m>)],
+    dprintf: FunctionRef<'m>,
     descriptor: u16,
 ) {
     let layout = module.layout;
-    let (int, pointer) = (layout.int(32), layout.pointer());
-    let signature = Signature { is_variadic: true, ..Signature::new(int, &[int, pointer]) };
-    let dprintf = module.declare("dprintf", &signature).expect("dprintf is the C library's");
-    let mut string = |text: &str| module.add_constant("text", layout.bytes(text.as_bytes()));
+    let mut string =
+        |text: &str| module.add_constant("text", layout.constant_bytes(text.as_bytes()));
     let format = string("%llu %s\n\0");
     let names: Vec<_> = counters.iter().map(|(name, _)| string(&format!("{name}\0"))).collect();
 

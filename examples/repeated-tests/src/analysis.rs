@@ -34,7 +34,7 @@ impl DecidedBranches {
 /// Looks up the dominator tree for a block that is entered only by one edge of a test of `condition`.
 fn known_value<'f>(f: &Function<'f>, condition: Value<'f>, block: BlockId) -> Option<bool> {
     let (graph, dominators) = (f.flow.graph(), f.flow.dominators());
-    iter::successors(Some(block), |&it| dominators.parent(it)).find_map(|above| {
+    iter::successors(Some(block), |&it| dominators.idom(it)).find_map(|above| {
         let &[predecessor] = graph.predecessors(above) else { return None };
         let (tested, [if_true, _]) = test_of(graph.block(predecessor))?;
         (tested == condition).then_some(if_true == graph.block(above))
@@ -44,7 +44,5 @@ fn known_value<'f>(f: &Function<'f>, condition: Value<'f>, block: BlockId) -> Op
 /// The condition and the two different successors of a block that ends in `br i1`.
 fn test_of(block: Block<'_>) -> Option<(Value<'_>, [Block<'_>; 2])> {
     let Kind::Branch(branch) = block.terminator().kind() else { return None };
-    let [if_true, if_false] = block.successors()[..] else { return None };
-    let is_test = !branch.is_switch() && if_true != if_false;
-    is_test.then_some((branch.branch_condition()?, [if_true, if_false]))
+    branch.as_conditional().filter(|(_, [if_true, if_false])| if_true != if_false)
 }

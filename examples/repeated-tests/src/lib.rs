@@ -5,11 +5,11 @@ mod analysis;
 
 use analysis::DecidedBranches;
 use passes_kit::ir::Subject;
-use passes_kit::{Log, Parameters, Pass, Place};
+use passes_kit::{Log, Parameters, Pass};
 
 passes_kit::plugin! {
     passes: [
-        Pass::function("repeated-tests", run).places(&[Place::Start]).built_in("jump-threading"),
+        Pass::function("repeated-tests", run).compare_with("jump-threading").preparation("sroa"),
         Pass::function_printer::<DecidedBranches>(),
     ]
 }

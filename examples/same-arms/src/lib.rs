@@ -4,7 +4,7 @@
 use passes_kit::ir::{Block, Kind, Subject};
 use passes_kit::{Log, Parameters, Pass, Place};
 
-passes_kit::plugin! { passes: [Pass::function("same-arms", run).places(&[Place::BeforeVectoriser])] }
+passes_kit::plugin! { passes: [Pass::function("same-arms", run).places(&[Place::VectorizerStart])] }
 
 fn run(subject: &mut Subject, _: &Parameters, log: &Log) {
     subject.edit(|f| {

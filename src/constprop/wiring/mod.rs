@@ -134,7 +134,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
 
     fn add_given(&mut self, value: Value<'f>) -> NodeId {
         let fact = if value.is_constant() {
-            Fact::of_constant(value.simplified(self.f.layout))
+            Fact::of_constant(value.folded(self.f.layout))
         } else {
             Fact::declared(value)
         };
@@ -297,7 +297,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
     /// Whether every other way into `to` has been through `to` before.
     fn is_only_entrance(&self, from: BlockId, to: BlockId) -> bool {
         let (graph, tree) = (self.f.flow.graph(), self.f.flow.dominators());
-        tree.parent(to) == Some(from)
+        tree.idom(to) == Some(from)
             && graph.predecessors(to).iter().all(|&other| {
                 other == from || !tree.is_reachable(other) || tree.dominates(to, other)
             })

@@ -136,7 +136,7 @@ fn classify<'f>(body: &mut Body<'f>, f: &Function<'f>, inst: Inst<'f>, block: Bl
     match inst.kind() {
         Kind::Phi(_) => Op::Phi,
         Kind::Binary(op) => Op::Pure(Operator::Binary(op, scalar_bits(inst.ty()))),
-        Kind::Compare(_) => {
+        Kind::IntCompare(_) | Kind::FloatCompare(_) => {
             Outcomes::of_comparison(inst).map_or(Op::Opaque, |set| Op::Pure(Operator::Compare(set)))
         }
         Kind::Select(_) => Op::Pure(Operator::Select),
@@ -173,7 +173,7 @@ fn by_purity<'f>(body: &mut Body<'f>, inst: Inst<'f>) -> Op<'f> {
     let op = match purity {
         Purity::Pure => Op::Pure,
         Purity::Reads => Op::Reader,
-        Purity::Impure => return Op::Opaque,
+        _ => return Op::Opaque,
     };
     let next = body.operations.len() as u32;
     let number = *body.operations.entry(operation).or_insert(next);

@@ -185,7 +185,7 @@ impl<'e, 'f> Nodes<'e, 'f> {
         let copy = f.code.add_copy(model, &inputs, block.terminator());
         f.code.name_after(copy, model, ".pre");
         if is_speculative {
-            f.code.make_speculative(copy);
+            f.code.drop_ub_implying(copy);
             // These annotations would outlast the conditions under which they hold.
             if matches!(copy.kind(), Kind::Load(_) | Kind::Call(_) | Kind::Gep(_)) {
                 f.code.drop_annotations(copy);
@@ -217,7 +217,7 @@ impl<'e, 'f> Nodes<'e, 'f> {
                 if whole.ty().has_fixed_size() {
                     bytes::extract(&b, whole, offset, ty)
                 } else if ty.has_fixed_size() {
-                    let head = scalable::first_bytes(&b, whole, offset + b.layout.size(ty));
+                    let head = scalable::first_bytes(&b, whole, offset + b.layout.store_size(ty));
                     bytes::extract(&b, head, offset, ty)
                 } else {
                     scalable::convert(&b, whole, ty)
@@ -245,8 +245,10 @@ impl<'e, 'f> Nodes<'e, 'f> {
         let (layout, inst) = (f.layout, self.body.nodes[node].inst());
         let load = inst.as_access().expect("only loads are frozen");
         let b = f.code.before(inst);
-        let lanes =
-            b.load(layout.int_of_size(1).vector(layout.size(load.ty()) as u32), load.address());
+        let lanes = b.load(
+            layout.int_of_size(1).vector(layout.store_size(load.ty()) as u32),
+            load.address(),
+        );
         let whole = bytes::convert(&b, b.freeze(lanes.into()), load.ty());
         f.code.inherit_access_tags(lanes, load, 0);
         f.code.replace_uses(inst, whole);

@@ -85,7 +85,7 @@ impl<'f> Editor<'_, 'f> {
             if old != new && !user.operand(operand).is_constant() {
                 let [old, new] = [old, new].map(|node| body.nodes[node].value);
                 self.permit("operands replaced", || format!("use {new} for {old} in {user}"))?;
-                self.f.code.set(Use { user, operand }, new);
+                self.f.code.set_operand(Use { user, operand }, new);
             }
         }
         Some(())

@@ -43,7 +43,7 @@ pub fn spreads_poison<'f>(values: &Values<'_, 'f>, load: NodeId, content: Conten
     let (layout, whole, part) = (values.function().layout, values[whole].value, values[load].value);
     let lane_bits = |value: Value<'f>| layout.bits(value.ty().scalar());
     let part_bits =
-        if part.ty().is_vector() { lane_bits(part) } else { 8 * layout.size(part.ty()) };
+        if part.ty().is_vector() { lane_bits(part) } else { 8 * layout.store_size(part.ty()) };
     let is_at_lane = |bits: u64| bits.is_multiple_of(lane_bits(whole));
     let has_whole_lanes = is_at_lane(8 * u64::from(offset)) && is_at_lane(part_bits);
     !has_whole_lanes && !whole.is_never_poison()

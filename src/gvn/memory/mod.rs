@@ -14,7 +14,6 @@ mod place;
 mod walk;
 
 use cranelift_entity::EntitySet;
-use passes_kit::ir::Location;
 use rustc_hash::FxHashMap;
 
 use super::body::{NodeId, Point};
@@ -161,8 +160,8 @@ impl<'a, 'f> Memory<'a, 'f> {
             && place.info.is_some_and(|info| !info.is_atomic);
         let earlier = self.accesses.earlier_at(values, place.address, point).find(agrees);
         earlier.filter(|_| is_plain).is_some_and(|earlier| {
-            let untyped =
-                Place { location: Location { trusts_types: false, ..place.location }, ..*place };
+            let mut untyped = *place;
+            untyped.location.trusts_types = false;
             let floor = earlier.max(values.terms().born(place.address));
             self.walk(values, &untyped, values[store].memory, point, floor) <= earlier
         })

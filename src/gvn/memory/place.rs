@@ -33,8 +33,7 @@ impl<'f> Place<'f> {
     /// That of a node of the function.
     pub fn of(values: &mut Values<'_, 'f>, node: NodeId) -> Self {
         let access = values[node].inst();
-        let location =
-            Location { access, place: None, trusts_types: true, spans_iterations: false };
+        let mut location = Location::new(access, None);
         let (info, pointer, ty) = match (values[node].op, values.inputs(node)) {
             (Op::Load(info) | Op::OrderedLoad(info), &[pointer]) => (info, pointer, access.ty()),
             (Op::Store(info), &[value, pointer]) => (info, pointer, values[value].value.ty()),
@@ -56,8 +55,7 @@ impl<'f> Place<'f> {
             None => scalable::unit_size(values.function().layout, ty)
                 .map_or(Extent::Anywhere, Extent::Scaled),
         };
-        let location =
-            Location { place: Some((values[values.proxy(pointer)].value, extent)), ..location };
+        location.bytes = Some((values[values.proxy(pointer)].value, extent));
         Self {
             address: values.term(pointer),
             info: Some(info),

@@ -97,7 +97,7 @@ impl Walk<'_, '_, '_> {
     /// The state from which all live paths reach the top of a block with the place unchanged.
     fn pass_merge(&mut self, block: BlockId) -> Option<NodeId> {
         let body = self.values.body();
-        let above = body.blocks[self.values.tree().parent(block)?].memory_at_end;
+        let above = body.blocks[self.values.tree().idom(block)?].memory_at_end;
         self.marks.search += 1;
         self.marks.insert(above);
         let mut pending: SmallVec<[_; 16]> = smallvec![body.blocks[block].top];

@@ -105,7 +105,9 @@ impl Copier<'_, '_, '_, '_> {
         match inst.kind() {
             Kind::Load(_) if !self.rules.copies.of_loads => Err(Obstacle::Disabled),
             // A select that needs its comparison copied too saves less than the register that it takes.
-            Kind::Compare(_) if self.rules.strategy == Strategy::Plain && !enters_loop => {
+            Kind::IntCompare(_) | Kind::FloatCompare(_)
+                if self.rules.strategy == Strategy::Plain && !enters_loop =>
+            {
                 Err(Obstacle::BelongsWithUser)
             }
             _ if inst.may_stop() || is_speculative && !inst.is_speculatable() => {

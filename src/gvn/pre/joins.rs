@@ -118,7 +118,7 @@ fn join_below_provider(
             return Some(sibling);
         }
         *fuel = fuel.checked_sub(1)?;
-        block = tree.parent(sibling)?;
+        block = tree.idom(sibling)?;
     }
 }
 

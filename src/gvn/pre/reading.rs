@@ -1,6 +1,6 @@
 //! Finds what a form reads, if it is a load or a call.
 
-use passes_kit::ir::{Extent, Location};
+use passes_kit::ir::Extent;
 
 use super::joins::Joins;
 use crate::gvn::body::{EdgeId, NodeId, Op, Operator, Point};
@@ -52,11 +52,9 @@ pub fn relocate<'f>(
     let (address, size) = (values.term(pointer), place.info.and_then(|info| info.size));
     match (address != place.address).then(|| real_pointer(values, pointer, size, point)).flatten() {
         Some((real, extent)) => {
-            let location = Location {
-                place: Some((values[values.proxy(real)].value, extent)),
-                spans_iterations: place.location.spans_iterations && place.has_scopes(),
-                ..place.location
-            };
+            let mut location = place.location;
+            location.bytes = Some((values[values.proxy(real)].value, extent));
+            location.spans_iterations &= place.has_scopes();
             Place { address, location, pointer: real, ..place }
         }
         // The old pointer will have this very value, so LLVM can still be asked about that.

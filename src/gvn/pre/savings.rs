@@ -1,6 +1,6 @@
 //! What it saves to be rid of a value.
 
-use passes_kit::analysis::cost;
+use passes_kit::analysis::cost::CostModel;
 use smallvec::{SmallVec, smallvec};
 
 use super::ledger::Ledger;
@@ -35,5 +35,5 @@ pub fn saved_with<'f>(values: &Values<'_, 'f>, ledger: &Ledger<'f>, root: NodeId
 
 /// That of an instruction, or of the one on which a form is modelled.
 pub fn cost_of(values: &Values<'_, '_>, node: NodeId) -> usize {
-    cost::of(values[node].inst())
+    CostModel::of(values.function()).cost(values[node].inst())
 }

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::SecondaryMap;
-use passes_kit::analysis::cost::Vectors;
+use passes_kit::analysis::cost::{CostModel, Vectors};
 use passes_kit::ir::BlockId;
 
 use super::web::Web;
@@ -34,7 +34,7 @@ impl VectorObstacles {
         body.is_load(node)
             && web.sources.iter().any(is_load_in_loop)
             && loop_of(node).is_some_and(has_only_its_exit)
-            && Vectors::of(f.target) == Vectors::Present
+            && CostModel::of(f).vectors() == Vectors::Present
     }
 }
 

@@ -38,7 +38,7 @@ impl<'f> Emitter<'_, 'f> {
                     return None;
                 };
                 if !site.is_certain {
-                    self.f.code.make_speculative(load);
+                    self.f.code.drop_ub_implying(load);
                 }
                 if site.is_above_phi {
                     self.f.code.drop_metadata(load, MetadataKind::AccessGroups);
@@ -93,7 +93,7 @@ impl<'f> Emitter<'_, 'f> {
         if let Some(value) =
             specialise::value(&mut self.f.code, store.operand(0), store.into(), &known)
         {
-            self.f.code.set(Use { user: store.into(), operand: 0 }, value);
+            self.f.code.set_operand(Use { user: store.into(), operand: 0 }, value);
         }
     }
 

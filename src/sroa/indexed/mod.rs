@@ -65,7 +65,7 @@ fn load_elements<'f>(f: &mut Function<'f>, uses: &Uses<'f>, indexed: &Indexed<'f
     indexed
         .cases
         .iter()
-        .map(|case| b.load(ty, b.inside(uses.alloca.address(), case.span.start)).into())
+        .map(|case| b.load(ty, b.inbounds_offset(uses.alloca.address(), case.span.start)).into())
         .collect()
 }
 
@@ -97,7 +97,7 @@ fn store<'f>(
         let b = f.code.before(point);
         b.store(
             select_by_case(&b, indexed.index, case.index, [new, old]),
-            b.inside(uses.alloca.address(), case.span.start),
+            b.inbounds_offset(uses.alloca.address(), case.span.start),
         );
     }
 }

@@ -21,7 +21,9 @@ impl<'f> Rewriter<'_, 'f> {
 
     pub(super) fn access(&mut self, access: Access<'f>, bytes: LocalSpan) {
         match (&self.places(bytes)[..], access.as_load(), access.as_store()) {
-            (&[(span, place)], ..) if span.size() == self.f.layout.size(access.value_type()) => {
+            (&[(span, place)], ..)
+                if span.size() == self.f.layout.store_size(access.value_type()) =>
+            {
                 self.in_one_piece(access, place)
             }
             (pieces, Some(load), _) => self.load_pieces(load, pieces),
@@ -52,7 +54,7 @@ impl<'f> Rewriter<'_, 'f> {
                         origin.inst,
                         copy.into(),
                         0,
-                        self.f.layout.size(ty),
+                        self.f.layout.store_size(ty),
                     ),
                     (Some(_), _) => {}
                     (None, _) => place.write(code, origin, access.operand(0)),

@@ -96,7 +96,7 @@ impl<'f> Rewriter<'_, 'f> {
                 let span = partition.padded();
                 let declared = span
                     .member_of(whole.allocated_type(), layout)
-                    .filter(|&ty| layout.stride(ty) == span.size());
+                    .filter(|&ty| layout.alloc_size(ty) == span.size());
                 (declared.unwrap_or_else(|| layout.int_of_size(1).array(span.size())), span)
             }
             Storage::Unread => return None,
@@ -139,7 +139,7 @@ impl<'f> Rewriter<'_, 'f> {
             let b = code.before(old.as_inst().expect("it is computed from an alloca"));
             b.pointer_cast(place.address(&b).pointer, old.ty())
         });
-        code.set(at, new);
+        code.set_operand(at, new);
     }
 
     /// Erases a local, and all that still refers to it.

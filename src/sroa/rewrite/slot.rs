@@ -85,8 +85,8 @@ impl<'f> Place<'f> {
 
     pub fn address(self, b: &Builder<'_, 'f>) -> Address<'f> {
         match self {
-            Self::Register { slot, offset, .. } => b.inside(slot.address(), offset),
-            Self::Memory { base, offset } => b.inside(base, offset),
+            Self::Register { slot, offset, .. } => b.inbounds_offset(slot.address(), offset),
+            Self::Memory { base, offset } => b.inbounds_offset(base, offset),
             Self::Unread => unreachable!("unread bytes have no address"),
         }
     }
@@ -115,9 +115,9 @@ impl<'f> Place<'f> {
 
     pub fn write(self, code: &mut Code<'f>, origin: Origin<'f>, value: Value<'f>) {
         let b = code.before(origin.inst);
-        let size = b.layout.size(value.ty());
+        let size = b.layout.store_size(value.ty());
         if let Some((slot, held, offset)) = self.converts_with(b.layout, value.ty()) {
-            let whole = if size < b.layout.size(held) {
+            let whole = if size < b.layout.store_size(held) {
                 bytes::insert(&b, b.load(held, slot.address()).into(), offset, value)
             } else {
                 bytes::hold(&b, value, held)

@@ -35,7 +35,7 @@ impl<'e> Comparison<'e> {
     }
 
     /// The comparison that holds exactly when this one does not.
-    pub fn opposite(self) -> Self {
+    pub fn inverse(self) -> Self {
         Self { predicate: self.predicate.inverse(), ..self }
     }
 

@@ -1,6 +1,6 @@
 //! Guesses from the shape of the code.
 
-use passes_ir::{BinaryOp, Inst, Kind, Phi, Value};
+use passes_ir::{BinaryOp, CastKind, Inst, Kind, Phi, Value};
 
 /// The budget: how many instructions may lie between a counter and its next value.
 const MAX_STEPS: usize = 8;
@@ -16,11 +16,7 @@ pub fn steps_from<'f>(
     changing: impl Fn(Inst<'f>) -> Option<Inst<'f>>,
 ) -> bool {
     for _ in 0..MAX_STEPS {
-        let is_step = matches!(
-            next.kind(),
-            Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Cast(..) | Kind::Gep(_)
-        );
-        match is_step.then(|| changing(next)).flatten() {
+        match is_step(next).then(|| changing(next)).flatten() {
             Some(before) => next = before,
             None => break,
         }
@@ -39,7 +35,7 @@ pub fn follows_a_counter(mut value: Value<'_>) -> bool {
                     phi.operands().filter_map(Value::as_inst).filter(|&next| next != inst);
                 return others.any(|next| steps_from(phi, next, only_variable));
             }
-            Kind::Cast(cast, _) => cast.source(),
+            Kind::Cast(cast, _) if is_step(inst) => cast.source(),
             Kind::Binary(BinaryOp::Add | BinaryOp::Sub) => {
                 inst.operand(inst.operand(0).is_constant().into())
             }
@@ -58,14 +54,15 @@ fn only_variable(inst: Inst<'_>) -> Option<Inst<'_>> {
 /// like a step of fixed length. `in_loop` gives the instruction of a value that the loop computes.
 pub fn may_be_counter<'f>(phi: Phi<'f>, in_loop: impl Fn(Value<'f>) -> Option<Inst<'f>>) -> bool {
     let is_fixed = |value| in_loop(value).is_none();
-    let is_step = |inst: Inst<'f>| match inst.kind() {
+    let is_fixed_step = |inst: Inst<'f>| match inst.kind() {
         Kind::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or) => inst.operands().any(is_fixed),
         Kind::Gep(_) => inst.operands().skip(1).all(is_fixed),
-        kind => matches!(kind, Kind::Cast(..) | Kind::ExtractValue(_)),
+        Kind::ExtractValue(_) => true,
+        _ => is_step(inst),
     };
     let steps_on_every_path = |inst: Inst<'f>| match inst.kind() {
-        Kind::Phi(_) => inst.operands().all(|value| in_loop(value).is_some_and(is_step)),
-        _ => is_step(inst),
+        Kind::Phi(_) => inst.operands().all(|value| in_loop(value).is_some_and(is_fixed_step)),
+        _ => is_fixed_step(inst),
     };
     (phi.ty().is_int() || phi.ty().is_pointer())
         && phi.operands().filter_map(&in_loop).any(steps_on_every_path)
@@ -73,6 +70,14 @@ pub fn may_be_counter<'f>(phi: Phi<'f>, in_loop: impl Fn(Value<'f>) -> Option<In
 
 /// Whether ScalarEvolution, and so the loop passes, can follow a counter through the instruction.
 pub fn is_linear(inst: Inst<'_>) -> bool {
-    use BinaryOp::{Add, Mul, ShiftLeft, Sub};
-    matches!(inst.kind(), Kind::Binary(Add | Sub | Mul | ShiftLeft) | Kind::Cast(..) | Kind::Gep(_))
+    is_step(inst) || matches!(inst.kind(), Kind::Binary(BinaryOp::Mul | BinaryOp::ShiftLeft))
+}
+
+/// Whether it adds to a counter, or gives it another type.
+fn is_step(inst: Inst<'_>) -> bool {
+    match inst.kind() {
+        Kind::Binary(BinaryOp::Add | BinaryOp::Sub) | Kind::Gep(_) => true,
+        Kind::Cast(_, cast) => !cast.converts_float() && cast != CastKind::IntToPointer,
+        _ => false,
+    }
 }

@@ -5,13 +5,13 @@
 
 use super::{Interval, Range};
 use Sign::{Signed, Unsigned};
-use passes_ir::{BinaryOp, Flags, Sign};
+use passes_ir::{BinaryOp, PoisonFlags, Sign};
 
 impl Range {
     /// The results of `self op other` with these flags. Operands for which it is poison or
     /// undefined behaviour, such as a divisor of zero, add nothing, and `None` means that all are
     /// such.
-    pub fn binary(self, op: BinaryOp, flags: Flags, other: Self) -> Option<Self> {
+    pub fn binary(self, op: BinaryOp, flags: PoisonFlags, other: Self) -> Option<Self> {
         let bits = self.bits;
         let between = |low, high| Some(Self::wrapping(bits, Interval { low, high }));
         match op {
@@ -86,7 +86,7 @@ impl Range {
 
     /// The results of `trunc` to `bits`, which must be at most the range's width. `None` if the
     /// flags `nuw` and `nsw` make every result poison.
-    pub fn truncate(self, flags: Flags, bits: u32) -> Option<Self> {
+    pub fn truncate(self, flags: PoisonFlags, bits: u32) -> Option<Self> {
         flags
             .no_wrap_signs()
             .try_fold(Self::arc(bits, self.first, self.steps.into()), |result, sign| {
@@ -102,7 +102,7 @@ impl Range {
 
     /// The results of `llvm.abs`. With `no_signed_wrap`, the most negative value gives poison
     /// rather than itself, and `None` means that it is the only value.
-    pub fn abs(self, flags: Flags) -> Option<Self> {
+    pub fn abs(self, flags: PoisonFlags) -> Option<Self> {
         let Interval { low, high } = self.interval(Signed);
         let sizes = Interval { low: low.max(-high).max(0), high: high.max(-low) };
         Self::fitting(self.bits, if flags.no_signed_wrap { Signed } else { Unsigned }, sizes)

@@ -44,7 +44,7 @@ pub struct Interval {
 impl Interval {
     /// All the numbers that an integer of so many bits holds, read with a sign. `bits` must be from
     /// 1 to 126.
-    pub fn of_type(bits: u32, sign: Sign) -> Self {
+    fn of_type(bits: u32, sign: Sign) -> Self {
         let low = if sign == Sign::Signed { -(1 << (bits - 1)) } else { 0 };
         Self { low, high: low + (1 << bits) - 1 }
     }
@@ -170,7 +170,7 @@ impl Range {
 
     /// The values `x` for which `x predicate y` holds for some `y` of this range. `None` if there
     /// are none.
-    pub fn satisfying(self, predicate: Predicate) -> Option<Self> {
+    fn satisfying(self, predicate: Predicate) -> Option<Self> {
         let between = |sign, low, high| Self::fitting(self.bits, sign, Interval { low, high });
         match predicate {
             Predicate::Equal => Some(self),

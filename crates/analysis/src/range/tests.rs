@@ -3,7 +3,7 @@
 
 use super::*;
 use Sign::{Signed, Unsigned};
-use passes_ir::{BinaryOp, Flags};
+use passes_ir::{BinaryOp, PoisonFlags};
 
 const SIGNS: [Sign; 2] = [Unsigned, Signed];
 
@@ -46,12 +46,9 @@ fn fits(bits: u32, sign: Sign, number: i128) -> bool {
     read(bits, sign, number as i64) == number
 }
 
-fn all_flags() -> impl Iterator<Item = Flags> {
-    (0..4).map(|n| Flags {
-        no_unsigned_wrap: n & 1 != 0,
-        no_signed_wrap: n & 2 != 0,
-        ..Flags::default()
-    })
+fn all_flags() -> impl Iterator<Item = PoisonFlags> {
+    (0..4)
+        .map(|n| PoisonFlags::no_wrap_if(|sign| n & if sign == Sign::Signed { 2 } else { 1 } != 0))
 }
 
 /// The wrapped result and whether it overflowed, or `None` for a shift that is too far.
@@ -123,7 +120,7 @@ fn other_binary_operations_hold_every_result() {
         ];
         for (op, reference) in table {
             for_all_pairs(|a, xs, b, ys| {
-                let (bits, result) = (a.bits, a.binary(op, Flags::default(), b));
+                let (bits, result) = (a.bits, a.binary(op, PoisonFlags::default(), b));
                 for value in pairs(xs, ys).filter_map(|(x, y)| {
                     reference(bits, sign, read(bits, sign, x), read(bits, sign, y))
                 }) {
@@ -244,7 +241,9 @@ fn widening_loses_nothing_and_soon_ends() {
         assert!(xs.iter().chain(ys).all(|&value| widened.contains(value)));
     });
     let step = |range: Range| {
-        range.union(range.binary(BinaryOp::Add, Flags::default(), Range::single(32, 1)).unwrap())
+        range.union(
+            range.binary(BinaryOp::Add, PoisonFlags::default(), Range::single(32, 1)).unwrap(),
+        )
     };
     let stages = std::iter::successors(Some(Range::single(32, 0)), |&range| {
         Some(step(range).widened(range, &[100]))
@@ -259,7 +258,7 @@ fn results_are_tight_where_it_matters() {
         |first: i64, last: i64| Range::from_to(32, first as u64, last as u64),
         |value| Range::single(32, value),
     );
-    let plain = |a: Range, op, b| a.binary(op, Flags::default(), b).unwrap().to_string();
+    let plain = |a: Range, op, b| a.binary(op, PoisonFlags::default(), b).unwrap().to_string();
     assert_eq!(plain(range(-3, 4), BinaryOp::Mul, range(-2, 5)), "-15..=20");
     assert_eq!(plain(range(0, 2040), BinaryOp::Divide(Signed), single(8)), "0..=255");
     assert_eq!(plain(Range::full(32), BinaryOp::Remainder(Signed), single(10)), "-9..=9");

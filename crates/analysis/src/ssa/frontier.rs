@@ -29,7 +29,7 @@ impl<'a> Frontiers<'a> {
         let (mut ends, mut first_edge) = (Vec::new(), vec![0]);
         for &block in tree.preorder() {
             ends.extend(
-                graph.successors(block).iter().filter(|&&end| tree.parent(end) != Some(block)),
+                graph.successors(block).iter().filter(|&&end| tree.idom(end) != Some(block)),
             );
             first_edge.push(ends.len());
         }

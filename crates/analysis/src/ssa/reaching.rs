@@ -168,9 +168,7 @@ impl<'f> Search<'_, 'f> {
         match self.site_at_or_above(block) {
             Some(site) if self.sites[site].block != block => self.leaving(site),
             Some(site) if self.sites[site].phi != Merge::Impossible => self.phi_of(site),
-            _ => {
-                self.tree.parent(block).map_or(Source::Uninitialised, |parent| self.on_exit(parent))
-            }
+            _ => self.tree.idom(block).map_or(Source::Uninitialised, |parent| self.on_exit(parent)),
         }
     }
 

@@ -7,19 +7,19 @@ use llvm_sys::prelude::LLVMValueRef;
 use super::calls::intrinsic_id;
 use super::{Builder, NO_NAME};
 use crate::{
-    BinaryOp, Flags, FloatOp, FloatPredicate, Inst, Predicate, Shape, Sign, Type, Value, ffi,
+    BinaryOp, FloatOp, FloatPredicate, Inst, PoisonFlags, Predicate, Shape, Sign, Type, Value, ffi,
 };
 
 impl<'f> Builder<'_, 'f> {
     /// An operation on two integers, or vectors of them, without poison-generating flags.
     pub fn binary(&self, op: BinaryOp, left: Value<'f>, right: Value<'f>) -> Value<'f> {
-        self.binary_with(Flags::default(), op, left, right)
+        self.binary_with(PoisonFlags::default(), op, left, right)
     }
 
     /// As [`Self::binary`], with those of the flags that the operation can have.
     pub fn binary_with(
         &self,
-        flags: Flags,
+        flags: PoisonFlags,
         op: BinaryOp,
         left: Value<'f>,
         right: Value<'f>,
@@ -58,7 +58,7 @@ impl<'f> Builder<'_, 'f> {
         };
         // SAFETY: it was just built, and the bridge checks the kind of an instruction.
         unsafe {
-            if flags != Flags::default() && !LLVMIsAInstruction(built).is_null() {
+            if flags != PoisonFlags::default() && !LLVMIsAInstruction(built).is_null() {
                 ffi::passes_add_flags(built, flags);
             }
             self.simplified(built)
@@ -132,7 +132,7 @@ impl<'f> Builder<'_, 'f> {
         model: Option<Inst<'f>>,
     ) -> Value<'f> {
         assert!(condition.ty().is_bool(), "{condition} is no condition");
-        let [if_true, if_false] = alike(if_true, if_false, "values", Type::is_first_class);
+        let [if_true, if_false] = alike(if_true, if_false, "values", Type::is_sized);
         let (condition, model) =
             (condition.raw(), model.map_or(std::ptr::null_mut(), |it| it.raw()));
         // SAFETY: the operands are live and of the right types.

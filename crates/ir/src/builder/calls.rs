@@ -8,6 +8,10 @@ use crate::{Call, FunctionRef, Inst, Signature, Type, Value, ffi};
 impl<'f> Builder<'_, 'f> {
     /// A call with the callee's calling convention, and with the bundle that a funclet needs. It has
     /// no attributes of its own.
+    ///
+    /// # Panics
+    /// If the arguments do not fit. In a function with funclets, also in a draft and in a block that
+    /// several funclets share.
     pub fn call(&self, callee: FunctionRef<'f>, arguments: &[Value<'f>]) -> Call<'f> {
         let Signature { parameters, is_variadic, .. } = callee.signature();
         let fits = (arguments.len() == parameters.len()
@@ -15,6 +19,10 @@ impl<'f> Builder<'_, 'f> {
             && arguments.iter().zip(parameters).all(|(argument, ty)| argument.ty() == ty);
         assert!(fits, "{} cannot take {arguments:?}", **callee);
         arguments.iter().for_each(|argument| argument.assert_operand());
+        // SAFETY: the run is still going on, and the builder is in a block of its function.
+        let is_placed = callee.is_intrinsic()
+            || unsafe { ffi::passes_is_funclet_known(self.run.0, self.raw_for_call()) };
+        assert!(is_placed, "the funclet of a call of {} is not known there", **callee);
         let raw: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
         // SAFETY: all are live and fit the signature, and the result is null or a call.
         let built = unsafe {

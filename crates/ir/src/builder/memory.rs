@@ -19,13 +19,13 @@ impl<'f> Builder<'_, 'f> {
 
     /// Adds bytes to an address, by a `getelementptr inbounds`, and adjusts its alignment. The
     /// result is poison if it leaves the object.
-    pub fn inside(&self, address: Address<'f>, bytes: u64) -> Address<'f> {
+    pub fn inbounds_offset(&self, address: Address<'f>, bytes: u64) -> Address<'f> {
         let pointer = self.add_bytes(address.pointer, bytes as i64, LLVMBuildInBoundsGEP2);
         Address { pointer, align: address.align.at(bytes) }
     }
 
     /// Adds `index` times the size of `element` to a pointer, without flags.
-    pub fn element(&self, pointer: Value<'f>, element: Type<'f>, index: Value<'f>) -> Value<'f> {
+    pub fn gep(&self, pointer: Value<'f>, element: Type<'f>, index: Value<'f>) -> Value<'f> {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");
         assert!(
             element.has_fixed_size() && index.ty().is_int(),
@@ -112,8 +112,9 @@ impl<'f> Builder<'_, 'f> {
     }
 
     /// A `memset` or `memset.inline`, as the model is, of the model's byte over `size` bytes at
-    /// `to`. It is not volatile, even if the model is, and has none of its metadata.
+    /// `to`. It has none of the metadata of the model, which must not be volatile.
     pub fn fill_like(&self, model: MemSet<'f>, to: Address<'f>, size: u64) -> MemSet<'f> {
+        assert!(!model.is_volatile(), "{} is volatile", **model);
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         MemSet(Call(unsafe {
             Inst::new(ffi::passes_build_fill_like(
@@ -126,7 +127,7 @@ impl<'f> Builder<'_, 'f> {
     }
 
     /// A `memcpy`, `memcpy.inline` or `memmove`, as the model is, of `size` bytes between other
-    /// addresses. It is not volatile, even if the model is, and has none of its metadata.
+    /// addresses. It has none of the metadata of the model, which must not be volatile.
     pub fn copy_like(
         &self,
         model: MemCopy<'f>,
@@ -134,6 +135,7 @@ impl<'f> Builder<'_, 'f> {
         from: Address<'f>,
         size: u64,
     ) -> MemCopy<'f> {
+        assert!(!model.is_volatile(), "{} is volatile", **model);
         let (model, to, from) = (model.raw(), to.raw(), from.raw());
         // SAFETY: the operands are live and of the right kinds, and the result is like the model.
         MemCopy(Call(unsafe {

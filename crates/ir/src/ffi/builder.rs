@@ -53,6 +53,8 @@ unsafe extern "C" {
         marker: LLVMValueRef,
         alloca: LLVMValueRef,
     );
+    /// False if a call there might be in any of several funclets.
+    pub fn passes_is_funclet_known(run: RunRef, builder: LLVMBuilderRef) -> bool;
     /// Null if an intrinsic needs a constant that it is not given.
     pub fn passes_build_call(
         run: RunRef,

@@ -62,7 +62,8 @@ unsafe extern "C" {
 
 // drafts.cpp
 unsafe extern "C" {
-    pub fn passes_copy_ban(inst: LLVMValueRef, ban: *mut CopyBan) -> bool;
+    pub fn passes_is_token_like(ty: llvm_sys::prelude::LLVMTypeRef) -> bool;
+    pub fn passes_has_address_taken(block: LLVMBasicBlockRef) -> bool;
     pub fn passes_draft_block(
         run: RunRef,
         before: LLVMBasicBlockRef,
@@ -82,7 +83,7 @@ unsafe extern "C" {
 
 // loops.cpp
 unsafe extern "C" {
-    pub fn passes_normalise_loops(run: RunRef) -> Change;
+    pub fn passes_simplify_loops(run: RunRef) -> Change;
     /// Returns false, and does nothing, if the drafts from `entry` on do not fit the loop.
     pub fn passes_replace_loop(
         run: RunRef,

@@ -10,6 +10,7 @@ pub type FlagRef = *const c_void;
 /// The optimisation level of a default pipeline.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Level {
     /// `-O0`.
     O0,
@@ -41,7 +42,7 @@ pub enum Point {
     /// The extension point `ScalarOptimizerLate`.
     ScalarLate,
     /// The extension point `VectorizerStart`.
-    BeforeVectoriser,
+    VectorizerStart,
     /// The extension points `OptimizerLast` and `FullLinkTimeOptimizationLast`.
     End,
 }

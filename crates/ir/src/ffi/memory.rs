@@ -34,7 +34,7 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn passes_erase(run: RunRef, inst: LLVMValueRef);
     pub fn passes_drop_bundle_operand(assume: LLVMValueRef, operand: u32);
-    pub fn passes_make_speculative(inst: LLVMValueRef);
+    pub fn passes_drop_ub_implying(inst: LLVMValueRef);
     /// Null if there is no place for a `freeze` that all the uses would come after.
     pub fn passes_freeze_everywhere(value: LLVMValueRef) -> LLVMValueRef;
     pub fn passes_inherit_access_tags(part: LLVMValueRef, whole: LLVMValueRef, offset: u64);

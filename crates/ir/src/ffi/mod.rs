@@ -52,7 +52,10 @@ pub struct Text {
 /// nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Effects {
+    /// Whether it may read memory. Volatile and ordered stores count as reads.
+    pub reads: bool,
     /// Whether it may write memory. Volatile loads, and atomic ones stronger than `unordered`,
     /// count as writes.
     pub writes: bool,
@@ -68,7 +71,8 @@ pub struct Effects {
 /// such as `exact` and `disjoint`, are not represented.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags {
+#[non_exhaustive]
+pub struct PoisonFlags {
     /// `nuw`: the result is poison if it overflows as unsigned.
     pub no_unsigned_wrap: bool,
     /// `nsw`: the result is poison if it overflows as signed. On a `getelementptr` this is `nusw`,
@@ -119,6 +123,7 @@ pub struct RawAddress {
 /// What an instruction's value depends on.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Purity {
     /// Its operands alone.
     Pure,
@@ -180,7 +185,7 @@ pub struct RawRecurrence {
     /// Null if the expression is no such thing.
     pub start: ExprRef,
     pub step: i64,
-    pub never_repeats: bool,
+    pub no_self_wrap: bool,
 }
 
 /// One entry of a loop's metadata.
@@ -191,27 +196,26 @@ pub struct RawLoopHint {
     pub value: u32,
 }
 
-/// Why an instruction must not be duplicated with its block.
-#[repr(u8)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CopyBan {
-    /// It is a `convergent` call, which must not come to depend on further conditions.
-    Convergent,
-    /// It is a `noduplicate` call.
-    NoDuplicate,
-    /// It gives or takes a token, which no phi can merge.
-    Token,
-    /// It is an alloca. Some of its uses, such as lifetime markers, cannot take a phi of its
-    /// copies.
-    Alloca,
-    /// An `indirectbr` or a `callbr`, or the end of a block whose address is taken.
-    IndirectJump,
+/// What may keep a call from being merged or copied.
+#[repr(C)]
+pub struct RawCall {
+    pub is_convergent: bool,
+    pub is_no_duplicate: bool,
+    pub is_no_merge: bool,
+    pub is_must_tail: bool,
+    pub is_strict_float: bool,
+    pub is_volatile_assembly: bool,
+    pub is_in_coroutine: bool,
+    pub returns_twice: bool,
+    pub returns_new_object: bool,
+    pub returns_target_type: bool,
+    pub takes_metadata: bool,
 }
 
 /// When the dominator trees learn of a changed edge.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TreeUpdates {
     /// In one batch, when a tree is next needed. This is the default.
     Lazy,

@@ -31,7 +31,7 @@ unsafe extern "C" {
     pub fn passes_add_variable(
         module: LLVMModuleRef,
         name: Text,
-        initialiser: LLVMValueRef,
+        initializer: LLVMValueRef,
         is_constant: bool,
     ) -> LLVMValueRef;
     pub fn passes_add_structor(function: LLVMValueRef, priority: u16, is_destructor: bool);

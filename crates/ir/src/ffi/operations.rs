@@ -68,7 +68,10 @@ pub struct Concurrency {
 
 // operations.cpp
 unsafe extern "C" {
+    /// A call's purity is that of its memory effects alone.
     pub fn passes_operation(inst: LLVMValueRef) -> RawOperation;
+    pub fn passes_describe_call(call: LLVMValueRef) -> super::RawCall;
+    pub fn passes_is_same_operation(inst: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn passes_is_speculatable(inst: LLVMValueRef) -> bool;
     pub fn passes_has_same_annotations(inst: LLVMValueRef, twin: LLVMValueRef) -> bool;
     pub fn passes_intersect_annotations(survivor: LLVMValueRef, twin: LLVMValueRef) -> bool;

@@ -8,8 +8,8 @@ use super::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Intrinsic {
-    /// Any other call, even of an intrinsic.
-    None,
+    /// Any other call, even of an intrinsic. A later release may give some of them a variant.
+    Other,
     /// `allow.runtime.check` and `allow.ubsan.check`.
     AllowCheck,
     /// `assume`.
@@ -94,6 +94,8 @@ unsafe extern "C" {
     /// The function of an instruction, a block or an argument, and null if that is erased. Any
     /// other value, as it is.
     pub fn passes_owner(value: LLVMValueRef) -> LLVMValueRef;
+    /// False for a constant that may name a global, unless it is the function or the function uses it.
+    pub fn passes_is_in_reach(value: LLVMValueRef, function: LLVMValueRef) -> bool;
     pub fn passes_print_operand(value: LLVMValueRef) -> *mut c_char;
     pub fn passes_uses(value: LLVMValueRef, buffer: *mut RawUse, capacity: usize) -> usize;
     pub fn passes_operands(inst: LLVMValueRef, buffer: *mut LLVMValueRef, capacity: usize)
@@ -114,8 +116,8 @@ unsafe extern "C" {
 
 // arithmetic.cpp
 unsafe extern "C" {
-    pub fn passes_flags(inst: LLVMValueRef) -> Flags;
-    pub fn passes_add_flags(inst: LLVMValueRef, flags: Flags);
+    pub fn passes_flags(inst: LLVMValueRef) -> PoisonFlags;
+    pub fn passes_add_flags(inst: LLVMValueRef, flags: PoisonFlags);
     pub fn passes_signed_bounds(
         integer: LLVMValueRef,
         layout: LLVMTargetDataRef,

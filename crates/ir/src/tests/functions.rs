@@ -106,7 +106,7 @@ fn the_graph_and_the_tree_know_unreachable_blocks() {
         assert_eq!(graph.predecessors(join).len(), 3);
         assert_eq!(graph.unreachable(), [orphan]);
         assert_eq!(graph.post_order().first(), Some(&join));
-        assert_eq!(tree.parent(join), Some(BlockId::ENTRY));
+        assert_eq!(tree.idom(join), Some(BlockId::ENTRY));
         assert!(tree.dominates(BlockId::ENTRY, left) && !tree.dominates(left, join));
         assert!(!tree.dominates(BlockId::ENTRY, orphan) && !tree.dominates(orphan, orphan));
     });
@@ -189,7 +189,7 @@ fn the_layout_tells_bits_size_and_stride_apart() {
     edit(ir, |f| {
         let Kind::Alloca(local) = f.inst("local").kind() else { panic!("no alloca") };
         let (layout, pair) = (f.layout, local.allocated_type());
-        let measures = |ty| (layout.bits(ty), layout.size(ty), layout.stride(ty));
+        let measures = |ty| (layout.bits(ty), layout.store_size(ty), layout.alloc_size(ty));
         assert_eq!(measures(pair.member(0)), (1, 1, 1));
         assert_eq!(measures(pair.member(1)), (80, 10, 16));
         assert_eq!((layout.member_offset(pair, 1), layout.member_at(pair, 15)), (16, Some(0)));
@@ -243,7 +243,7 @@ fn post_dominators_follow_edits() {
         let [entry, left, join] =
             ["entry", "left", "join"].map(|it| f.flow.graph().id(f.block(it)));
         let tree = f.flow.post_dominators();
-        assert_eq!((tree.parent(entry), tree.parent(join)), (Some(join), None));
+        assert_eq!((tree.idom(entry), tree.idom(join)), (Some(join), None));
         assert!(tree.post_dominates(join, left) && !tree.post_dominates(left, entry));
         f.set_unreachable(f.block("left"));
         assert!(!f.flow.post_dominators().post_dominates(join, entry));
@@ -278,7 +278,7 @@ fn a_constant_operand_is_set_unless_it_is_structure() {
     let text = edit(ir, |f| {
         let at = |operand| Use { user: f.inst("field"), operand };
         assert!(!at(2).can_be_set());
-        f.code.set(at(1), f.arguments()[1]);
+        f.code.set_operand(at(1), f.arguments()[1]);
     });
     assert!(text.contains("ptr %p, i32 %i, i32 1"), "{text}");
 }
@@ -329,7 +329,8 @@ fn float_arithmetic_and_intrinsics_are_built() {
         |f| {
             let (same, [x, y]) = (f.inst("same"), f.arguments()[..].try_into().unwrap());
             let equal = FloatPredicate { equal: true, ..FloatPredicate::default() };
-            assert_eq!((same.float_predicate(), same.opcode()), (Some(equal), "fcmp"));
+            assert!(matches!(same.kind(), Kind::FloatCompare(it) if it == equal));
+            assert_eq!(same.opcode(), "fcmp");
             let b = f.code.before(same);
             let distance =
                 b.call_intrinsic("llvm.fabs", x.ty(), &[b.float_binary(FloatOp::Sub, x, y)]);
@@ -367,4 +368,22 @@ fn a_call_gets_its_convention_its_funclet_and_a_location() {
         f.code.before(point).call(callee, &[]);
     });
     assert!(text.contains(r#"call fastcc void @g() [ "funclet"(token %pad) ], !dbg"#), "{text}");
+}
+
+#[test]
+fn operations_are_compared_and_blocks_named() {
+    let ir = "
+define void @f(ptr %p, ptr %q) {
+  %one = load i8, ptr %p
+  %two = load i8, ptr %q
+  %three = load volatile i8, ptr %p
+  ret void
+}";
+    let text = edit(ir, |f| {
+        let [one, two, three] = ["one", "two", "three"].map(|name| f.inst(name));
+        assert!(one.is_same_operation(two) && !one.is_same_operation(three));
+        assert!(one.effects().reads && !one.effects().writes);
+        f.code.set_block_name(one.block(), "start");
+    });
+    assert!(text.contains("start:"), "{text}");
 }

@@ -26,7 +26,7 @@ done:
 fn a_new_phi_has_poison_on_every_edge() {
     let text = run(LOOP, |subject| {
         subject.edit(|f| _ = f.code.add_phi(f.block("loop"), f.layout.int(8)));
-        subject.normalise_loops();
+        subject.simplify_loops();
     });
     assert!(text.contains("loop.preheader:"), "{text}");
 }
@@ -56,7 +56,7 @@ fn entries_must_match_the_edges() {
 fn an_analysis_is_not_run_on_a_cycle_of_values() {
     edit(LOOP, |f| {
         let next = f.inst("next");
-        f.code.set(Use { user: next, operand: 0 }, next.into());
+        f.code.set_operand(Use { user: next, operand: 0 }, next.into());
         f.evolution().of(next.into());
     });
 }
@@ -74,7 +74,7 @@ fn loops_are_not_normalised_round_a_phi_that_contradicts_itself() {
                 [(f.flow.entry(), x), (f.block("again"), x), (header, x), (header, x.ty().zero())],
             );
         });
-        subject.normalise_loops();
+        subject.simplify_loops();
     });
 }
 
@@ -101,7 +101,7 @@ define i32 @f() {
 fn memory_ssa_forgets_what_a_new_address_outdates() {
     edit(TWO_LOCALS, |f| {
         f.code.keep_memory_ssa();
-        f.code.set(Use { user: f.inst("seen"), operand: 0 }, f.inst("other").into());
+        f.code.set_operand(Use { user: f.inst("seen"), operand: 0 }, f.inst("other").into());
     });
 }
 
@@ -207,6 +207,25 @@ fn a_null_among_a_loops_hints_reaches_no_reader() {
         .replace("label %again", "label %again, !llvm.loop !0")
         .replace("label %side", "label %side, !llvm.loop !0");
     let ir = format!("{hinted}\n!0 = distinct !{{!0, null, !{{null}}, !\"word\"}}");
-    let text = run(&ir, Subject::normalise_loops);
+    let text = run(&ir, Subject::simplify_loops);
     assert!(text.contains(r#"!0 = distinct !{!0, !"word"}"#), "{text}");
+}
+
+#[test]
+#[should_panic = "the funclet of a call of @g is not known there"]
+fn no_call_is_built_without_its_funclet() {
+    let ir = "
+declare void @g()
+declare i32 @__CxxFrameHandler3(...)
+define void @f() personality ptr @__CxxFrameHandler3 {
+entry:
+  ret void
+}";
+    edit(ir, |f| {
+        let entry = f.flow.entry();
+        let g = f.declare("g", &Signature::new(f.layout.void(), &[])).unwrap();
+        let last = f.split_block(entry.terminator());
+        let draft = f.draft_block(last, "draft", entry.terminator());
+        f.code.before(draft.terminator()).call(g, &[]);
+    });
 }

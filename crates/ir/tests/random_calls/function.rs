@@ -25,8 +25,8 @@ pub fn run(subject: &mut Subject, trial: &mut Trial<'_>) {
         subject.set_tree_updates(trial.dice.one_of([Lazy, Lazy, Eager, Recalculate]));
         subject.edit(|f| scope(f, trial));
         if trial.dice.below(3) == 0 {
-            trial.call("normalise_loops", |_| {
-                subject.normalise_loops();
+            trial.call("simplify_loops", |_| {
+                subject.simplify_loops();
                 Some(())
             });
         }
@@ -54,14 +54,14 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
         let value = p.value();
         _ = (value.is_never_poison(), value.is_well_defined(), value.is_never_null(f.layout));
         _ = (value.signed_bounds(f.layout), value.attributes(), value.points_to_constant());
-        _ = (value.as_splat(), value.simplified(f.layout), value.as_offset(f.layout), value.is_zero());
+        _ = (value.as_splat(), value.folded(f.layout), value.as_offset(f.layout), value.is_zero());
         (value.constant_member(p.dice.number() as u32), value.addressed_block(p.block()))
     };
     ask_of_instruction => {
         let inst = p.inst();
-        _ = (inst.effects(), inst.operation(), inst.is_speculatable(), inst.copy_ban(), inst.flags());
+        _ = (inst.effects(), inst.operation(), inst.is_speculatable(), inst.clone_blocker(), inst.flags());
         _ = (inst.can_split_block(), inst.bytes_touched(f.layout), inst.branch_weights());
-        (inst.has_loop_hint(p.name()), inst.float_predicate(), inst.returned(), inst.branch_condition())
+        (inst.has_loop_hint(p.name()), inst.is_same_operation(p.inst()), inst.returned(), inst.branch_condition())
     };
     ask_of_two => {
         let (one, other) = (p.inst(), p.inst());
@@ -80,7 +80,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     };
     ask_of_type => {
         let (ty, layout) = (p.ty(), f.layout);
-        _ = (layout.size(ty), layout.align(ty), f.target.register_count(ty), ty.zero());
+        _ = (layout.store_size(ty), layout.align(ty), f.target.register_count(ty), ty.zero());
         (layout.member_at(ty, p.dice.number()), layout.member_offset(ty, p.dice.number()))
     };
     uses => f.code.uses(p.value()).count();
@@ -155,7 +155,7 @@ const EDITS: &[(&str, Step)] = steps! { f, p;
     };
     set => {
         let at = p.operand();
-        f.code.set(at, p.value_of(at.user.operand(at.operand).ty()))
+        f.code.set_operand(at, p.value_of(at.user.operand(at.operand).ty()))
     };
     drop_assume_bundle => {
         let user = p.view(|inst| matches!(inst.kind(), Kind::Call(call) if call.has_bundles()).then_some(inst))?;
@@ -179,18 +179,18 @@ const EDITS: &[(&str, Step)] = steps! { f, p;
     freeze_everywhere => f.code.freeze_everywhere(p.value());
     annotate => {
         let inst = p.inst();
-        (f.code.add_flags(inst, p.flags()), f.code.make_speculative(inst), f.code.drop_annotations(p.inst()))
+        (f.code.add_flags(inst, p.flags()), f.code.drop_ub_implying(inst), f.code.drop_annotations(p.inst()))
     };
     intersect_annotations => f.code.intersect_annotations(p.inst(), p.inst());
     make_unsigned => f.code.make_unsigned(p.inst());
     metadata => (f.code.copy_metadata(p.inst(), p.inst(), p.metadata()), f.code.drop_metadata(p.inst(), p.metadata()));
     inherit_access_tags => f.code.inherit_access_tags(p.access()?, p.inst(), p.dice.number());
-    set_loop_hints => f.code.set_loop_hints(p.inst(), p.inst(), &["llvm.loop."], &[LoopHint { name: "hint", value: None }]);
+    set_loop_hints => f.code.set_loop_hints(p.inst(), p.inst(), &["llvm.loop."], &[LoopHint::new("hint", None)]);
     set_branch_weights => f.code.set_branch_weights(p.block(), [p.dice.number() as u32, 1]);
     set_name => f.code.set_name(p.inst(), p.name());
     refine_return => {
         let range = p.dice.flip().then(|| (p.dice.one_of([0, 1, 8, 32, 32, 64, 65]), p.dice.number(), p.dice.number()));
-        f.code.refine_return(ValueAttributes { range, is_non_null: p.dice.flip() })
+        f.code.refine_return(range.filter(|_| p.dice.flip()).map_or(ValueAttributes::NON_NULL, ValueAttributes::of_range))
     };
     describe_part => f.code.describe_part(p.alloca()?, p.dice.number()..p.dice.number(), p.alloca()?, p.dice.number());
     describe_partial_write => f.code.describe_partial_write(*p.access()?, *p.access()?, p.dice.number(), p.dice.number());
@@ -212,7 +212,7 @@ const BUILDING: &[(&str, Step)] = steps! { f, p;
         b.float_compare(predicate, b.float_binary(FloatOp::Remainder, left, right), left.ty().float_constant(0.1))
     };
     compare => {
-        let [left, right] = p.pair(Type::is_first_class);
+        let [left, right] = p.pair(Type::is_sized);
         f.code.before(p.inst()).compare(Predicate::Less(p.dice.sign()), left, right)
     };
     select => f.code.before(p.inst()).select(p.condition(), p.pair(|_| true), Some(p.inst()));
@@ -225,14 +225,15 @@ const BUILDING: &[(&str, Step)] = steps! { f, p;
         let vector = b.insert_lane(vector, p.dice.below(3) as u32, b.extract_lane(other, p.dice.below(3) as u32));
         b.shuffle([vector, other], [None, Some(p.dice.number() as u32)].into_iter())
     };
+    set_block_name => f.code.set_block_name(p.block(), p.name());
     members => {
         let (b, whole) = (f.code.before(p.inst()), p.value_where(Type::is_aggregate));
         b.insert_member(whole, p.dice.below(2) as u32, b.extract_member(whole, p.dice.below(2) as u32))
     };
     addresses => {
         let b = f.code.before(p.inst());
-        let pointer = b.offset(b.inside(p.address(), p.dice.number()).pointer, p.dice.number() as i64);
-        b.element(pointer, p.ty(), p.value_where(Type::is_int))
+        let pointer = b.offset(b.inbounds_offset(p.address(), p.dice.number()).pointer, p.dice.number() as i64);
+        b.gep(pointer, p.ty(), p.value_where(Type::is_int))
     };
     alloca => f.code.before(p.inst()).alloca(p.ty(), p.align(), p.alloca());
     load => f.code.before(p.inst()).load(p.ty(), p.address());
@@ -274,7 +275,7 @@ const EDGES: &[(&str, Step)] = steps! { f, p;
     set_jump => f.set_jump(p.block(), p.block());
     set_unreachable => f.set_unreachable(p.block());
     set_return => {
-        let result = f.handle().signature().result;
+        let result = f.as_global().signature().result;
         f.set_return(p.block(), (!result.is_void()).then(|| p.value_of(result)))
     };
     add_branch => f.add_branch(p.block(), p.condition(), p.block());

@@ -59,7 +59,7 @@ const STEPS: &[(&str, Step)] = steps! { m, p;
     };
     ask_of_variable => {
         let variable = p.dice.among(&m.variables())?;
-        (variable.linkage(), variable.initialiser(), variable.address(), variable.has_exact_definition())
+        (variable.linkage(), variable.initializer(), variable.address(), variable.has_exact_definition())
     };
     ask_across_functions => {
         let (load, inst) = (p.access()?.as_load()?, p.inst());
@@ -77,7 +77,7 @@ const STEPS: &[(&str, Step)] = steps! { m, p;
     add_function => m.add_function(p.name(), &p.signature());
     clone_function => m.clone_function(any_function(m, p)?, p.name());
     add_variable => m.add_variable(p.name(), p.value());
-    add_constant => m.add_constant(p.name(), p.layout.bytes(p.name().as_bytes()));
+    add_constant => m.add_constant(p.name(), p.layout.constant_bytes(p.name().as_bytes()));
     add_structors => {
         let function = any_function(m, p)?;
         (m.add_constructor(function, 1), m.add_destructor(function, 1), m.add_constructor(function, 2))

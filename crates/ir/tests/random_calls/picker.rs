@@ -179,17 +179,16 @@ impl<'f> Picker<'_, 'f> {
             [Extent::Exactly(size), Extent::AtMost(size), Extent::Scaled(size), Extent::Anywhere];
         let place =
             (self.dice.below(4) > 0).then(|| (self.address().pointer, self.dice.one_of(extents)));
-        Location {
-            access: self.inst(),
-            place,
-            trusts_types: self.dice.flip(),
-            spans_iterations: self.dice.flip(),
-        }
+        let mut location = Location::new(self.inst(), place);
+        (location.trusts_types, location.spans_iterations) = (self.dice.flip(), self.dice.flip());
+        location
     }
 
-    pub fn flags(&mut self) -> Flags {
-        let [no_unsigned_wrap, no_signed_wrap, non_negative] = [(); 3].map(|()| self.dice.flip());
-        Flags { no_unsigned_wrap, no_signed_wrap, non_negative }
+    pub fn flags(&mut self) -> PoisonFlags {
+        let mut flags = PoisonFlags::default();
+        [flags.no_unsigned_wrap, flags.no_signed_wrap, flags.non_negative] =
+            [(); 3].map(|()| self.dice.flip());
+        flags
     }
 
     pub fn metadata(&mut self) -> MetadataKind {

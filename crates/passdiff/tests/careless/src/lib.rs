@@ -17,8 +17,8 @@ passes_kit::plugin! {
     passes: [
         Pass::function("commute", on_function)
             .parameters(FLAWS)
-            .modes(&[Mode::new("none").built_in("nonesuch")])
-            .built_in("reassociate")
+            .modes(&[Mode::new("none").compare_with("nonesuch")])
+            .compare_with("reassociate")
             .preparation("sroa"),
         Pass::function("commute-required", on_function).parameters(FLAWS).modes(&[]).required(),
         Pass::module("commute-module", on_module).parameters(FLAWS).modes(&[]),
@@ -46,8 +46,8 @@ fn commute(f: &mut Function<'_>, flaw: &Parameters, log: &Log) {
             f.remarks.applied("Commuted", inst, || format!("commuted the {}", inst.opcode()));
             let [left, right] = [0, 1].map(|index| inst.operand(index));
             let first = if is_flawed && flaw.has("self-use") { inst.into() } else { right };
-            f.code.set(Use { user: inst, operand: 0 }, first);
-            f.code.set(Use { user: inst, operand: 1 }, left);
+            f.code.set_operand(Use { user: inst, operand: 0 }, first);
+            f.code.set_operand(Use { user: inst, operand: 1 }, left);
         }
     }
 }
