@@ -80,7 +80,8 @@ fn random_calls_never_crash_or_leave_a_stale_analysis() {
     let seeds = env::var("SEEDS").unwrap_or("0..6000".to_owned());
     let (first, end) = seeds.split_once("..").expect("SEEDS is first..end");
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
-    let (inputs, mut tally, mut faults, mut valid) = (inputs(), BTreeMap::new(), Vec::new(), 0);
+    let (inputs, mut tally, mut faults, mut valid) =
+        (inputs(), BTreeMap::<_, [usize; 2]>::new(), Vec::new(), 0);
     assert!(inputs.len() > 100, "only {} inputs were found", inputs.len());
 
     panic::set_hook(Box::new(|_| ()));
