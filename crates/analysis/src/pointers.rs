@@ -1,7 +1,8 @@
 //! What is done with a pointer, and with the pointers that are made from it.
 
 use passes_ir::{
-    Access, Call, CastKind, Code, Gep, Inst, Intrinsic, Kind, LifetimeMarker, MemCopy, MemSet, Use,
+    Access, Call, CastKind, Code, Gep, Inst, Intrinsic, Kind, LifetimeMarker, MemCopy, MemSet,
+    Store, Use,
 };
 use rustc_hash::FxHashSet;
 
@@ -37,7 +38,8 @@ impl<'f> PointerUse<'f> {
     /// Classifies a use whose value is a pointer.
     pub fn of(at: Use<'f>) -> Self {
         match at.user.kind() {
-            Kind::Load(_) | Kind::Store(_) => at.as_access().map_or(Self::Escape, Self::Access),
+            Kind::Load(load) => Self::Access(load.into()),
+            Kind::Store(store) if at.operand == Store::POINTER => Self::Access(store.into()),
             Kind::IntCompare(_) => Self::Comparison,
             Kind::Call(call) => Self::of_call(call, at.operand).unwrap_or(Self::Call(call)),
             _ if !at.user.ty().is_pointer() => Self::Escape,

@@ -208,8 +208,9 @@ impl<'f> Plan<'f> {
 /// Replaces a load by its value, and erases it. If it had both `!nonnull` and `!noundef`, an
 /// `llvm.assume` keeps that fact, unless the value is a constant or is known not to be null.
 pub fn replace_load<'f>(f: &mut Function<'f>, load: Load<'f>, value: Value<'f>) {
-    let is_never_null =
-        load.has_metadata(MetadataKind::NonNull) && load.has_metadata(MetadataKind::NoUndef);
+    let is_never_null = load.ty().is_pointer()
+        && load.has_metadata(MetadataKind::NonNull)
+        && load.has_metadata(MetadataKind::NoUndef);
     if is_never_null && !value.is_constant() && !value.is_never_null(f.layout) {
         let b = f.code.before(load);
         let holds = b.compare(Predicate::NotEqual, value, value.ty().zero());

@@ -81,7 +81,7 @@ fn random_calls_never_crash_or_leave_a_stale_analysis() {
     let (first, end) = seeds.split_once("..").expect("SEEDS is first..end");
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
     let (inputs, mut tally, mut faults, mut valid) =
-        (inputs(), BTreeMap::<_, [usize; 2]>::new(), Vec::new(), 0);
+        (inputs(), BTreeMap::<_, [u32; 2]>::new(), Vec::new(), 0);
     assert!(inputs.len() > 100, "only {} inputs were found", inputs.len());
 
     panic::set_hook(Box::new(|_| ()));
