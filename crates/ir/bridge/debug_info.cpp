@@ -150,6 +150,18 @@ Text passes_source_name(LLVMValueRef Alloca) {
   return wrapText(Homes.empty() ? "" : Homes.front()->getVariable()->getName());
 }
 
+Text passes_source_location(LLVMValueRef Inst, uint32_t *Line) {
+  auto found = [&](auto *Node) {
+    *Line = Node ? Node->getLine() : 0;
+    return wrapText(Node ? Node->getFilename() : "");
+  };
+  auto *I = unwrap<Instruction>(Inst);
+  if (auto *Alloca = dyn_cast<AllocaInst>(I))
+    if (Records Homes = homesOf(Alloca); !Homes.empty())
+      return found(Homes.front()->getVariable());
+  return found(I->getDebugLoc().get());
+}
+
 void passes_describe_part(LLVMValueRef W, LLVMValueRef P, uint64_t Offset,
                           uint64_t Size, uint64_t Padding) {
   auto *Whole = unwrap<AllocaInst>(W), *Slot = unwrap<AllocaInst>(P);

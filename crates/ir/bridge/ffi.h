@@ -167,6 +167,7 @@ struct RawPass {
   Text spelling;
   bool is_for_modules;
   bool is_required;
+  bool (*skips)(void *state, Text unit);
   Change (*run)(void *state, void *run);
   void (*release)(void *state);
 };
@@ -365,6 +366,8 @@ extern LLVMValueRef passes_build_binary_intrinsic(LLVMBuilderRef builder,
 extern void passes_salvage(LLVMValueRef inst);
 
 extern Text passes_source_name(LLVMValueRef alloca);
+
+extern Text passes_source_location(LLVMValueRef inst, uint32_t *line);
 
 extern void passes_describe_part(LLVMValueRef whole,
                                  LLVMValueRef part,

@@ -168,6 +168,9 @@ private:
     PassManager<Unit> Ours;
     if (!add(Ours, Point::InsteadOf, At, Spelling))
       return;
+    // Every pass that can replace one is for the same unit, so none is wrapped.
+    static_cast<RustPass<Unit> &>(*contentsOf(Ours).front()).BuiltIn =
+        std::move(Pass);
     if (contentsOf(Ours).size() == 1)
       Pass = std::move(contentsOf(Ours).front());
     else

@@ -144,6 +144,8 @@ public:
   ~RustPass() override { Raw.release(Raw.state); }
 
   PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override {
+    if (Raw.skips(Raw.state, wrapText(IR.getName())))
+      return BuiltIn ? BuiltIn->run(IR, Analyses) : PreservedAnalyses::all();
     std::conditional_t<std::is_same_v<Unit, Module>, ModuleRun, Run> Current(
         IR, Analyses, Name.c_str());
     Change Most = Raw.run(Raw.state, &Current);
@@ -155,6 +157,9 @@ public:
   }
   StringRef name() const override { return Name; }
   bool isRequired() const override { return Raw.is_required; }
+
+  /// The pass whose place this has taken, if any.
+  std::unique_ptr<detail::PassConcept<Unit, AnalysisManager<Unit>>> BuiltIn;
 
 private:
   RawPass Raw;

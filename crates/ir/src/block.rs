@@ -121,13 +121,14 @@ impl<'f> Block<'f> {
     }
 }
 
+/// Its label, and its source location if it has one.
 impl fmt::Display for Block<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_erased() {
-            out.write_str("<erased>")
-        } else {
-            write!(out, "{}", self.as_value())
+            return out.write_str("<erased>");
         }
+        write!(out, "{}", self.as_value())?;
+        self.source_location().map_or(Ok(()), |at| write!(out, " ({at})"))
     }
 }
 

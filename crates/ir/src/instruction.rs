@@ -334,7 +334,7 @@ impl<'f> Inst<'f> {
         assert!(self.can_insert_before(), "nothing can come before {self}");
     }
 
-    /// A few words for a remark, such as "a call to @puts on line 7".
+    /// A few words for a remark, such as "a call to @puts at main.c:7".
     pub fn summary(self) -> String {
         let what = match self.kind() {
             Kind::Store(_) => "a store".to_owned(),
@@ -344,10 +344,9 @@ impl<'f> Inst<'f> {
             },
             _ => "an instruction".to_owned(),
         };
-        // SAFETY: it is a live instruction.
-        match unsafe { LLVMGetDebugLocLine(self.raw()) } {
-            0 => what,
-            line => format!("{what} on line {line}"),
+        match self.source_location() {
+            Some(at) => format!("{what} at {at}"),
+            None => what,
         }
     }
 
@@ -359,6 +358,7 @@ impl<'f> Inst<'f> {
 }
 
 /// Prints the whole instruction, at the cost of numbering its module.
+/// As in the IR, on one line, and with its source location if it has one.
 impl fmt::Display for Inst<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_erased() {
@@ -366,7 +366,11 @@ impl fmt::Display for Inst<'_> {
         }
         // SAFETY: the instruction is live, and the message is ours.
         let text = unsafe { take_message(LLVMPrintValueToString(self.raw())) };
-        out.write_str(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        match self.source_location() {
+            Some(at) => write!(out, "{} ({at})", text.split(", !dbg ").next().unwrap_or_default()),
+            None => out.write_str(&text),
+        }
     }
 }
 

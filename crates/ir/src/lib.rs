@@ -60,6 +60,7 @@ mod profile;
 mod remarks;
 mod scope;
 mod setting;
+mod source;
 mod target;
 #[doc(hidden)]
 pub mod testing;
@@ -105,6 +106,7 @@ pub use phi::Phi;
 pub use remarks::Remarks;
 pub use scope::{Function, Subject};
 pub use setting::Setting;
+pub use source::SourceLocation;
 pub use target::Target;
 pub use types::{Shape, Type};
 pub use value::Value;

@@ -93,6 +93,9 @@ impl Parsed {
             // SAFETY: the bridge hands back the body below.
             unsafe { (*state.cast::<Body<'_>>())(run) }
         }
+        extern "C" fn never(_: *mut c_void, _: ffi::Text) -> bool {
+            false
+        }
         extern "C" fn keep(_: *mut c_void) {}
 
         let (mut body, mut ending) = (Some(body), None);
@@ -106,6 +109,7 @@ impl Parsed {
             spelling: name,
             is_for_modules,
             is_required: true,
+            skips: never,
             run: call,
             release: keep,
         };
@@ -168,7 +172,7 @@ impl<'f> ByName<'f> for Function<'f> {
     }
 
     fn block(&self, name: &str) -> Block<'f> {
-        let is_it = |block: &Block<'f>| block.to_string()[1..] == *name;
+        let is_it = |block: &Block<'f>| block.as_value().to_string()[1..] == *name;
         self.flow.blocks().find(is_it).unwrap_or_else(|| panic!("there is no %{name}"))
     }
 }

@@ -7,6 +7,7 @@ use passes_ir::host::{self, Point, Request};
 
 use crate::driver::{Driver, Pipeline};
 use crate::flags::Flags;
+use crate::parameters::split_spelling;
 use crate::plugin::Plugin;
 use crate::{Parameters, Pass, Place, table};
 
@@ -70,10 +71,9 @@ impl Catalogue {
             pass.places.iter().any(|place| is_here(pass, place))
                 && pass.levels.contains(&request.level)
         };
-        let enabled = &Flags::of(self.plugin).passes;
-        let is_enabled = |pass: &&Pass| enabled.as_ref().is_none_or(|it| it.contains(&pass.name));
+        let is_enabled = |pass: &&Pass| Flags::of(self.plugin).enables(pass.name);
         let passes = self.plugin.passes.iter().filter(belongs).filter(is_enabled);
-        passes.map(|pass| self.driver(pass, Parameters::read(pass, words).0)).collect()
+        passes.map(|pass| self.driver(pass, Parameters::read(pass, words).0).placed()).collect()
     }
 }
 
@@ -101,12 +101,4 @@ impl Drop for Catalogue {
 
 fn builders(plugin: &Plugin) -> MutexGuard<'_, Vec<usize>> {
     plugin.builders.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Splits `name<one;two>` into the name and the parameters.
-fn split_spelling(spelling: &str) -> Option<(&str, &str)> {
-    match spelling.split_once('<') {
-        Some((name, rest)) => Some((name, rest.strip_suffix('>')?)),
-        None => Some((spelling, "")),
-    }
 }

@@ -9,6 +9,7 @@ use passes_ir::host::{self, Options, Outcome, Unit};
 use crate::flags::Flags;
 use crate::log::{LogSettings, Stats};
 use crate::pass::Run;
+use crate::plan::Order;
 use crate::plugin::Plugin;
 use crate::{Log, Parameters, Pass};
 
@@ -32,6 +33,8 @@ impl Pipeline {
 pub struct Driver {
     pass: &'static Pass,
     parameters: Parameters,
+    /// Whether it has a place in a default pipeline, and so follows the plan.
+    is_placed: bool,
     name: String,
     spelling: String,
     settings: Arc<LogSettings>,
@@ -55,7 +58,28 @@ impl Driver {
             rewrite_limit: flags.rewrite_limit,
         });
         let name = pass.full_name();
-        Self { pass, spelling: format!("{name}{parameters}"), name, parameters, settings, pipeline }
+        Self {
+            pass,
+            spelling: format!("{name}{parameters}"),
+            name,
+            parameters,
+            is_placed: false,
+            settings,
+            pipeline,
+        }
+    }
+
+    pub fn placed(self) -> Self {
+        Self { is_placed: true, ..self }
+    }
+
+    /// `function` gives the name of what the pass is to run on, unless that is a module.
+    fn order(&self, function: impl FnOnce() -> Option<String>) -> Order<'static> {
+        let flags = Flags::of(self.settings.plugin);
+        match self.is_placed && flags.tells_functions_apart() {
+            true => flags.order(self.pass.name, function().as_deref()),
+            false => Order::Run(""),
+        }
     }
 
     /// Counts a run that has changed something. An error is why the compilation cannot go on.
@@ -99,11 +123,21 @@ impl host::Pass for Driver {
         Options { verifies: self.settings.verify, expects_bounds_checks }
     }
 
+    fn skips(&self, unit: &str) -> bool {
+        self.order(|| (!self.pass.is_for_modules()).then(|| unit.to_owned())) == Order::Skip
+    }
+
     fn run(&self, unit: Unit<'_, '_>) {
         let log = Log::new(Arc::clone(&self.settings), || unit.name());
+        let function =
+            || if let Unit::Function(subject) = &unit { Some(subject.name()) } else { None };
+        let parameters = match self.order(function) {
+            Order::Run("") | Order::Skip => &self.parameters,
+            Order::Run(planned) => &self.parameters.and(planned),
+        };
         match (self.pass.run, unit) {
-            (Run::Function(run), Unit::Function(subject)) => run(subject, &self.parameters, &log),
-            (Run::Module(run), Unit::Module(module)) => run(module, &self.parameters, &log),
+            (Run::Function(run), Unit::Function(subject)) => run(subject, parameters, &log),
+            (Run::Module(run), Unit::Module(module)) => run(module, parameters, &log),
             _ => unreachable!("the host gives a pass the unit that it is for"),
         }
     }

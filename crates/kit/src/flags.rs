@@ -1,15 +1,18 @@
 //! A plugin's flags. They come from its environment variable and then from the host's command line,
-//! and a later one overrides an earlier one.
+//! and a later one overrides an earlier one. Those for skipping add up.
 
 use std::env;
 
 use passes_ir::host;
 
+use crate::plan::{Order, Plan, source_symbol};
 use crate::plugin::Plugin;
 
 /// The end of each flag's name, what it takes, and its help.
-const FLAGS: [(&str, &str, &str); 5] = [
+const FLAGS: [(&str, &str, &str); 7] = [
     ("passes", "pass,...|none", "The plugin's passes that enter default pipelines"),
+    ("skip", "pass[@function],...", "Leave these passes out of default pipelines"),
+    ("plan", "file", "Treat each function as this plan says"),
     ("debug", "pass,...", "Trace the decisions of these passes"),
     ("stats", "", "Count what the plugin's passes did"),
     ("verify", "", "Check the IR and analyses after the plugin's passes"),
@@ -19,7 +22,10 @@ const FLAGS: [(&str, &str, &str); 5] = [
 #[derive(Default)]
 pub struct Flags {
     /// The passes that enter default pipelines, unless all do.
-    pub passes: Option<Vec<&'static str>>,
+    passes: Option<Vec<&'static str>>,
+    /// Those that stay out all the same, for one function or for all.
+    skipped: Vec<(&'static str, Option<String>)>,
+    plan: Option<Plan>,
     /// The passes that trace their decisions.
     pub debug: Vec<&'static str>,
     pub stats: bool,
@@ -52,10 +58,33 @@ impl Flags {
             .get_or_init(|| Self::read(plugin).unwrap_or_else(|why| host::fatal_error(&why)))
     }
 
+    /// Whether a pass enters default pipelines.
+    pub fn enables(&self, pass: &str) -> bool {
+        self.passes.as_ref().is_none_or(|passes| passes.contains(&pass))
+            && !self.skipped.iter().any(|(name, function)| *name == pass && function.is_none())
+    }
+
+    pub fn tells_functions_apart(&self) -> bool {
+        self.plan.is_some() || !self.skipped.is_empty()
+    }
+
+    /// How a pass of a default pipeline is to treat a function, or with `None` the module.
+    pub fn order(&self, pass: &str, function: Option<&str>) -> Order<'_> {
+        let is_it = |(name, only): &(_, Option<String>)| {
+            *name == pass && only.as_deref() == function.map(source_symbol)
+        };
+        match &self.plan {
+            _ if self.skipped.iter().any(is_it) => Order::Skip,
+            Some(plan) => plan.order(pass, function),
+            None => Order::Run(""),
+        }
+    }
+
     fn read(plugin: &Plugin) -> Result<Self, String> {
         let (mut flags, variable) = (Self::default(), plugin.flag_variable());
-        for word in env::var_os(&variable).unwrap_or_default().to_string_lossy().split_whitespace()
-        {
+        let text = env::var_os(&variable).unwrap_or_default();
+        let words = shlex::split(&text.to_string_lossy());
+        for word in &words.ok_or_else(|| format!("{variable}: a quote is not closed"))? {
             flags.apply_word(plugin, word).map_err(|problem| format!("{variable}: {problem}"))?;
         }
         for (ending, flag) in plugin.registered_flags.get().into_iter().flatten() {
@@ -77,7 +106,8 @@ impl Flags {
         }
         Err(format!(
             "unknown flag '{word}'; the flags are -{prefix}-passes=PASS,..., \
-             -{prefix}-debug=PASS,..., -{prefix}-stats, -{prefix}-verify and -{prefix}-rewrite-limit=N"
+             -{prefix}-skip=PASS[@FUNCTION],..., -{prefix}-plan=FILE, -{prefix}-debug=PASS,..., \
+             -{prefix}-stats, -{prefix}-verify and -{prefix}-rewrite-limit=N"
         ))
     }
 
@@ -87,6 +117,21 @@ impl Flags {
         match (ending, value) {
             ("passes", "none") => self.passes = Some(Vec::new()),
             ("passes", names) => self.passes = Some(pass_list(plugin, &flag, names)?),
+            ("skip", entries) => {
+                for entry in entries.split(',') {
+                    let (name, function) = entry.split_once('@').unzip();
+                    let pass = pass_list(plugin, &flag, name.unwrap_or(entry))?[0];
+                    let is_for_modules =
+                        plugin.transformations().any(|it| it.name == pass && it.is_for_modules());
+                    if is_for_modules && function.is_some() {
+                        return Err(format!(
+                            "{flag}: {pass} runs on modules, and cannot skip a function"
+                        ));
+                    }
+                    self.skipped.push((pass, function.map(String::from)));
+                }
+            }
+            ("plan", file) => self.plan = Some(Plan::read(plugin, file)?),
             ("debug", names) => self.debug = pass_list(plugin, &flag, names)?,
             ("stats", "") => self.stats = true,
             ("verify", "") => self.verify = true,

@@ -32,6 +32,7 @@ mod flags;
 mod log;
 mod parameters;
 mod pass;
+mod plan;
 mod plugin;
 mod table;
 

@@ -26,6 +26,12 @@ impl Parameters {
         (Self { pass: pass.name, words: known.into_iter().map(String::from).collect() }, unknown)
     }
 
+    /// These, and then some that the pass is known to declare.
+    pub(crate) fn and(&self, words: &str) -> Self {
+        let words = self.words.iter().cloned().chain(words.split(';').map(String::from));
+        Self { pass: self.pass, words: words.collect() }
+    }
+
     /// Whether the word was given.
     pub fn has(&self, word: &str) -> bool {
         self.words.iter().any(|given| given == word)
@@ -53,5 +59,13 @@ impl Parameters {
 impl fmt::Display for Parameters {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.words.is_empty() { Ok(()) } else { write!(out, "<{}>", self.words.join(";")) }
+    }
+}
+
+/// Splits `name<one;two>` into the name and the parameters.
+pub(crate) fn split_spelling(spelling: &str) -> Option<(&str, &str)> {
+    match spelling.split_once('<') {
+        Some((name, rest)) => Some((name, rest.strip_suffix('>')?)),
+        None => Some((spelling, "")),
     }
 }

@@ -22,6 +22,8 @@ use crate::pass::is_word;
 /// | Flag | Effect |
 /// |---|---|
 /// | `-same-arms-passes=PASS,…` or `none` | Which passes take their places in default pipelines |
+/// | `-same-arms-skip=PASS,PASS@FUNCTION,…` | Which do not, at all or for one function |
+/// | `-same-arms-plan=FILE` | Follows a plan of `passdiff tune` |
 /// | `-same-arms-debug=PASS,…` | Prints what they [trace](crate::Log::trace) |
 /// | `-same-arms-stats` | Prints what they [count](crate::Log::count) |
 /// | `-same-arms-verify` | Checks the IR and the preserved analyses after each pass |

@@ -6,6 +6,8 @@ use super::*;
 unsafe extern "C" {
     pub fn passes_salvage(inst: LLVMValueRef);
     pub fn passes_source_name(alloca: LLVMValueRef) -> Text;
+    /// The file, and a line that is zero if there is none.
+    pub fn passes_source_location(inst: LLVMValueRef, line: *mut u32) -> Text;
     pub fn passes_describe_part(
         whole: LLVMValueRef,
         part: LLVMValueRef,

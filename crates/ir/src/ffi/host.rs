@@ -64,6 +64,7 @@ pub struct RawPass {
     pub spelling: Text,
     pub is_for_modules: bool,
     pub is_required: bool,
+    pub skips: unsafe extern "C" fn(state: *mut c_void, unit: Text) -> bool,
     /// `run` is a [`ModuleRunRef`] or a [`RunRef`].
     pub run: unsafe extern "C" fn(state: *mut c_void, run: *mut c_void) -> Change,
     pub release: unsafe extern "C" fn(state: *mut c_void),
