@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use crate::{compare, flags, fuzz, reduce, view};
+use crate::{bisect, compare, flags, fuzz, measure, reduce, tune, view, wrapper};
 
 /// Differential testing for LLVM passes
 #[derive(Parser)]
@@ -28,12 +28,21 @@ pub enum Subcommand {
     Fuzz(fuzz::Options),
     /// Trace a failure to one rewrite, shrink it and write a lit test
     Reduce(reduce::Options),
+    /// Build a project with and without the plugin: is it right, and is it faster?
+    Measure(measure::Options),
+    /// Trace a run of a project that differs to the file, function, pass and rewrite
+    Bisect(bisect::Options),
+    /// Find the best passes for each hot function of a project, and write a plan
+    Tune(tune::Options),
     /// Print the flags that load the plugin, for CFLAGS
     Flags(flags::Options),
     /// Say which compilers here can load the plugin, and what to type
     Doctor,
     /// Write an HTML page that shows what each pass did to each function
     View(view::Options),
+    /// What a project's build runs as its compiler. Not part of the public interface.
+    #[command(hide = true, name = wrapper::COMMAND)]
+    Wrap { folder: PathBuf, compiler: String, arguments: Vec<String> },
     /// The test that `reduce` hands to llvm-reduce. Not part of the public interface.
     #[command(hide = true)]
     JudgeCandidate { brief: PathBuf, candidate: PathBuf },

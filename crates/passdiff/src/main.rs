@@ -1,15 +1,18 @@
 //! `passdiff`: differential testing for LLVM passes. `docs/passdiff.md` is the manual.
 //!
 //! Imports go one way, and no file imports its own `mod.rs`. Each subcommand has a module of its name,
-//! with its options, and `cli` gathers those. They stand on four others:
+//! with its options, and `cli` gathers those. They stand on five others:
 //!
 //! - `tools` runs LLVM's tools as processes, within limits;
 //! - `input` turns the user's files into IR;
 //! - `judge` decides whether a pipeline did wrong, and whose fault that is;
+//! - `project` builds and runs a whole project, whose compilers are then `wrapper`;
 //! - `report` keeps the findings and tells people and CI about them.
 //!
-//! Below those are the types that all share: `ir`, `pipeline`, `fault`, `table` and `options`.
+//! Below those are the types that all share: `ir`, `pipeline`, `fault`, `table`, `orders` and `options`.
 
+mod bisect;
+mod bisection;
 mod cli;
 mod compare;
 mod doctor;
@@ -20,15 +23,20 @@ mod input;
 mod interrupt;
 mod ir;
 mod judge;
+mod measure;
 mod options;
+mod orders;
 mod pipeline;
+mod project;
 mod reduce;
 mod report;
 mod subject;
 mod table;
 mod tools;
+mod tune;
 mod view;
 mod workers;
+mod wrapper;
 
 use std::process::ExitCode;
 
@@ -51,8 +59,17 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Outcome> {
-    interrupt::listen()?;
+    // A wrapper ends on a signal as its compiler does.
+    if !matches!(cli.subcommand, Subcommand::Wrap { .. }) {
+        interrupt::listen()?;
+    }
     match cli.subcommand {
+        Subcommand::Wrap { folder, compiler, arguments } => {
+            wrapper::run(&folder, &compiler, &arguments)
+        }
+        Subcommand::Measure(options) => measure::run(&options),
+        Subcommand::Bisect(options) => bisect::run(&options),
+        Subcommand::Tune(options) => tune::run(&options),
         Subcommand::Compare(options) => compare::run(&options),
         Subcommand::Fuzz(options) => fuzz::run(&options),
         Subcommand::Reduce(options) => reduce::run(&options),

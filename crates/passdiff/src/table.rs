@@ -25,6 +25,7 @@ pub struct Flags {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pass {
     pub name: String,
+    pub is_for_modules: bool,
     /// Passes that bring front-end output to the form in which the pass meets it.
     pub preparation: Option<String>,
     /// The pass without parameters, then with each set of them that is to be tested.
@@ -53,7 +54,9 @@ impl Table {
             match (key, table.passes.last_mut()) {
                 ("flag-prefix", _) => table.flags.prefix = value.to_owned(),
                 ("flag-variable", _) => table.flags.variable = value.to_owned(),
-                ("function-pass" | "module-pass", _) => table.passes.push(Pass::new(value)),
+                ("function-pass" | "module-pass", _) => {
+                    table.passes.push(Pass::new(value, key == "module-pass"))
+                }
                 ("preparation", Some(pass)) => pass.preparation = Some(value.to_owned()),
                 ("mode", Some(pass)) => pass.modes.push(Mode::parse(value)),
                 _ => {}
@@ -79,6 +82,10 @@ impl Default for Flags {
 }
 
 impl Flags {
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
     /// Such as `-my-verify`, for `verify`.
     pub fn flag(&self, ending: &str) -> String {
         format!("-{}-{ending}", self.prefix)
@@ -102,8 +109,8 @@ impl Flags {
 }
 
 impl Pass {
-    fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), preparation: None, modes: Vec::new() }
+    fn new(name: &str, is_for_modules: bool) -> Self {
+        Self { name: name.to_owned(), is_for_modules, preparation: None, modes: Vec::new() }
     }
 
     /// How a pipeline names each of its modes.

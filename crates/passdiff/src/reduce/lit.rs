@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::locate::Rewrite;
+use crate::bisection::Rewrite;
 use crate::fault::{Failure, Kind};
 use crate::judge::refinement;
 use crate::report::printable;

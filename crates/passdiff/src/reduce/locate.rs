@@ -1,45 +1,13 @@
 //! Bisects a failure: with `-opt-bisect-limit` to one run of one pass on one function, and with
 //! the plugin's rewrite limit to one rewrite.
 
-use std::fmt;
-use std::sync::LazyLock;
-
 use anyhow::Result;
-use regex::Regex;
-use serde::Serialize;
 
+use crate::bisection::{EVERY_PASS, Location, PassRun, Rewrite, first_failing};
 use crate::fault::{Failure, Kind};
 use crate::judge::Judge;
 use crate::pipeline::{self, Pipeline, Stop};
 use crate::tools::{opt, pipelines};
-
-/// The largest limit that `-opt-bisect-limit` does not take for "none", and so keep silent.
-const EVERY_PASS: u32 = i32::MAX as u32 - 1;
-
-/// Each part is absent if it could not be found.
-#[derive(Default, Serialize)]
-pub struct Location {
-    pub pass: Option<String>,
-    pub function: Option<String>,
-    pub rewrite: Option<Rewrite>,
-}
-
-#[derive(Serialize)]
-pub struct Rewrite {
-    pub number: u32,
-    pub description: String,
-    #[serde(skip)]
-    pass: String,
-    /// A module pass names none.
-    #[serde(skip)]
-    function: Option<String>,
-}
-
-/// One run of a pass, from a line of `-opt-bisect-limit`.
-struct PassRun {
-    name: String,
-    function: Option<String>,
-}
 
 /// Returns the failure as one of the guilty pass alone, on the module that it was given, wherever
 /// the fault also shows that way. It may not: it can depend on analyses that others left cached.
@@ -123,18 +91,8 @@ pub fn find_rewrite(judge: &mut Judge, failure: &Failure) -> Result<Option<Rewri
 }
 
 fn last_rewrite(judge: &Judge, failure: &Failure, number: u32) -> Result<Option<Rewrite>> {
-    static LAST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^rewrite [0-9]+ is the last: ((\S+) in (?:@(.*?)|the module): .*)").unwrap()
-    });
     let log = log_of(judge, failure, Stop::AfterRewrite(number))?;
-    let flags = &judge.tools.table.flags;
-    let last = log.lines().find_map(|line| LAST.captures(flags.message("rewrite-limit", line)?));
-    Ok(last.map(|line| Rewrite {
-        number,
-        description: line[1].to_owned(),
-        pass: line[2].to_owned(),
-        function: line.get(3).map(|name| name.as_str().to_owned()),
-    }))
+    Ok(Rewrite::last_in(&log, &judge.tools.table.flags))
 }
 
 fn fails(judge: &mut Judge, failure: &Failure, stop: Stop) -> Result<bool> {
@@ -144,45 +102,4 @@ fn fails(judge: &mut Judge, failure: &Failure, stop: Stop) -> Result<bool> {
 
 fn log_of(judge: &Judge, failure: &Failure, stop: Stop) -> Result<String> {
     Ok(opt::optimise(judge.tools, &failure.module, &failure.pipeline.stopping(stop))?.log)
-}
-
-/// A count that fails while the one before it does not, given that `bad` fails and `good` does not.
-fn first_failing(
-    mut good: u32,
-    mut bad: u32,
-    mut fails: impl FnMut(u32) -> Result<bool>,
-) -> Result<u32> {
-    while bad - good > 1 {
-        let middle = good.midpoint(bad);
-        *(if fails(middle)? { &mut bad } else { &mut good }) = middle;
-    }
-    Ok(bad)
-}
-
-impl PassRun {
-    fn parse(line: &str) -> Option<Self> {
-        let (_, run) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
-        let (name, unit) = run.split_once(" on ")?;
-        let function = match unit.split_once(" in function ") {
-            Some((_loop, function)) => Some(function),
-            None => Some(unit).filter(|unit| *unit != "[module]" && !unit.starts_with('(')),
-        };
-        Some(Self { name: name.to_owned(), function: function.map(str::to_owned) })
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let function = self.function.as_ref().map(|name| format!("@{name}"));
-        let rewrite = self.rewrite.as_ref().map(Rewrite::to_string);
-        let [pass, function, rewrite] =
-            [&self.pass, &function, &rewrite].map(|part| part.as_deref().unwrap_or("not found"));
-        write!(out, "pass:     {pass}\nfunction: {function}\nrewrite:  {rewrite}")
-    }
-}
-
-impl fmt::Display for Rewrite {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "number {}, {}", self.number, self.description)
-    }
 }

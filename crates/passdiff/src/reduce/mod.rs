@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use crate::bisection::Location;
 use crate::fault::Failure;
 use crate::input::Input;
 use crate::interrupt;
@@ -24,7 +25,6 @@ use crate::judge::{Judge, refinement};
 use crate::report::{self, Case, Finding, Outcome, Reporter};
 use crate::subject::{Readiness, Subject};
 pub use candidate::judge_candidate;
-use locate::Location;
 pub use options::Options;
 
 /// The subcommand's part of the JSON report.

@@ -8,7 +8,7 @@ use std::{env, fmt};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::fault::{Blame, Failure, Kind};
+use crate::fault::{Blame, Failure};
 use crate::ir;
 use crate::options::{CommonOptions, DEFAULT_FINDINGS, DEFAULT_MEMORY};
 use crate::tools::Toolchain;
@@ -17,7 +17,8 @@ const MODULE: &str = "input.ll";
 
 #[derive(Clone, Serialize)]
 pub struct Finding {
-    pub kind: Kind,
+    /// A fault's kind, or `slower`.
+    pub kind: String,
     pub blame: Blame,
     pub input: String,
     pub pipeline: String,
@@ -45,7 +46,7 @@ impl Finding {
             shell_line(head.into_iter().chain(flags.iter().map(String::as_str)))
         };
         Self {
-            kind: fault.kind,
+            kind: fault.kind.to_string(),
             blame: failure.blame(),
             input: input.to_owned(),
             pipeline: pipeline.text.clone(),
@@ -84,18 +85,31 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { summary, repeat, reduce, .. } = self;
-        write!(
-            out,
-            "FINDING {}\n  {summary}\n  repeat: {repeat}\n  reduce: {reduce}",
-            self.headline()
-        )
+        write!(out, "FINDING {}\n  {summary}\n  repeat: {repeat}", self.headline())?;
+        if reduce.is_empty() { Ok(()) } else { write!(out, "\n  reduce: {reduce}") }
     }
 }
 
 fn flags_to_repeat(failure: &Failure, options: &CommonOptions, tools: &Toolchain) -> Vec<String> {
     let mut flags = vec!["--pass".to_owned(), failure.pipeline.text.clone()];
+    flags.extend(common_flags(options, failure.pipeline.loads_plugin));
+    if !tools.link_flags.is_empty() {
+        flags.extend([
+            "--ldflags".to_owned(),
+            shell_line(tools.link_flags.iter().map(String::as_str)),
+        ]);
+    }
+    if !failure.pipeline.loads_plugin {
+        flags.push("--no-plugin".to_owned());
+    }
+    flags
+}
+
+/// The common options that a command needs to behave as this one does.
+pub fn common_flags(options: &CommonOptions, loads_plugin: bool) -> Vec<String> {
+    let mut flags = Vec::new();
     let mut add = |flag: &str, value: String| flags.extend([flag.to_owned(), value]);
-    if let Some(plugin) = options.plugin.as_ref().filter(|_| failure.pipeline.loads_plugin) {
+    if let Some(plugin) = options.plugin.as_ref().filter(|_| loads_plugin) {
         add("--plugin", plugin.display().to_string());
     }
     if let Some(timeout) = options.timeout {
@@ -106,12 +120,6 @@ fn flags_to_repeat(failure: &Failure, options: &CommonOptions, tools: &Toolchain
     }
     if options.findings != Path::new(DEFAULT_FINDINGS) {
         add("--findings", Path::new(".").join(&options.findings).display().to_string());
-    }
-    if !tools.link_flags.is_empty() {
-        add("--ldflags", shell_line(tools.link_flags.iter().map(String::as_str)));
-    }
-    if !failure.pipeline.loads_plugin {
-        flags.push("--no-plugin".to_owned());
     }
     flags
 }

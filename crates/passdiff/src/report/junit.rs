@@ -49,7 +49,7 @@ fn test_of_finding(finding: &Finding, options: &CommonOptions) -> TestCase {
     } else {
         TestCaseStatus::skipped()
     };
-    status.set_type(finding.kind.to_string());
+    status.set_type(finding.kind.clone());
     status.set_message(printable(&finding.summary));
     status.set_description(printable(&finding.to_string()));
     TestCase::new(printable(&finding.headline()), status)

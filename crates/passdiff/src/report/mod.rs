@@ -21,9 +21,9 @@ use crate::interrupt;
 use crate::options::CommonOptions;
 use crate::tools::Toolchain;
 pub use case::Case;
-pub use finding::{Finding, write_new};
+pub use finding::{Finding, common_flags, write_new};
 pub use outcome::Outcome;
-pub use text::{count, printable};
+pub use text::{change, count, grouped, printable};
 
 /// Raised only if a field goes or changes its meaning, not when one is added.
 const FORMAT_VERSION: u32 = 1;
@@ -109,6 +109,21 @@ impl<'a> Reporter<'a> {
             finding.save(failure)?;
         }
         Ok(finding)
+    }
+
+    /// Saves and prints a finding that is about no one module.
+    pub fn add(&self, finding: &Finding, evidence: &str) -> Result<()> {
+        self.findings().push(finding.clone());
+        self.say(&finding.to_string());
+        finding.attach("finding.txt", &format!("{finding}\n\n{evidence}\n"))
+    }
+
+    /// Says what is going on: in the progress line, or without a terminal on standard error.
+    pub fn step(&self, text: &str) {
+        match self.progress.is_hidden() {
+            true => _ = writeln!(io::stderr(), "passdiff: {}", printable(text)),
+            false => self.progress.set_message(printable(text)),
+        }
     }
 
     fn findings(&self) -> MutexGuard<'_, Vec<Finding>> {

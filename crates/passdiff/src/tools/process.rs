@@ -15,6 +15,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use rustix::process::{self as system, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 use crate::interrupt;
@@ -80,6 +82,12 @@ pub fn run(command: &mut Command, stdin: &str, limits: Limits) -> Result<Finishe
         (None, None) => Ending::Killed(status.signal().unwrap_or_default()),
     };
     Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned(), elapsed })
+}
+
+/// Of all that have ended and been waited for, with their descendants.
+pub fn cpu_time_of_children() -> Duration {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("the request is valid");
+    Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds() as u64)
 }
 
 fn read_at_most(file: &Path, bytes: u64) -> Result<Vec<u8>> {

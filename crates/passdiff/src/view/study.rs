@@ -105,7 +105,7 @@ impl Laboratory<'_> {
         let flag = format!("-pass-remarks-output={}", record.path().display());
         let (salvaged, fault) = match self.optimise(&stage.module, pipeline, &[&flag])? {
             Ok(module) => (Some(Salvaged { module, lost: Vec::new() }), None),
-            Err(finding) if finding.kind == Kind::Crash => {
+            Err(finding) if finding.kind == Kind::Crash.to_string() => {
                 (salvage(self.tools, &stage.module, pipeline, &[&flag])?, Some(describe(&finding)))
             }
             Err(finding) => (None, Some(describe(&finding))),

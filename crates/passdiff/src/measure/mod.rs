@@ -1,0 +1,209 @@
+//! `passdiff measure`: whether a project behaves the same with the plugin, and what it gains.
+//!
+//! After the `builds`, each run is compared and timed in rounds (`timing`), and then counted under
+//! valgrind. The `functions` whose counts differ most are listed with their `remarks`.
+
+mod builds;
+mod functions;
+mod options;
+mod remarks;
+mod timing;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use crate::orders::{Orders, Setting};
+use crate::project::{Profile, Run, Sides, Site, finding, profile};
+use crate::report::{Case, Outcome, Reporter, change};
+use crate::tools::Toolchain;
+use builds::{Costs, Pair};
+use functions::Function;
+pub use options::Options;
+use timing::Timing;
+
+/// The subcommand's part of the JSON report.
+#[derive(Default, Serialize)]
+struct Details {
+    build: Option<Costs>,
+    runs: Vec<Measurement>,
+    functions: Vec<Function>,
+}
+
+#[derive(Serialize)]
+struct Measurement {
+    command: String,
+    behaves_the_same: bool,
+    instructions: Option<Pair<u64>>,
+    cpu_seconds: Option<Timing>,
+}
+
+/// A run that behaves the same on both sides, with its counts.
+struct Counted<'r> {
+    run: Run<'r>,
+    profiles: Pair<Profile>,
+}
+
+#[derive(Clone, Copy)]
+struct Measurer<'m> {
+    options: &'m Options,
+    site: &'m Site<'m>,
+    reporter: &'m Reporter<'m>,
+}
+
+pub fn run(options: &Options) -> Result<Outcome> {
+    let tools = Toolchain::find(&options.common)?;
+    tools.require(&["llvm-size", "llvm-cxxfilt"])?;
+    if !options.no_valgrind {
+        profile::find_valgrind()?;
+    }
+    ensure!(
+        !options.blame || !tools.table.passes.is_empty(),
+        "--blame needs a plugin that lists its passes, as one made with the kit does"
+    );
+    let site = Site::new(&tools, &options.project, &options.common, false)?;
+    let reporter = Reporter::new("measure", &options.common, &tools, &[])?;
+    reporter.show_progress(None);
+
+    let (measurer, mut cases, mut details) =
+        (Measurer { options, site: &site, reporter: &reporter }, Vec::new(), Details::default());
+    let (build, _) =
+        Case::attempt(&options.project.build, |_| measurer.measure_all(&mut cases, &mut details));
+    cases.extend(build.error.is_some().then_some(build));
+    reporter.finish(&cases, details)
+}
+
+impl<'m> Measurer<'m> {
+    fn measure_all(&self, cases: &mut Vec<Case>, details: &mut Details) -> Result<()> {
+        let Self { options, site, reporter } = *self;
+        let names: Vec<_> = site.tools.table.passes.iter().map(|pass| pass.name.as_str()).collect();
+        let remarks = (!names.is_empty() && !options.no_valgrind).then(|| names.join("|"));
+        let mut sides =
+            Sides::build(site, Setting { remarks, ..site.with_plugin.clone() }, reporter)?;
+        reporter.say(&details.build.insert(Costs::of(site, &mut sides)?).to_string());
+
+        let mut counted = Vec::new();
+        for command in &options.project.runs {
+            let (case, run) = Case::attempt(command, |notes| {
+                self.measure(command, &mut sides, &mut details.runs, notes)
+            });
+            case.notes.iter().for_each(|note| reporter.say(&format!("  note: {note}")));
+            cases.push(case);
+            counted.extend(run.flatten());
+        }
+        if counted.is_empty() {
+            return Ok(());
+        }
+        let stock = Profile::sum(counted.iter().map(|it| &it.profiles.stock));
+        let plugin = Profile::sum(counted.iter().map(|it| &it.profiles.plugin));
+        details.functions = functions::most_changed(site, &stock, &plugin)?;
+        if options.blame {
+            self.blame(&mut details.functions, &counted)?;
+        }
+        if !details.functions.is_empty() {
+            reporter.say("the functions that changed most, as a share of all instructions");
+        }
+        details.functions.iter().for_each(|function| reporter.say(&function.to_string()));
+        Ok(())
+    }
+
+    fn measure(
+        &self,
+        command: &'m str,
+        sides: &mut Sides,
+        results: &mut Vec<Measurement>,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Counted<'m>>> {
+        let (Self { options, site, reporter }, Sides { stock, plugin }) = (*self, sides);
+        let mut result = |behaves_the_same, cpu_seconds| {
+            results.push(Measurement {
+                command: command.to_owned(),
+                behaves_the_same,
+                instructions: None,
+                cpu_seconds,
+            })
+        };
+        reporter.step(&format!("running {command}"));
+        // This first run is not timed, since it fills the caches.
+        let mut run = Run::new(site, command, stock, &options.common)?;
+        let mut times = Pair { stock: Vec::new(), plugin: Vec::new() };
+        for _ in 0..options.rounds {
+            let observed = run.check(plugin, stock)?;
+            if let Some(fault) = observed.fault {
+                result(false, None);
+                notes.append(&mut run.notes);
+                reporter.add(
+                    &finding::of_run(site, command, &fault, &options.common)?,
+                    &fault.evidence,
+                )?;
+                return Ok(None);
+            }
+            times.plugin.push(observed.cpu_seconds);
+            times.stock.push(run.repeat(stock)?);
+        }
+        notes.append(&mut run.notes);
+        let timing = Timing::of(times.stock, times.plugin);
+        reporter.say(&format!("{command}\n  behaviour     the same\n  CPU time      {timing}"));
+        result(true, Some(timing));
+        if options.no_valgrind {
+            return Ok(None);
+        }
+
+        reporter.step(&format!("counting the instructions of {command}"));
+        let profiles = Pair {
+            stock: Profile::take(site, &run, stock)?,
+            plugin: Profile::take(site, &run, plugin)?,
+        };
+        let instructions = Pair { stock: profiles.stock.total(), plugin: profiles.plugin.total() };
+        reporter.say(&format!("  instructions  {instructions}"));
+        results.last_mut().expect("it was just added").instructions = Some(instructions);
+        self.hold_to_limit(command, instructions)?;
+        Ok(Some(Counted { run, profiles }))
+    }
+
+    fn hold_to_limit(&self, command: &str, instructions: Pair<u64>) -> Result<()> {
+        let (stock, plugin) = (instructions.stock as f64, instructions.plugin as f64);
+        let Some(limit) =
+            self.options.max_slowdown.filter(|limit| plugin > stock * (1.0 + limit / 100.0))
+        else {
+            return Ok(());
+        };
+        let summary = format!(
+            "its instructions change by {}, and the limit is {limit:+}%",
+            change(stock, plugin)
+        );
+        let finding =
+            finding::of_slowdown(self.site, command, &summary, limit, &self.options.common)?;
+        self.reporter.add(&finding, &instructions.to_string())
+    }
+
+    /// Builds without each pass in turn. A loss is the fault of the pass whose absence leaves least of
+    /// it, if that is under half.
+    fn blame(&self, functions: &mut [Function], counted: &[Counted]) -> Result<()> {
+        let site = self.site;
+        let mut losses: Vec<_> = functions
+            .iter_mut()
+            .filter(|it| it.plugin > it.stock)
+            .map(|it| (it.stock.midpoint(it.plugin), it))
+            .collect();
+        if losses.is_empty() {
+            return Ok(());
+        }
+        for pass in &site.tools.table.passes {
+            self.reporter.step(&format!("building and counting without {}", pass.name));
+            let skip = format!("{}={}", site.tools.table.flags.flag("skip"), pass.name);
+            let mut build = site.build(Orders::all(site.with_plugin.with_flag(skip)))?;
+            let profiles: Vec<_> = counted
+                .iter()
+                .map(|it| Profile::take(site, &it.run, &mut build))
+                .collect::<Result<_>>()?;
+            let without = Profile::sum(&profiles);
+            for (least, function) in &mut losses {
+                if without.of(&function.symbol) < *least {
+                    (*least, function.blame) =
+                        (without.of(&function.symbol), Some(pass.name.clone()));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! A finding about a run of a project, with the commands that repeat it and take it further.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::site::Site;
+use crate::fault::{Blame, Fault};
+use crate::ir;
+use crate::options::CommonOptions;
+use crate::report::{self, Finding};
+
+/// It leads on to `bisect`.
+pub fn of_run(site: &Site, run: &str, fault: &Fault, common: &CommonOptions) -> Result<Finding> {
+    new(site, run, &fault.kind.to_string(), &fault.summary, common)
+}
+
+/// For a run that is right, but has gone beyond `--max-slowdown`.
+pub fn of_slowdown(
+    site: &Site,
+    run: &str,
+    summary: &str,
+    limit: f64,
+    common: &CommonOptions,
+) -> Result<Finding> {
+    let finding = new(site, run, "slower", summary, common)?;
+    let repeat = format!("{} --max-slowdown {limit}", finding.repeat);
+    Ok(Finding { repeat, reduce: String::new(), ..finding })
+}
+
+fn new(
+    site: &Site,
+    run: &str,
+    kind: &str,
+    summary: &str,
+    common: &CommonOptions,
+) -> Result<Finding> {
+    let options = site.options;
+    let digest = ir::digest(&(&site.compilers.original, &options.build, run, summary)) as u32;
+    let mut words =
+        vec!["--build".to_owned(), options.build.clone(), "--run".to_owned(), run.to_owned()];
+    words.extend(options.status_only.then(|| "--status-only".to_owned()));
+    words.extend(report::common_flags(common, true));
+    words.push(
+        Path::new(".")
+            .join(&options.folder)
+            .components()
+            .collect::<std::path::PathBuf>()
+            .display()
+            .to_string(),
+    );
+    Ok(Finding {
+        kind: kind.to_owned(),
+        blame: Blame::Plugin,
+        input: run.to_owned(),
+        pipeline: "build".to_owned(),
+        function: None,
+        summary: summary.to_owned(),
+        folder: common.findings.join(format!("{kind}-{digest:08x}")).display().to_string(),
+        repeat: command_line(site, "measure", &words)?,
+        reduce: command_line(site, "bisect", &words)?,
+    })
+}
+
+/// A shell command that runs passdiff with the plugin's flags as they are now.
+pub fn command_line(site: &Site, subcommand: &str, arguments: &[String]) -> Result<String> {
+    let passdiff = env::args_os().next().unwrap_or_default().display().to_string();
+    let line = shlex::try_join(
+        [passdiff.as_str(), subcommand].into_iter().chain(arguments.iter().map(String::as_str)),
+    )?;
+    let variable = &site.compilers.flag_variable;
+    Ok(match env::var(variable) {
+        Ok(flags) if subcommand != "reduce" => {
+            format!("{variable}={} {line}", shlex::try_quote(&flags)?)
+        }
+        _ => line,
+    })
+}
