@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::bisection::{EVERY_PASS, Location, PassRun, Rewrite, first_failing};
 use crate::orders::{Orders, Setting, Unit, UnitKind};
 use crate::project::{Build, Run, Site};
-use crate::report::Reporter;
+use crate::report::{self, Reporter};
 
 pub struct Search<'s, 'r> {
     pub site: &'s Site<'r>,
@@ -92,32 +92,41 @@ impl Search<'_, '_> {
             .log)
     }
 
-    /// Finds nothing unless the plugin counts its rewrites, and the run is right without any.
+    /// Finds nothing unless the plugin honours a rewrite limit, and the run is right without any rewrite.
     fn find_rewrite(&mut self, culprit: &Culprit) -> Result<Option<Rewrite>> {
         let (site, flags) = (self.site, &self.site.tools.table.flags);
         let statistics = flags.statistics(&culprit.unit.log);
-        let all: usize =
-            statistics.iter().filter(|it| it.what == "rewrites").map(|it| it.count).sum();
-        let mut last = None;
-        let mut fails_after = |count: u32| {
+        let counted = statistics
+            .iter()
+            .filter(|it| it.what == "rewrites")
+            .map(|it| it.count as u32)
+            .sum::<u32>();
+        // Whether the run fails at a limit, and the rewrite at which that has stopped the plugin.
+        let mut stop_after = |count: u32| -> Result<(bool, Option<Rewrite>)> {
             let limited =
                 site.with_plugin.with_flag(format!("{}={count}", flags.flag("rewrite-limit")));
             let fails = self.fails(
                 culprit.orders(limited),
-                &format!("{count} of {all} rewrites in {}", culprit.unit.name),
+                &format!("{} in {}", report::count(count as usize, "rewrite"), culprit.unit.name),
             )?;
-            if fails {
-                last = Rewrite::last_in(self.log(culprit)?, flags);
-            }
-            Ok(fails)
+            Ok((fails, Rewrite::last_in(self.log(culprit)?, flags)))
         };
-        if all == 0 {
-            return Ok(None);
+        // One more than there are is known to fail. Without statistics, the limit doubles until it does.
+        let (mut good, mut bad, mut last) = (0, counted + 1, None);
+        while counted == 0 && last.is_none() {
+            match stop_after(bad)? {
+                (_, None) => return Ok(None),
+                (true, rewrite) => last = rewrite,
+                (false, _) => (good, bad) = (bad, 2 * bad),
+            }
         }
-        // One more than there are stands for no limit, which is known to fail.
-        let number = first_failing(0, all as u32 + 1, &mut fails_after)?;
-        let needs_a_rewrite = number > 1 || !fails_after(0)?;
-        Ok(last.filter(|it| needs_a_rewrite && it.number == number))
+        let number = first_failing(good, bad, |count| {
+            let (fails, rewrite) = stop_after(count)?;
+            last = if fails { rewrite } else { last.take() };
+            Ok(fails)
+        })?;
+        let needs_a_rewrite = number > 1 || !stop_after(0)?.0;
+        Ok(last.filter(|_| needs_a_rewrite))
     }
 
     fn find_pass_run(&mut self, culprit: &Culprit) -> Result<Option<PassRun>> {

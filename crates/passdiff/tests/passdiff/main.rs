@@ -6,6 +6,7 @@ mod fuzz;
 mod inputs;
 mod interface;
 mod kit;
+mod projects;
 mod reduce;
 mod sandbox;
 mod toolchains;

@@ -7,7 +7,7 @@
 #![forbid(unsafe_code)]
 
 use passes_kit::ir::{Block, Function, Kind, Module, Subject, Use};
-use passes_kit::{Log, Mode, Parameters, Pass};
+use passes_kit::{Log, Mode, Parameters, Pass, Place};
 
 const FLAWS: &[&str] = &["none", "swap", "self-use"];
 
@@ -19,7 +19,8 @@ passes_kit::plugin! {
             .parameters(FLAWS)
             .modes(&[Mode::new("none").compare_with("nonesuch")])
             .compare_with("reassociate")
-            .preparation("sroa"),
+            .preparation("sroa")
+            .places(&[Place::ScalarLate]),
         Pass::function("commute-required", on_function).parameters(FLAWS).modes(&[]).required(),
         Pass::module("commute-module", on_module).parameters(FLAWS).modes(&[]),
         Pass::module("spare-copy", add_spare_copy),

@@ -1,0 +1,271 @@
+//! `measure`, `bisect` and `tune`, on small projects.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::sandbox::{LLVM_MAJOR, Run, Sandbox};
+
+/// `./bank 7` goes wrong if the operands of a subtraction are swapped, and `./bank` does not.
+const BANK: [(&str, &str); 5] = [
+    (
+        "Makefile",
+        "CFLAGS ?= -O2\nbank: bank.o libledger.a\nlibledger.a: fee.o change.o\n\tllvm-ar rc $@ $^\n",
+    ),
+    (
+        "bank.c",
+        "#include <stdio.h>\n#include <stdlib.h>\nint with_fee(int, int), change(int, int);\n\
+         int main(int argc, char **argv) {\n  int cents = argc > 1 ? atoi(argv[1]) : 100;\n  \
+         printf(\"%d %d\\n\", with_fee(cents, 3), change(100, cents));\n}\n",
+    ),
+    ("fee.c", "int with_fee(int cents, int fee) { return cents * fee + fee; }\n"),
+    (
+        "change.c",
+        "int both(int a, int b) { return a ^ b; }\n\
+         int change(int paid, int price) {\n  return paid - price;\n}\n",
+    ),
+    ("wrong.plan", "*: commute<swap>\n"),
+];
+const ON_BANK: &str = "--build make --run './bank 7' project";
+
+/// `my-loop-split` gains on `long_runs`, and loses on `short_runs`.
+const LOOPS: &str = r#"
+#include <stdio.h>
+#include <stdlib.h>
+#define LOOP(name)                                                     \
+  __attribute__((noinline)) void name(int *a, int *b, int k, int n) {  \
+    for (int i = 0; i < n; i++)                                        \
+      if (i < k) a[i] += 1; else b[i] ^= i;                            \
+  }
+LOOP(long_runs)
+LOOP(short_runs)
+int a[4000], b[4000];
+int main(int argc, char **argv) {
+  for (int round = atoi(argv[1]); round > 0; round--) long_runs(a, b, 2000, 4000);
+  for (int round = atoi(argv[2]); round > 0; round--) short_runs(a, b, 1, 2);
+  printf("%d %d\n", a[0], b[3999]);
+}
+"#;
+const BUILD_LOOPS: &str = "--build 'cc -O2 loops.c -o loops' project";
+
+fn project(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    files.iter().for_each(|(name, text)| sandbox.write(&format!("project/{name}"), text));
+    sandbox
+}
+
+/// With the plugin of `tests/careless`, told to be wrong.
+fn careless(sandbox: &Sandbox, arguments: &str) -> Run {
+    let mut passdiff = sandbox.passdiff(&format!("{arguments} --plugin libcareless.so"));
+    let plan = format!("'-oops-plan={}'", sandbox.path("project/wrong.plan").display());
+    sandbox.finish(passdiff.env("CARELESS_FLAGS", plan).output().unwrap())
+}
+
+fn listing(sandbox: &Sandbox) -> Vec<u8> {
+    let mut find = sandbox.command("find");
+    find.args(["project", "-printf", "%p %s %T@\n"]).output().unwrap().stdout
+}
+
+fn symbols(functions: &Value) -> Vec<&str> {
+    functions.as_array().unwrap().iter().map(|it| it["symbol"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_run_that_differs_is_a_finding_and_the_tree_is_left_alone() {
+    let sandbox = project(&BANK);
+    // The user has built it already.
+    assert!(
+        sandbox
+            .command("make")
+            .args(["-s", "-C", "project", "fee.o", "change.o"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let before = listing(&sandbox);
+    let run = sandbox
+        .run(&format!("measure --plugin flawed.so --no-valgrind --run ./bank {ON_BANK}"))
+        .expect(1);
+    assert_eq!(run.json["runs"][0]["behaves_the_same"], true);
+    assert_eq!(run.json["runs"][1]["behaves_the_same"], false);
+    assert_eq!(
+        run.only_finding()["summary"],
+        r#"line 1 of its output is "24 -93"; without the plugin, it is "24 93""#
+    );
+    assert_eq!(listing(&sandbox), before);
+    assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0);
+
+    let bisected = sandbox.shell(&run.only_finding()["reduce"]).expect(1);
+    let found = &bisected.json["bisection"];
+    assert_eq!((&found["file"], &found["function"]), (&"change.c".into(), &"change".into()));
+    assert_eq!(
+        (&found["rewrite"]["number"], &found["undefined_behaviour"]),
+        (&2.into(), &Value::Null)
+    );
+
+    let reduce = format!(
+        "{} --seconds 0 --alive-seconds 0",
+        bisected.only_finding()["reduce"].as_str().unwrap()
+    );
+    let reduced = sandbox.shell(&reduce.into()).expect(1);
+    assert_eq!(reduced.json["reduction"]["function"], "change");
+}
+
+#[test]
+fn bisect_takes_a_build_that_is_one_command_and_cannot_be_repeated() {
+    let sandbox = project(&BANK);
+    let run = careless(
+        &sandbox,
+        "bisect --build 'mkdir out && gcc -O2 *.c -o out/bank' --run 'out/bank 7' project",
+    );
+    let found = &run.expect(1).json["bisection"];
+    assert_eq!((&found["file"], &found["pass"]), (&"change.c".into(), &"commute".into()));
+    assert_eq!(found["rewrite"]["description"], "commute in @change: sub");
+}
+
+#[test]
+fn bisect_reaches_the_link_step_of_lto() {
+    let sandbox = project(&BANK);
+    // The compiler leaves all the work to the linker.
+    let build = "clang -O2 -flto=thin -Xclang -disable-llvm-passes *.c -o bank";
+    let run = careless(&sandbox, &format!("bisect --build '{build}' --run './bank 7' project"));
+    let found = &run.expect(1).json["bisection"];
+    assert_eq!((&found["file"], &found["pass"]), (&"bank".into(), &"commute".into()));
+    assert!(sandbox.read(found["input"].as_str().unwrap()).contains("@change("));
+}
+
+#[test]
+fn bisect_names_the_pass_of_a_plugin_that_has_no_rewrite_limit() {
+    let sandbox = project(&BANK);
+    // This keeps the limit from it.
+    let hidden = sandbox.path("hidden.so");
+    let bytes = fs::read(sandbox.path("flawed.so")).unwrap();
+    let renamed =
+        regex::bytes::Regex::new("PASSES_FLAGS").unwrap().replace_all(&bytes, &b"UNSEEN_FLAGS"[..]);
+    fs::write(hidden, renamed).unwrap();
+    let found =
+        &sandbox.run(&format!("bisect --plugin hidden.so {ON_BANK}")).expect(1).json["bisection"];
+    assert_eq!((&found["file"], &found["function"]), (&"change.c".into(), &"change".into()));
+    assert!(
+        found["pass"].as_str().unwrap().contains("lawed") && found["rewrite"].is_null(),
+        "{found}"
+    );
+}
+
+#[test]
+fn bisect_reaches_a_crate() {
+    let rustc = Command::new("rustc").arg("-vV").output().unwrap().stdout;
+    let has_this_llvm =
+        String::from_utf8_lossy(&rustc).contains(&format!("LLVM version: {LLVM_MAJOR}."));
+    let sandbox = project(&[
+        BANK[4],
+        ("Cargo.toml", "[package]\nname = 'bank'\nedition = '2024'\n[workspace]\n"),
+        (
+            "src/lib.rs",
+            "#[inline(never)]\npub fn change(paid: i32, price: i32) -> i32 { paid - price }\n",
+        ),
+        ("src/main.rs", "fn main() { println!(\"{}\", bank::change(100, 7)) }\n"),
+    ]);
+    let run = careless(
+        &sandbox,
+        "bisect --build 'cargo build --release' --run target/release/bank project",
+    );
+    if has_this_llvm {
+        let found = &run.expect(1).json["bisection"];
+        assert_eq!((&found["file"], &found["pass"]), (&"src/lib.rs".into(), &"commute".into()));
+        assert!(sandbox.read(found["input"].as_str().unwrap()).contains(" = sub i32 "));
+    } else {
+        run.expect(2).says("with the plugin, the build exits");
+    }
+}
+
+#[test]
+fn bisect_says_when_the_program_is_at_fault() {
+    let overflowing =
+        ("change.c", "int change(int paid, int price) { return paid * 30000000 - price; }\n");
+    let sandbox = project(&[&BANK[..], &[overflowing]].concat());
+    let run = careless(&sandbox, &format!("bisect {ON_BANK}")).expect(1);
+    run.says("own undefined behaviour is the likelier cause: a sanitizer says: change.c:1:")
+        .says("signed integer overflow");
+}
+
+#[test]
+fn what_cannot_be_compared_is_an_error_with_its_cause() {
+    let sandbox = project(&BANK);
+    for (build, run, cause) in [
+        (
+            "make absent",
+            "./bank",
+            "without the plugin, the build exits with status 2:\n  make: *** No rule",
+        ),
+        ("make CC=/usr/bin/cc", "./bank", "compiled nothing through passdiff's wrappers"),
+        ("make CFLAGS=-g", "./bank", "runs no pass of the plugin, which has none at -O0"),
+        ("make", "./bonk", "even without the plugin, it exits with status 127"),
+        ("make", "./bank; echo $$", "differs from itself without the plugin: line 2"),
+        ("make", "true", "runs none of the code that the build has made"),
+    ] {
+        let run =
+            sandbox.run(&format!("measure --build '{build}' --run '{run}' --rounds 2 project"));
+        let run = run.expect(2).says(cause);
+        assert!(
+            !run.text.contains("no findings") && run.json["outcome"] == "error",
+            "{}",
+            run.text
+        );
+    }
+    let elsewhere = format!("make -C \"{}\"", sandbox.path("project").display());
+    sandbox
+        .run(&format!("measure --build '{elsewhere}' --run ./bank project"))
+        .expect(2)
+        .says("in the project's own folder");
+    assert!(!sandbox.path("project/bank.o").exists());
+    sandbox
+        .run("measure --build make --run './bank; echo $$' --status-only --no-valgrind project")
+        .expect(0);
+}
+
+#[test]
+fn measure_lists_gains_and_losses_and_holds_them_to_a_limit() {
+    let sandbox = project(&[("loops.c", LOOPS)]);
+    let runs = "--run './loops 20 0' --run './loops 0 50000'";
+    let run = sandbox
+        .run(&format!("measure {BUILD_LOOPS} {runs} --rounds 2 --max-slowdown 1 --blame"))
+        .expect(1);
+    assert_eq!(
+        (&run.only_finding()["kind"], &run.only_finding()["input"]),
+        (&"slower".into(), &"./loops 0 50000".into())
+    );
+    let (gain, functions) = (&run.json["runs"][0]["instructions"], &run.json["functions"]);
+    assert!(gain["plugin"].as_u64() < gain["stock"].as_u64(), "{}", run.text);
+    assert_eq!(symbols(functions), ["long_runs", "short_runs"], "{}", run.text);
+    assert_eq!((&functions[0]["file"], &functions[0]["line"]), (&"loops.c".into(), &9.into()));
+    assert_eq!(
+        (&functions[0]["blame"], &functions[1]["blame"]),
+        (&Value::Null, &"my-loop-split".into())
+    );
+    assert!(
+        functions[0]["remarks"].as_array().unwrap().iter().any(|it| it["pass"] == "my-loop-split")
+    );
+}
+
+#[test]
+fn tune_keeps_the_gain_and_drops_the_loss() {
+    let sandbox = project(&[("loops.c", LOOPS)]);
+    let run = sandbox
+        .run(&format!(
+            "tune {BUILD_LOOPS} --run './loops 100 50000' --check './loops 0 9000' --tries 1"
+        ))
+        .expect(0);
+    let ratio = |value: &Value| value.as_f64().unwrap();
+    let tuned = &run.json["runs"][0];
+    assert!(ratio(&tuned["tuned"]) < ratio(&tuned["default"]).min(1.0), "{}", run.text);
+    assert!(ratio(&run.json["checks"][0]["tuned"]) < 1.001, "{}", run.text);
+    let plan = sandbox.read("passes.plan");
+    assert!(plan.contains("\nshort_runs: -my-sroa") && !plan.contains("long_runs"), "{plan}");
+    sandbox.run(&format!("tune {BUILD_LOOPS} --run ./loops")).expect(2).says("never overwritten");
+    sandbox
+        .run(&format!("tune {BUILD_LOOPS} --run ./loops -o new --plugin flawed.so"))
+        .expect(2)
+        .says("can follow no plan");
+}
