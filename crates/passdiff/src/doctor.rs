@@ -1,5 +1,6 @@
 //! `passdiff doctor`: which compilers on this machine can load the plugin, and what to type.
 
+use std::env;
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::report::{Outcome, printable};
+use crate::table::Flags;
 use crate::tools::host::Host;
 use crate::tools::version::{self, LLVM_MAJOR};
 use crate::tools::{Toolchain, plugin};
@@ -34,6 +36,7 @@ pub fn run() -> Result<Outcome> {
     for host in Host::ALL {
         writeln!(text, "\n{}", advice(host, &checkups, &plugin))?;
     }
+    writeln!(text, "\n{}", advice_on_caches())?;
     io::stdout().write_all(printable(&text).as_bytes()).context("cannot write the report")?;
 
     let can_compile = [Host::Clang, Host::Opt].iter().any(|&it| working(it, &checkups).is_some());
@@ -111,6 +114,20 @@ fn advice(host: Host, checkups: &[Checkup], plugin: &Path) -> String {
         Host::Rustc => format!("RUSTC_BOOTSTRAP=1 {command} -O {flags} file.rs"),
     };
     format!("For {name}, type:\n    {line}")
+}
+
+fn advice_on_caches() -> String {
+    let variable = Flags::default().variable;
+    let state = match env::var_os(&variable).filter(|value| !value.is_empty()) {
+        Some(value) => {
+            format!("{variable} is set to '{}', and no cache knows that.", value.display())
+        }
+        None => format!("The flags change with the plugin, but no cache knows of {variable}."),
+    };
+    format!(
+        "{state}\nWhile it is set, build in a clean folder, with CCACHE_DISABLE=1, without \
+         --thinlto-cache-dir,\nand with a CARGO_TARGET_DIR of its own."
+    )
 }
 
 fn remedy(host: Host, checkups: &[Checkup]) -> String {

@@ -43,7 +43,8 @@ fn flags_load_the_plugin_from_a_path_with_spaces() {
         ("--rustc", vec![format!("-Zllvm-plugins={plugin}")]),
     ] {
         let run = shell(&sandbox, &format!(r#""it's here/bin/passdiff" flags {option}"#));
-        assert_eq!(shlex::split(&run.expect(0).text).unwrap(), words);
+        let printed = shlex::split(&run.expect(0).text).unwrap();
+        assert_eq!(printed.split_last().unwrap().1, words);
     }
 }
 
@@ -76,6 +77,16 @@ fn the_doctor_names_each_version_and_a_line_that_works() {
     sandbox.write("file.c", &sandbox.read("ledger.c"));
     let line = format!(r#"PATH="$PWD/path" PASSES_FLAGS=-my-stats {line}"#);
     shell(&sandbox, &line).expect(0).says("my-sroa");
+}
+
+#[test]
+fn the_doctor_says_that_caches_do_not_see_the_variable() {
+    let sandbox = installed("tools");
+    let doctor = r#"PATH="$PWD/path" LLVM_CONFIG=none tools/bin/passdiff doctor"#;
+    shell(&sandbox, &format!("PASSES_FLAGS= {doctor}")).says("no cache knows of PASSES_FLAGS");
+    shell(&sandbox, &format!("PASSES_FLAGS=-my-stats {doctor}"))
+        .says("PASSES_FLAGS is set to '-my-stats'")
+        .says("CCACHE_DISABLE=1");
 }
 
 #[test]
