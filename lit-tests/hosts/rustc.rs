@@ -7,6 +7,9 @@
 // RUN: %t | FileCheck %s --match-full-lines
 // RUN: %{rustc} -O -g 2>&1 | %{ran} all
 // RUN: %t | FileCheck %s --match-full-lines
+//
+// -Cremark takes the passes' whole names.
+// RUN: %{rustc} -O -g --emit=obj -Cremark='my-sroa my-dce' 2>&1 | grep 'rustc.rs:.* my-sroa ('
 
 use std::hint::black_box;
 use std::panic;
