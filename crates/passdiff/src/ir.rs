@@ -22,6 +22,15 @@ pub struct Function<'m> {
     pub text: &'m str,
 }
 
+/// What a global symbol is to the linker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Linkage {
+    Undefined,
+    /// Other modules may define it too.
+    Weak,
+    Strong,
+}
+
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^define (?:[^@"]|"[^"]*")*@(?:"([^"]*)"|([^(]+))\("#).unwrap()
 });
@@ -96,6 +105,28 @@ impl Module {
                 symbol,
                 text: rest.find("\n}\n").map_or(rest, |end| &rest[..end + 2]),
             }
+        })
+    }
+
+    /// The functions, variables and aliases that it shares with other modules, or wants of them.
+    pub fn symbols(&self) -> impl Iterator<Item = (&str, Linkage)> {
+        static GLOBAL: LazyLock<Regex> = LazyLock::new(|| {
+            let name = r#"@(?<name>"[^"]*"|[-a-zA-Z0-9_.$]+)"#;
+            let function = r#"(?<kind>define|declare) (?:[^@"]|"[^"]*")*"#;
+            Regex::new(&format!("^(?:{function})?{name}")).unwrap()
+        });
+        self.text.lines().filter(|line| line.starts_with(['@', 'd'])).filter_map(|line| {
+            let parts = GLOBAL.captures(line)?;
+            let (name, kind) = (parts.name("name")?, parts.name("kind"));
+            let mut words = line[kind.unwrap_or(name).end()..].split_whitespace();
+            let linkage = match words.find(|word| !word.starts_with(['=', '!']))? {
+                "private" | "internal" | "appending" | "extern_weak" => return None,
+                "external" | "available_externally" => Linkage::Undefined,
+                "weak" | "weak_odr" | "linkonce" | "linkonce_odr" | "common" => Linkage::Weak,
+                _ if line.starts_with("declare") => Linkage::Undefined,
+                _ => Linkage::Strong,
+            };
+            Some((name.as_str(), linkage))
         })
     }
 
@@ -183,6 +214,24 @@ mod tests {
         let before = loader(0, "i8 0, i8 9");
         assert!(before.functions_changed_in(&loader(7, "i8 0, i8 9")).is_empty());
         assert_eq!(before.functions_changed_in(&loader(0, "i8 0, i8 2")), ["café"]);
+    }
+
+    #[test]
+    fn symbols_are_those_that_a_linker_sees() {
+        let module = Module::from_printed(
+            b"@text = private constant [3 x i8] c\"@no\"\n@theirs = external global i8\n\
+              @\"a b\" = dso_local global i8 0\n@other = weak alias i8, ptr @\"a b\"\n\
+              define internal void @own() {\n}\ndefine linkonce_odr void @inline() {\n}\n\
+              declare !dbg !1 extern_weak void @maybe()\ndeclare i8 @wanted(ptr)\n",
+        );
+        let expected = [
+            ("theirs", Linkage::Undefined),
+            ("\"a b\"", Linkage::Strong),
+            ("other", Linkage::Weak),
+            ("inline", Linkage::Weak),
+            ("wanted", Linkage::Undefined),
+        ];
+        assert_eq!(module.symbols().collect::<Vec<_>>(), expected);
     }
 
     #[test]

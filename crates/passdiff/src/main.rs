@@ -13,6 +13,7 @@
 mod cli;
 mod compare;
 mod doctor;
+mod evidence;
 mod fault;
 mod flags;
 mod fuzz;

@@ -27,8 +27,6 @@ pub enum Readiness {
     /// The module on which the pipeline is to run.
     Ready(Module),
     PreparationFailed(Failure),
-    /// The files of a database are not one program.
-    DoesNotLink,
 }
 
 impl Subject {
@@ -52,23 +50,20 @@ impl Subject {
         })
     }
 
-    pub fn load(
-        &self,
-        input: &Input,
-        judge: &mut Judge,
-        notes: &mut Vec<String>,
-    ) -> Result<Readiness> {
-        let Some(loaded) = input.load(&self.tools, &self.compile_flags)? else {
-            notes.push("not run: its files do not link into one program".to_owned());
-            return Ok(Readiness::DoesNotLink);
-        };
+    pub fn load(&self, input: &Input, notes: &mut Vec<String>) -> Result<Module> {
+        let loaded = input.load(&self.tools, &self.compile_flags)?;
         if loaded.had_optnone {
             notes.push("optnone was removed, or no pass would have run".to_owned());
         }
-        let usual = self.usual_preparation.as_ref().filter(|_| input.is_source());
+        Ok(loaded.module)
+    }
+
+    /// `origin` is the module's file, or for a linked program the one that has its `main`.
+    pub fn prepare(&self, module: Module, origin: &Input, judge: &mut Judge) -> Result<Readiness> {
+        let usual = self.usual_preparation.as_ref().filter(|_| origin.is_source());
         let prepared = match self.chosen_preparation.as_ref().or(usual) {
-            Some(preparation) => judge.prepare(&loaded.module, preparation)?,
-            None => Ok(loaded.module),
+            Some(preparation) => judge.prepare(&module, preparation)?,
+            None => Ok(module),
         };
         Ok(prepared.map_or_else(Readiness::PreparationFailed, Readiness::Ready))
     }

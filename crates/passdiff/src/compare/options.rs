@@ -9,7 +9,7 @@ use crate::options::{CommonOptions, SubjectOptions};
 
 #[derive(Args)]
 pub struct Options {
-    /// C, C++, .ll and .bc files, compile_commands.json, or folders of them
+    /// Files of C, C++, IR or bitcode, compile_commands.json, or folders of them
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The other side [default: the pass's built-in, or the pipeline without the plugin]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::cost::Costs;
+use crate::evidence::Evidence;
 use crate::judge::refinement::Tally;
 
 /// Costs closer than this share are equal: block frequencies are only guesses.
@@ -14,6 +15,8 @@ const TOLERANCE: f64 = 0.02;
 #[derive(Serialize)]
 pub struct Compared {
     pub input: String,
+    /// For a linked program, the inputs that it was made of.
+    pub linked: Option<Vec<String>>,
     pub pass: Side,
     pub against: Option<Side>,
     /// The functions that either side changed.
@@ -28,6 +31,8 @@ pub struct Side {
     pub functions_changed: usize,
     pub refinement: Option<Tally>,
     pub seconds: Option<f64>,
+    #[serde(skip)]
+    pub evidence: Evidence,
     #[serde(skip)]
     pub changed: Vec<String>,
     #[serde(skip)]

@@ -8,7 +8,7 @@ use super::generators::Generator;
 use super::plan::Step;
 use crate::ir::Module;
 use crate::judge::{Comparison, Trial};
-use crate::report::count;
+use crate::report::{Coverage, count};
 use crate::table::Statistic;
 
 #[derive(Default, Serialize)]
@@ -82,6 +82,10 @@ impl Activity {
                 *totals.entry(key).or_default() += number;
             }
         }
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        Coverage::of_trials(self.trials, self.trials_run)
     }
 
     pub fn render(&self, seed: u64) -> String {

@@ -103,7 +103,7 @@ impl<'t> Generators<'t> {
             flags.push("-g".to_owned());
         }
         let loaded = Input::file_in(folder.path(), &file).load(self.tools, &flags)?;
-        let module = loaded.expect("one file needs no linking").module;
+        let module = loaded.module;
         Ok(Program { text, module })
     }
 

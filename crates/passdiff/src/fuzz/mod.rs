@@ -83,8 +83,9 @@ pub fn run(options: &Options) -> Result<Outcome> {
         activity.absorb(of_program.unwrap_or_default());
     }
     reporter.say(&activity.render(options.seed));
+    let coverage = activity.coverage();
     let details = Details { seed: options.seed, shard: format!("{number}/{count}"), activity };
-    reporter.finish(&cases, details)
+    reporter.finish(&cases, &coverage, details)
 }
 
 impl Fuzzer<'_> {

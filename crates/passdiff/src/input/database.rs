@@ -8,10 +8,11 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
 use serde::Deserialize;
 
-use super::format::Format;
-use super::unit::Unit;
+use super::file::Input;
+use super::format::{DATABASE, Format};
 
 /// Flags whose value is either attached or the next argument.
 const WITH_VALUE: &[&str] = &[
@@ -76,50 +77,96 @@ struct Entry {
     command: Option<String>,
 }
 
-/// The database's C and C++ files, each once for every way in which it is compiled.
-pub fn read(path: &Path) -> Result<Vec<Unit>> {
-    let text = fs::read_to_string(path)?;
-    let entries: Vec<Entry> = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .context("not a compilation database")?;
-    let path = path::absolute(path)?;
-    let mut units = Vec::new();
+#[derive(Default)]
+pub struct Listed {
+    /// The C and C++ files, each once for every way in which it is compiled.
+    pub inputs: Vec<Input>,
+    /// The files in other languages.
+    pub others: Vec<PathBuf>,
+}
+
+pub fn read(path: &Path) -> Result<Listed> {
+    read_entries(path).with_context(|| path.display().to_string())
+}
+
+/// The first entry for `file`, in a database or in that of a build folder.
+pub fn look_up(database: &Path, file: &Path) -> Result<Input> {
+    let database = if database.is_dir() { &database.join(DATABASE) } else { database };
+    let wanted = identity(file);
+    let found = read(database)?.inputs.into_iter().find(|input| identity(&input.path) == wanted);
+    found.with_context(|| format!("{} does not list {}", database.display(), file.display()))
+}
+
+/// What all the paths of one file have in common.
+pub fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+fn read_entries(path: &Path) -> Result<Listed> {
+    let entries: Vec<Entry> =
+        serde_json::from_str(&read_text(path)?).context("not a compilation database")?;
+    let folder = path::absolute(path)?.with_file_name("");
+    let mut listed = Listed::default();
+    let mut seen = HashSet::new();
     for entry in entries {
-        if Format::of(&entry.file) == Some(Format::Source) {
-            let context = format!("the entry for {}", entry.file.display());
-            units.push(entry.into_unit(&path).context(context)?);
+        let directory = folder.join(&entry.directory);
+        let file: PathBuf = directory.join(&entry.file).components().collect();
+        let words = entry.words(&directory);
+        let words = words.with_context(|| format!("the entry for {}", entry.file.display()))?;
+        let flags = meaningful_flags(words);
+        let is_source = match language(&flags) {
+            Some(name) => ["c", "c++", "cpp-output", "c++-cpp-output"].contains(&name),
+            None => Format::of(&file) == Some(Format::Source),
+        };
+        if !is_source {
+            listed.others.push(file);
+        } else if seen.insert((identity(&file), flags.clone())) {
+            listed.inputs.push(Input::new(file, Format::Source).with_flags(flags, directory));
         }
     }
-    let mut seen = HashSet::new();
-    units.retain(|unit| seen.insert(unit.clone()));
-    ensure!(!units.is_empty(), "it lists no C or C++ file");
-    Ok(units)
+    ensure!(!listed.inputs.is_empty(), "it lists no C or C++ file");
+    Ok(listed)
 }
 
 impl Entry {
-    fn into_unit(self, database: &Path) -> Result<Unit> {
-        let directory = database.with_file_name("").join(&self.directory);
-        let words = match (self.arguments, self.command) {
-            (Some(arguments), _) => arguments,
-            (None, Some(command)) => split(&command)?,
+    /// Its command, with the response files read.
+    fn words(&self, directory: &Path) -> Result<Vec<String>> {
+        let words = match (&self.arguments, &self.command) {
+            (Some(arguments), _) => arguments.clone(),
+            (None, Some(command)) => split(command)?,
             (None, None) => bail!("it has neither \"arguments\" nor \"command\""),
         };
         let mut expanded = Vec::new();
         for word in words {
             match word.strip_prefix('@') {
                 Some(file) => {
-                    let text = fs::read_to_string(directory.join(file));
+                    let text = read_text(&directory.join(file));
                     let text = text.with_context(|| format!("cannot read {word}"))?;
-                    expanded.extend(split(&text.replace("\r\n", "\n"))?);
+                    expanded.extend(split(&text.replace("\r\n", "\n").replace('\r', "\n"))?);
                 }
                 None => expanded.push(word),
             }
         }
-        Ok(Unit {
-            path: directory.join(self.file).components().collect(),
-            flags: meaningful_flags(expanded),
-            directory: Some(directory),
-        })
+        Ok(expanded)
     }
+}
+
+/// UTF-8, or what a byte order mark says.
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = fs::read(path)?;
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    ensure!(!is_malformed && !text.contains('\0'), "it is not text in UTF-8: save it as that");
+    Ok(text.into_owned())
+}
+
+/// What the last `-x` says.
+fn language(flags: &[String]) -> Option<&str> {
+    let position = flags.iter().rposition(|flag| flag.starts_with("-x"))?;
+    let name = match &flags[position][2..] {
+        "" => flags.get(position + 1)?,
+        attached => attached,
+    };
+    (name != "none").then_some(name)
 }
 
 fn split(command: &str) -> Result<Vec<String>> {

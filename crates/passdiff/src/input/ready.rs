@@ -1,7 +1,4 @@
-//! Makes one module of an input's unoptimised IR, in a form that passes will work on.
-
-use std::ffi::OsString;
-use std::fs;
+//! Brings an input's unoptimised IR to a form that passes will work on.
 
 use anyhow::Result;
 
@@ -13,19 +10,6 @@ pub struct Loaded {
     pub module: Module,
     /// Whether `optnone` was removed, which would have made every pass skip those functions.
     pub had_optnone: bool,
-}
-
-pub fn link(tools: &Toolchain, modules: &[Module]) -> Result<Option<Module>> {
-    tools.require(&["llvm-link"])?;
-    let folder = tempfile::tempdir()?;
-    let mut arguments = vec![OsString::from("-S")];
-    for (number, module) in modules.iter().enumerate() {
-        let file = folder.path().join(format!("{number}.ll"));
-        fs::write(&file, module.text())?;
-        arguments.push(file.into());
-    }
-    let linked = tools.run(tools.command("llvm-link").args(arguments), "")?;
-    Ok(linked.succeeded().then(|| Module::from_printed(&linked.stdout)))
 }
 
 /// Names every function, removes `optnone`, and gives a module without a target this machine's:

@@ -17,8 +17,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use crate::evidence::{self, Evidence};
 use crate::fault::Failure;
-use crate::input::Input;
+use crate::input::{self, Input};
 use crate::interrupt;
 use crate::judge::{Judge, refinement};
 use crate::report::{self, Case, Finding, Outcome, Reporter};
@@ -43,20 +44,22 @@ struct Reduction {
 }
 
 pub fn run(options: &Options) -> Result<Outcome> {
-    let file = &options.file;
-    let input = Input::sole_file(file)?;
+    let input = input::sole_file(&options.file, options.database.as_deref())?;
     if let Some(output) = options.output.as_ref().filter(|output| output.exists()) {
         bail!("--output: {} exists, and is never overwritten", output.display());
     }
     let subject = Subject::new(&options.subject, &options.common)?;
     subject.tools.require(&["llvm-reduce"])?;
-    let reporter =
-        Reporter::new("reduce", &options.common, &subject.tools, std::slice::from_ref(file))?;
+    let files: Vec<_> = options.database.iter().chain([&options.file]).cloned().collect();
+    let reporter = Reporter::new("reduce", &options.common, &subject.tools, &files)?;
     reporter.show_progress(None);
 
+    let mut evidence = Evidence::Verified;
     let (case, reduction) = Case::attempt(&input.name, |notes| {
         let mut judge = Judge::new(&subject.tools, subject.tools.timeout);
-        let Some(failure) = find_failure(&subject, &input, &mut judge, notes)? else {
+        let failure;
+        (failure, evidence) = find_failure(&subject, &input, &mut judge, notes)?;
+        let Some(failure) = failure else {
             notes
                 .push(format!("{} does not fail, so there is nothing to reduce", subject.pipeline));
             return Ok(None);
@@ -69,7 +72,7 @@ pub fn run(options: &Options) -> Result<Outcome> {
         reporter.say(&format!("note: {note}"));
     }
     let reduction = reduction.flatten();
-    reporter.finish(&[case], Details { reduction })
+    reporter.finish(&[case], &evidence::coverage(1, &[evidence]), Details { reduction })
 }
 
 fn find_failure(
@@ -77,22 +80,21 @@ fn find_failure(
     input: &Input,
     judge: &mut Judge,
     notes: &mut Vec<String>,
-) -> Result<Option<Failure>> {
-    let source = match subject.load(input, judge, notes)? {
+) -> Result<(Option<Failure>, Evidence)> {
+    let source = match subject.prepare(subject.load(input, notes)?, input, judge)? {
         Readiness::Ready(source) => source,
-        Readiness::PreparationFailed(failure) => return Ok(Some(failure)),
-        Readiness::DoesNotLink => return Ok(None),
+        Readiness::PreparationFailed(failure) => return Ok((Some(failure), Evidence::Failed)),
     };
     let pipeline = &subject.pipeline;
     let trial = judge.trial(&source, pipeline)?;
-    notes.extend(trial.note(&source));
+    let evidence = Evidence::of(&trial, &source, judge, notes)?;
     match (trial.failure(&source, pipeline), &trial.result, subject.alive_time) {
         (None, Some(result), Some(time)) => {
-            let (_, failures) =
+            let (tally, failures) =
                 refinement::check_changed(judge.tools, &source, result, pipeline, time)?;
-            Ok(failures.into_iter().next())
+            Ok((failures.into_iter().next(), evidence.with_proofs(&tally)))
         }
-        (failure, ..) => Ok(failure),
+        (failure, ..) => Ok((failure, evidence)),
     }
 }
 

@@ -9,8 +9,11 @@ use crate::options::{CommonOptions, SubjectOptions, seconds};
 
 #[derive(Args)]
 pub struct Options {
-    /// The C, C++, .ll or .bc file on which the pipeline fails
+    /// The file of C, C++, IR or bitcode on which the pipeline fails
     pub file: PathBuf,
+    /// Take the file's flags from this compile_commands.json, or from the one in this folder
+    #[arg(long, short = 'p', value_name = "PATH")]
+    pub database: Option<PathBuf>,
     /// Where to write the lit test; it must not exist [default: in the finding's folder]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,

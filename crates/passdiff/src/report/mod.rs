@@ -1,6 +1,7 @@
 //! Tells people and CI what was found: as text while the run lasts, as JSON and JUnit at its end.
 
 mod case;
+mod closing;
 pub mod destination;
 mod finding;
 mod junit;
@@ -16,11 +17,12 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::fault::{Blame, Failure};
+use crate::fault::Failure;
 use crate::interrupt;
 use crate::options::CommonOptions;
 use crate::tools::Toolchain;
 pub use case::Case;
+pub use closing::{Coverage, Extent};
 pub use finding::{Finding, write_new};
 pub use outcome::Outcome;
 pub use text::{count, printable};
@@ -47,6 +49,7 @@ struct Json<'a, Details> {
     plugin: Option<String>,
     findings: &'a [Finding],
     cases: &'a [Case],
+    coverage: &'a Coverage,
     #[serde(flatten)]
     details: Details,
 }
@@ -120,7 +123,12 @@ impl<'a> Reporter<'a> {
     }
 
     /// Writes the reports and the closing line. `details` adds the subcommand's fields to the JSON.
-    pub fn finish(&self, cases: &[Case], details: impl Serialize) -> Result<Outcome> {
+    pub fn finish(
+        &self,
+        cases: &[Case],
+        coverage: &Coverage,
+        details: impl Serialize,
+    ) -> Result<Outcome> {
         self.progress.finish_and_clear();
         let mut errors = 0;
         for case in cases {
@@ -140,7 +148,9 @@ impl<'a> Reporter<'a> {
         };
         let mut findings = self.findings();
         findings.sort_by(|a, b| a.input.cmp(&b.input));
-        self.say(&closing_line(outcome, &findings, errors));
+        let is_tested = errors < cases.len();
+        let coverage = if is_tested { coverage } else { &Coverage::default() };
+        self.say(&closing::line(outcome, &findings, errors, coverage));
 
         if let Some(path) = &self.options.json {
             let json = Json {
@@ -151,6 +161,7 @@ impl<'a> Reporter<'a> {
                 plugin: self.tools.plugin.as_ref().map(|path| path.display().to_string()),
                 findings: &findings,
                 cases,
+                coverage,
                 details,
             };
             destination::write(path, &(serde_json::to_string_pretty(&json)? + "\n"))?;
@@ -163,21 +174,4 @@ impl<'a> Reporter<'a> {
         }
         Ok(outcome)
     }
-}
-
-fn closing_line(outcome: Outcome, findings: &[Finding], errors: usize) -> String {
-    let builtin = findings.iter().filter(|finding| finding.blame == Blame::Builtin).count();
-    let mut line = match findings.len() {
-        0 => "no findings".to_owned(),
-        all => {
-            format!("{}: {} in the plugin, {builtin} in LLVM", count(all, "finding"), all - builtin)
-        }
-    };
-    if errors > 0 {
-        line += &format!("; {} could not be tested", count(errors, "input"));
-    }
-    if matches!(outcome, Outcome::Interrupted) {
-        line += "; interrupted";
-    }
-    line
 }

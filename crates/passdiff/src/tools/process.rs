@@ -183,7 +183,15 @@ impl Finished {
 
     /// The line that best says why a tool failed.
     pub fn complaint(&self) -> String {
-        let marks = ["undefined reference", "error:", "ERROR:", "Assertion ", "panicked"];
+        let marks = [
+            "undefined reference",
+            "multiple definition",
+            "cannot find -l",
+            "error:",
+            "ERROR:",
+            "Assertion ",
+            "panicked",
+        ];
         let mut lines = self.stderr.lines();
         let marked = lines.clone().find(|line| marks.iter().any(|mark| line.contains(mark)));
         let line = match self.ending {

@@ -24,14 +24,13 @@ mod study;
 mod text;
 
 use std::path::Path;
-use std::slice;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
-use crate::input::Input;
+use crate::input::{self, Input};
 use crate::ir::Module;
-use crate::report::{self, Case, Outcome, Reporter, destination};
+use crate::report::{self, Case, Coverage, Extent, Outcome, Reporter, destination};
 use crate::tools::Toolchain;
 use crate::workers;
 use entry::Entry;
@@ -61,12 +60,13 @@ struct Viewer<'a> {
 }
 
 pub fn run(options: &Options) -> Result<Outcome> {
-    let input = Input::sole_file(&options.file)?;
+    let input = input::sole_file(&options.file, options.database.as_deref())?;
     let output = output::choose(options)?;
     let tools = Toolchain::find(&options.common)?;
     let graphviz = Graphviz::find(&tools, options)?;
     let plans = plan::all(&tools, options)?;
-    let reporter = Reporter::new("view", &options.common, &tools, slice::from_ref(&options.file))?;
+    let files: Vec<_> = options.database.iter().chain([&options.file]).cloned().collect();
+    let reporter = Reporter::new("view", &options.common, &tools, &files)?;
 
     reporter.show_progress(None);
     let viewer = Viewer { options, input: &input, tools: &tools, graphviz, reporter: &reporter };
@@ -78,7 +78,13 @@ pub fn run(options: &Options) -> Result<Outcome> {
     if let Some(page) = &page {
         reporter.say(&format!("wrote {page}"));
     }
-    reporter.finish(&[case], Details { page })
+    let coverage = Coverage {
+        behaviour: Extent::None,
+        checked: vec!["the IR that each pass leaves".to_owned()],
+        unchecked: Vec::new(),
+        advice: Some("`passdiff compare` runs the program"),
+    };
+    reporter.finish(&[case], &coverage, Details { page })
 }
 
 impl Viewer<'_> {
@@ -106,7 +112,7 @@ impl Viewer<'_> {
     fn load(&self, notes: &mut Vec<String>) -> Result<Module> {
         let mut flags = vec!["-gline-tables-only".to_owned()];
         flags.extend(self.options.cflags.clone().unwrap_or_default().0);
-        let loaded = self.input.load(self.tools, &flags)?.context("it does not link")?;
+        let loaded = self.input.load(self.tools, &flags)?;
         if loaded.had_optnone {
             notes.push("optnone was removed, or no pass would have run".to_owned());
         }

@@ -9,8 +9,11 @@ use crate::options::{CommonOptions, Words};
 
 #[derive(Args)]
 pub struct Options {
-    /// A C, C++, .ll or .bc file
+    /// A file of C, C++, IR or bitcode
     pub file: PathBuf,
+    /// Take the file's flags from this compile_commands.json, or from the one in this folder
+    #[arg(long, short = 'p', value_name = "PATH")]
+    pub database: Option<PathBuf>,
     /// Where to write the page [default: NAME.passdiff.html, in the working directory]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,

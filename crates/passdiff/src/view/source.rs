@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
+use encoding_rs::UTF_8;
 use serde::Serialize;
 
 use super::text::Line;
@@ -36,10 +37,12 @@ pub struct Origin {
 
 impl Source {
     pub fn read(input: &Input) -> Result<Self> {
-        let path = path::absolute(&input.units[0].path)?;
+        let path = path::absolute(&input.path)?;
         let bytes = if input.is_source() { fs::read(&path) } else { Ok(Vec::new()) };
         let bytes = bytes.with_context(|| format!("cannot read {}", input.name))?;
-        let lines = String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect();
+        // For clang, a carriage return alone ends a line too.
+        let text = UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let lines = text.lines().map(str::to_owned).collect();
         Ok(Self { path, lines })
     }
 

@@ -77,7 +77,7 @@ fn a_foreign_processor_without_a_triple_is_no_finding() {
            }"#,
     );
     let run = sandbox.run(&format!("compare board.ll {OURS} --pass my-newgvn-pre")).expect(0);
-    run.says("my-newgvn-pre: changed 1 function").says("no findings");
+    run.says("my-newgvn-pre: changed 1 function").closes_with("no behaviour was compared");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The forms in which code comes.
 
+use std::fs;
+
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, flawed};
+use crate::sandbox::{Sandbox, flawed, llvm};
 
 #[test]
 fn a_folder_with_cxx_crlf_and_odd_names() {
@@ -20,6 +22,43 @@ fn a_folder_with_cxx_crlf_and_odd_names() {
     sandbox.write("my src/notes.txt", "not C");
     let run = sandbox.run("compare 'my src' 'my src/é.c' --pass sroa --alive-seconds 0");
     run.expect(0).says("verifies on 3 of 3 inputs; behaves the same on 3 of 3 programs");
+}
+
+#[test]
+fn any_spelling_of_an_ending_and_bitcode_of_any_name() {
+    let sandbox = Sandbox::new();
+    for name in ["a.CPP", "b.Cxx", "c.cp", "d.ii"] {
+        sandbox.write(&format!("src/{name}"), "struct S { S(); }; S::S() {}");
+    }
+    sandbox.write("src/e.i", "# 1 \"e.c\"\nint class(void) { return 0; }");
+    sandbox.write("src/f.LL", "define void @f() { ret void }");
+    sandbox.write("src/g.rs", "fn g() {}");
+    for (flag, object) in [("-flto=thin", "src/thin.o"), ("-O0", "src/native.o")] {
+        let mut clang = sandbox.command(llvm("clang"));
+        assert!(clang.args([flag, "-c", "src/e.i", "-o", object]).status().unwrap().success());
+    }
+    (sandbox.run("compare src --pass sroa --alive-seconds 0").expect(0))
+        .says("verifies on 7 of 7 inputs")
+        .says("passed over, such as src/native.o, which is an object file")
+        .says("passed over, such as src/g.rs, which is Rust");
+    sandbox.run("reduce src/thin.o --pass sroa --alive-seconds 0").expect(0);
+    sandbox.run("compare src/native.o").expect(2).says("-flto or -emit-llvm");
+}
+
+#[test]
+fn text_with_a_byte_order_mark() {
+    let sandbox = Sandbox::new();
+    let utf16 = |text: &str| -> Vec<_> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    sandbox.write("src/utf8.ll", &format!("\u{feff}{}", sandbox.read("countdown.ll")));
+    fs::write(sandbox.path("src/utf16.ll"), utf16(&sandbox.read("countdown.ll"))).unwrap();
+    sandbox.write("src/é.c", "int main(void) { return ZERO; }");
+    fs::write(sandbox.path("src/flags"), utf16("-DZERO=0\r\n")).unwrap();
+    let database = json!([{"directory": ".", "file": "é.c", "command": "cc @flags"}]);
+    fs::write(sandbox.path("src/compile_commands.json"), utf16(&database.to_string())).unwrap();
+    let run = sandbox.run("compare src --pass sroa --alive-seconds 0");
+    run.expect(0).says("behaves the same on 3 of 3 programs");
 }
 
 #[test]

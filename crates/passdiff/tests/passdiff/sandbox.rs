@@ -106,6 +106,13 @@ impl Run {
         self
     }
 
+    /// The closing line starts with `verdict`, and nothing else passes for a clean result.
+    #[track_caller]
+    pub fn closes_with(self, verdict: &str) -> Self {
+        assert_eq!(self.text.contains("no findings"), verdict == "no findings", "{}", self.text);
+        self.says(&format!("\n{verdict};"))
+    }
+
     #[track_caller]
     pub fn only_finding(&self) -> &Value {
         assert_eq!(self.json["findings"].as_array().map(Vec::len), Some(1), "{}", self.text);
