@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
+use rustc_demangle::try_demangle;
 
 use super::study::Study;
 use crate::ir::{self, Module};
@@ -37,10 +38,20 @@ pub fn created(tools: &Toolchain, known: &[Function], studies: &[Study]) -> Resu
 }
 
 impl Function {
-    /// A C++ function answers to its name without the parameters too.
+    /// It answers to its name without what people leave out too: a result's type, parameters,
+    /// generic arguments, ABI tags and Rust's hash.
     fn answers_to(&self, name: &str) -> bool {
-        let rest = self.title.strip_prefix(name);
-        self.symbol == name || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+        let is_whole_name = |(start, _)| {
+            let (before, after) = (&self.title[..start], &self.title[start + name.len()..]);
+            let is_outermost =
+                before.matches(['<', '(']).count() == before.matches(['>', ')']).count();
+            (before.is_empty() || (before.ends_with(' ') && is_outermost))
+                && (after.is_empty()
+                    || ["(", "<", "::<", "["].iter().any(|it| after.starts_with(it)))
+        };
+        self.symbol == name
+            || self.title.match_indices(name).any(is_whole_name)
+            || try_demangle(&self.symbol).is_ok_and(|with_hash| with_hash.to_string() == name)
     }
 }
 
@@ -54,16 +65,21 @@ fn titled(tools: &Toolchain, symbols: Vec<&str>) -> Result<Vec<Function>> {
 }
 
 fn demangle<'s>(tools: &Toolchain, symbols: &[&'s str]) -> Result<HashMap<&'s str, String>> {
-    let is_mangled = |symbol: &&str| symbol.starts_with("_Z") || symbol.starts_with("_R");
+    // Rust's older mangling passes for C++'s, which would leave the hash and the escapes in it.
+    let of_rust = |&symbol| Some((symbol, format!("{:#}", try_demangle(symbol).ok()?)));
+    let mut titles: HashMap<_, _> =
+        symbols.iter().filter(|symbol| symbol.starts_with('_')).filter_map(of_rust).collect();
+    let is_mangled = |symbol: &&str| symbol.starts_with("_Z") && !titles.contains_key(symbol);
     let mangled: Vec<_> = symbols.iter().copied().filter(is_mangled).collect();
     if mangled.is_empty() {
-        return Ok(HashMap::new());
+        return Ok(titles);
     }
     tools.require(&["llvm-cxxfilt"])?;
     let names =
         tools.run(&mut tools.command("llvm-cxxfilt"), &mangled.join("\n"))?.into_stdout()?;
     let names = String::from_utf8_lossy(&names);
-    Ok(mangled.into_iter().zip(names.lines().map(str::to_owned)).collect())
+    titles.extend(mangled.into_iter().zip(names.lines().map(str::to_owned)));
+    Ok(titles)
 }
 
 /// Escapes stay where they stand for something that cannot be shown.

@@ -23,6 +23,26 @@ fn open(sandbox: &Sandbox, run: &Run) -> Browser {
 }
 
 #[test]
+fn a_function_answers_to_the_name_that_people_know() {
+    let sandbox = Sandbox::new();
+    let names = [
+        ("m::main", "_ZN1m4main17h0123456789abcdefE"),
+        ("m::main::h0123456789abcdef", "_ZN1m4main17h0123456789abcdefE"),
+        ("<m::S as m::T>::go", "_ZN29_$LT$m..S$u20$as$u20$m..T$GT$2go17h0123456789abcdefE.llvm.7"),
+        ("m::generic", "_RINvCs1234_1m7genericlEB2_"),
+        ("twice", "_Z5twiceIiET_S0_"),
+        ("tagged", "_Z6taggedB5cxx11v"),
+    ];
+    let define = |(_, symbol): &(_, _)| format!("define void @\"{symbol}\"() {{ ret void }}\n");
+    sandbox.write("m.ll", &names[1..].iter().map(define).collect::<String>());
+    let options = names.map(|(name, _)| format!("--function '{name}'")).join(" ");
+    view(&sandbox, &format!("m.ll --pass dce {options}")).expect(0);
+    for part in ["m::mai", "main", "int>"] {
+        view(&sandbox, &format!("m.ll --pass dce --function '{part}'")).expect(2);
+    }
+}
+
+#[test]
 fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
     let sandbox = Sandbox::new();
     sandbox.write(
