@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::{env, fs};
 
-use crate::sandbox::{Sandbox, flawed};
+use crate::sandbox::{Sandbox, flawed, llvm};
 
 #[track_caller]
 fn assert_found(input: &str, arguments: &str, kind: &str, summary: &str) {
@@ -87,25 +87,16 @@ fn a_builtin_fault_beside_the_plugins_pass_is_llvms() {
     assert_eq!(run.only_finding()["blame"], "builtin");
 }
 
+/// `lit-tests/plugin/alive-tv.test` has the real one judge, where it is installed.
 #[test]
-fn alive_tv_judges_code_that_cannot_run() {
+fn without_alive_tv_code_that_cannot_run_is_not_passed() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "library.ll",
-        "define i8 @minus(i8 noundef %a, i8 noundef %b) { %r = sub i8 %a, %b ret i8 %r }
-         define i8 @plus(i8 noundef %a, i8 noundef %b) { %r = add i8 %a, %b ret i8 %r }",
-    );
-    let run = sandbox.run("compare library.ll --plugin flawed.so --pass 'flawed<swap>'");
-    if which::which("alive-tv").is_err() {
-        run.expect(0).says("alive-tv is not on PATH");
-        return;
-    }
-    let run = run.expect(1).says("1 proved, 1 refuted");
-    assert_eq!(run.only_finding()["kind"], "not-refined");
-    assert_eq!(run.only_finding()["function"], "minus");
-    let reduced = sandbox.shell(&run.only_finding()["reduce"]).expect(1);
-    let test = sandbox.read(reduced.json["reduction"]["test"].as_str().unwrap());
-    assert!(test.contains("REQUIRES: alive-tv") && test.contains(" = sub i8"), "{test}");
+    sandbox.write("library.ll", "define i8 @minus(i8 %a, i8 %b) { %r = sub i8 %a, %b ret i8 %r }");
+    let mut compare =
+        sandbox.passdiff("compare library.ll --plugin flawed.so --pass 'flawed<swap>'");
+    compare.env("LLVM_CONFIG", llvm("llvm-config")).env("PATH", sandbox.path("tmp"));
+    let run = sandbox.finish(compare.output().unwrap()).expect(0);
+    run.says("alive-tv is not on PATH").closes_with("no behaviour was compared");
 }
 
 /// This alive-tv refutes every change, and `lcssa` changes only the function with a loop.
