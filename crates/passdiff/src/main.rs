@@ -16,6 +16,7 @@ mod bisection;
 mod cli;
 mod compare;
 mod doctor;
+mod evidence;
 mod fault;
 mod flags;
 mod fuzz;
