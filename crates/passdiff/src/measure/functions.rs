@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::remarks::{self, Remark};
-use crate::project::{Profile, Site, symbols};
+use crate::project::{Profile, Site};
 use crate::report::{count, grouped};
+use crate::tools::symbols;
 
 /// Of the gains, and of the losses.
 const MOST_LISTED: usize = 5;
@@ -48,9 +49,10 @@ pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Ve
     ]
     .concat();
 
-    let names = symbols::demangle(site.tools, listed.iter().copied())?;
+    let names = symbols::demangle(site.tools, &listed)?;
     let mut remarks = remarks::read(&site.exchange.remarks(), &listed)?;
-    let describe = |(symbol, name): (&str, String)| {
+    let describe = |&symbol: &&str| {
+        let name = names.get(symbol).map_or(symbol, String::as_str).to_owned();
         let hottest = [plugin, stock].into_iter().find_map(|side| side.0.get(symbol)?.line.clone());
         let (file, line) = hottest.map(|it| (it.file, it.number)).unzip();
         let mut remarks = remarks.remove(symbol).unwrap_or_default();
@@ -73,7 +75,7 @@ pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Ve
             remarks,
         }
     };
-    Ok(listed.into_iter().zip(names).map(describe).collect())
+    Ok(listed.iter().map(describe).collect())
 }
 
 fn place(file: &Option<String>, line: Option<u32>) -> Option<String> {

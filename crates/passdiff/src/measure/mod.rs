@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::orders::{Orders, Setting};
 use crate::project::{Profile, Run, Sides, Site, finding, profile};
-use crate::report::{Case, Outcome, Reporter, change};
+use crate::report::{Case, Coverage, Outcome, Reporter, change};
 use crate::tools::Toolchain;
 use builds::{Costs, Pair};
 use functions::Function;
@@ -69,7 +69,11 @@ pub fn run(options: &Options) -> Result<Outcome> {
     let (build, _) =
         Case::attempt(&options.project.build, |_| measurer.measure_all(&mut cases, &mut details));
     cases.extend(build.error.is_some().then_some(build));
-    reporter.finish(&cases, details)
+    reporter.finish(
+        &cases,
+        &Coverage::of_runs(cases.iter().filter(|case| case.error.is_none()).count()),
+        details,
+    )
 }
 
 impl<'m> Measurer<'m> {

@@ -11,7 +11,6 @@ pub mod profile;
 mod runs;
 mod sides;
 mod site;
-pub mod symbols;
 
 pub use options::ProjectOptions;
 pub use profile::Profile;

@@ -60,7 +60,7 @@ impl<'s> Site<'s> {
         let original = fs::canonicalize(&options.folder)?;
         let scratch = TempDir::with_prefix("passdiff").context("cannot make a temporary folder")?;
         let exchange = Exchange(fs::canonicalize(&scratch)?);
-        wrapper::install(&exchange)?;
+        wrapper::install(&exchange, &plugin)?;
         [exchange.objects(), exchange.remarks(), exchange.0.join("tree")]
             .iter()
             .try_for_each(fs::create_dir)?;

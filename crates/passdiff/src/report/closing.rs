@@ -29,6 +29,14 @@ pub enum Extent {
 }
 
 impl Coverage {
+    /// Of the runs of a project.
+    pub fn of_runs(compared: usize) -> Self {
+        let checked =
+            (compared > 0).then(|| format!("the behaviour of {}", count(compared, "run")));
+        let behaviour = if compared > 0 { Extent::Full } else { Extent::None };
+        Self { behaviour, checked: Vec::from_iter(checked), ..Self::default() }
+    }
+
     /// Of generated programs, some of which are never meant to run.
     pub fn of_trials(all: usize, run: usize) -> Self {
         let phrase =

@@ -22,8 +22,8 @@ use crate::interrupt;
 use crate::options::CommonOptions;
 use crate::tools::Toolchain;
 pub use case::Case;
-pub use finding::{Finding, common_flags, write_new};
 pub use closing::{Coverage, Extent};
+pub use finding::{Finding, common_flags, write_new};
 pub use outcome::Outcome;
 pub use text::{change, count, grouped, printable};
 

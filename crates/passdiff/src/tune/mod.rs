@@ -14,9 +14,9 @@ use std::path;
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use crate::project::{Profile, Run, Sides, Site, finding, profile, symbols};
-use crate::report::{self, Case, Outcome, Reporter, change, count, destination};
-use crate::tools::Toolchain;
+use crate::project::{Profile, Run, Sides, Site, finding, profile};
+use crate::report::{self, Case, Coverage, Outcome, Reporter, change, count, destination};
+use crate::tools::{Toolchain, symbols};
 pub use options::Options;
 use plan::{Change, Line, Plan};
 use search::Scored;
@@ -64,7 +64,8 @@ pub fn run(options: &Options) -> Result<Outcome> {
         (Tuner { options, site: &site, reporter: &reporter }, Details::default());
     let (case, _) = Case::attempt(&options.project.build, |notes| tuner.tune(&mut details, notes));
     case.notes.iter().for_each(|note| reporter.say(&format!("note: {note}")));
-    reporter.finish(&[case], details)
+    let coverage = Coverage::of_runs(details.runs.len() + details.checks.len());
+    reporter.finish(&[case], &coverage, details)
 }
 
 impl<'t> Tuner<'t> {
@@ -82,8 +83,13 @@ impl<'t> Tuner<'t> {
             Ok(score) => Scored { plan: usual, score },
             Err(difference) => return self.report(&usual, &difference),
         };
-        let start = if default.score.mean() < stock.score.mean() { &default } else { &stock };
-        let found = match search::improve(site, &mut trials, start, options.tries, reporter)? {
+        let found = match search::improve(
+            site,
+            &mut trials,
+            [&stock, &default],
+            options.tries,
+            reporter,
+        )? {
             Ok(found) => found,
             Err((plan, difference)) => return self.report(&plan, &difference),
         };
@@ -121,7 +127,7 @@ impl<'t> Tuner<'t> {
             ));
             details.checks.push(Ratios { command: run.command.to_owned(), default: None, tuned });
         }
-        details.plan = Some(self.write(best, &start.score)?);
+        details.plan = Some(self.write(best, &stock.score)?);
         Ok(())
     }
 
@@ -166,14 +172,17 @@ impl<'t> Tuner<'t> {
     }
 
     /// Returns its path.
-    fn write(&self, best: &Scored, start: &Score) -> Result<String> {
+    fn write(&self, best: &Scored, stock: &Score) -> Result<String> {
         let (functions, output) = (&best.plan.functions, &self.options.output);
-        let names = symbols::demangle(self.site.tools, functions.keys().map(String::as_str))?;
+        let names = symbols::demangle(
+            self.site.tools,
+            &Vec::from_iter(functions.keys().map(String::as_str)),
+        )?;
         let comment = |symbol: &str| {
-            let name = &names[functions.keys().position(|it| it == symbol)?];
+            let name = names.get(symbol).map_or(symbol, String::as_str);
             Some(format!(
                 "{name}: {:+.2}% of all instructions",
-                100.0 * (best.score.of(symbol) - start.of(symbol))
+                100.0 * (best.score.of(symbol) - stock.of(symbol))
             ))
         };
         let runs: String = self

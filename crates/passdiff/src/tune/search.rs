@@ -24,14 +24,15 @@ pub struct Scored {
     pub score: Score,
 }
 
-/// Returns the plans that it has built in full, or the run that a setting has made differ.
+/// Starts from the better of two plans. Returns the plans that it has built in full, or the run that a setting has made differ.
 pub fn improve(
     site: &Site,
     trials: &mut Trials,
-    start: &Scored,
+    outset: [&Scored; 2],
     tries: usize,
     reporter: &Reporter,
 ) -> Result<Result<Vec<Scored>, (Plan, Difference)>> {
+    let start = outset[usize::from(outset[1].score.mean() < outset[0].score.mean())];
     trials.build(&start.plan)?;
     let (units, hot) = hot_functions(site, trials, &start.score)?;
     let changes = Change::all_of(&site.tools.table);
@@ -52,13 +53,12 @@ pub fn improve(
             Ok(score) => score,
             Err(difference) => return Ok(Err((tried, difference))),
         };
-        for symbol in hot
-            .iter()
-            .filter(|symbol| has_gained(symbol, &counts, &score, &start.score))
-            .collect::<Vec<_>>()
-        {
-            plan.set(symbol, tried.line(symbol).clone());
-            counts.functions.insert(symbol.clone(), score.of(symbol));
+        let new_work = new_work(&score, outset);
+        for symbol in &hot {
+            if is_gain(counts.of(symbol), score.of(symbol), new_work) {
+                plan.set(symbol, tried.line(symbol).clone());
+                counts.functions.insert(symbol.clone(), score.of(symbol));
+            }
         }
         if best_try.as_ref().is_none_or(|best| score.mean() < best.score.mean()) {
             best_try = Some(Scored { plan: tried, score });
@@ -101,10 +101,13 @@ fn hot_functions(
     Ok((units, hot))
 }
 
-fn has_gained(symbol: &str, best: &Score, tried: &Score, start: &Score) -> bool {
-    let gain = best.of(symbol) - tried.of(symbol);
-    // Work that has only moved shows elsewhere, and so leaves the total as it was.
-    let is_real =
-        gain <= SUSPECT_FALL * best.of(symbol) || start.mean() - tried.mean() >= gain / 2.0;
-    gain >= LEAST_GAIN && is_real
+/// What functions execute beyond all that they did at the outset. Inlining may have moved it to them.
+fn new_work(tried: &Score, outset: [&Scored; 2]) -> f64 {
+    let most = |symbol| outset[0].score.of(symbol).max(outset[1].score.of(symbol));
+    tried.functions.iter().map(|(symbol, share)| (share - most(symbol)).max(0.0)).sum()
+}
+
+fn is_gain(before: f64, after: f64, new_work: f64) -> bool {
+    let gain = before - after;
+    gain >= LEAST_GAIN && (gain <= SUSPECT_FALL * before || new_work < gain / 2.0)
 }

@@ -1,6 +1,6 @@
 //! The functions that the page lists, and the names under which people know them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 use rustc_demangle::try_demangle;
@@ -8,6 +8,7 @@ use rustc_demangle::try_demangle;
 use super::study::Study;
 use crate::ir::{self, Module};
 use crate::tools::Toolchain;
+use crate::tools::symbols::demangle;
 
 pub struct Function {
     /// The name as LLVM prints it, without `@` and quotes.
@@ -62,24 +63,6 @@ fn titled(tools: &Toolchain, symbols: Vec<&str>) -> Result<Vec<Function>> {
         title: demangled.remove(symbol).unwrap_or_else(|| legible(symbol)),
     });
     Ok(functions.collect())
-}
-
-fn demangle<'s>(tools: &Toolchain, symbols: &[&'s str]) -> Result<HashMap<&'s str, String>> {
-    // Rust's older mangling passes for C++'s, which would leave the hash and the escapes in it.
-    let of_rust = |&symbol| Some((symbol, format!("{:#}", try_demangle(symbol).ok()?)));
-    let mut titles: HashMap<_, _> =
-        symbols.iter().filter(|symbol| symbol.starts_with('_')).filter_map(of_rust).collect();
-    let is_mangled = |symbol: &&str| symbol.starts_with("_Z") && !titles.contains_key(symbol);
-    let mangled: Vec<_> = symbols.iter().copied().filter(is_mangled).collect();
-    if mangled.is_empty() {
-        return Ok(titles);
-    }
-    tools.require(&["llvm-cxxfilt"])?;
-    let names =
-        tools.run(&mut tools.command("llvm-cxxfilt"), &mangled.join("\n"))?.into_stdout()?;
-    let names = String::from_utf8_lossy(&names);
-    titles.extend(mangled.into_iter().zip(names.lines().map(str::to_owned)));
-    Ok(titles)
 }
 
 /// Escapes stay where they stand for something that cannot be shown.

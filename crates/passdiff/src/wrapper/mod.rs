@@ -12,7 +12,7 @@ mod rustc;
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::Path;
 use std::{env, process};
 
@@ -26,11 +26,12 @@ use call::Wrapper;
 pub const COMMAND: &str = "wrap";
 
 /// Writes a script under each name by which builds call compilers.
-pub fn install(exchange: &Exchange) -> Result<()> {
+pub fn install(exchange: &Exchange, plugin: &Path) -> Result<()> {
     let versioned = [format!("clang-{LLVM_MAJOR}"), format!("clang++-{LLVM_MAJOR}")];
     let names = ["cc", "c++", "gcc", "g++", "clang", "clang++", "rustc"];
     let passdiff = env::current_exe()?;
     fs::create_dir(exchange.wrappers())?;
+    symlink(plugin, exchange.wrappers().join(rustc::PLUGIN))?;
     for name in names.into_iter().chain(versioned.iter().map(String::as_str)) {
         let words = [passdiff.to_str(), Some(COMMAND), exchange.0.to_str(), Some(name), Some("--")];
         let words: Option<Vec<_>> = words.into_iter().collect();

@@ -1,5 +1,6 @@
 //! Stands in for rustc. Each crate is a unit, but for those that run only while building.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -7,6 +8,10 @@ use anyhow::{Context, Result};
 
 use super::call::{Wrapper, hand_over};
 use crate::orders::{Setting, Unit, UnitKind};
+
+/// A link to the plugin beside the wrappers, where the loader finds it. rustc would split a path at
+/// its spaces.
+pub const PLUGIN: &str = "passdiff-plugin.so";
 
 pub fn run(wrapper: &Wrapper, words: &[String]) -> Result<i32> {
     let mut command =
@@ -25,6 +30,9 @@ pub fn run(wrapper: &Wrapper, words: &[String]) -> Result<i32> {
         ];
         Command::new(command.get_program()).args(&words).args(front_end).output()?;
     }
+    let users = env::var_os("LD_LIBRARY_PATH").filter(|path| !path.is_empty());
+    let folders = users.iter().flat_map(env::split_paths).chain([wrapper.exchange.wrappers()]);
+    command.env("LD_LIBRARY_PATH", env::join_paths(folders)?);
     command.env("RUSTC_BOOTSTRAP", "1").args(flags(wrapper, setting, &unit));
     match wrapper.run(&mut command, setting, &mut unit)? {
         0 => wrapper.record(unit).map(|()| 0),
@@ -71,7 +79,7 @@ fn flags(wrapper: &Wrapper, setting: &Setting, unit: &Unit) -> Vec<String> {
     }
     flags.push("-Cstrip=none".to_owned());
     if setting.loads_plugin {
-        flags.push(format!("-Zllvm-plugins={}", wrapper.compilers.plugin.display()));
+        flags.push(format!("-Zllvm-plugins={PLUGIN}"));
     }
     flags.extend(setting.pass_limit.map(|limit| format!("-Cllvm-args=-opt-bisect-limit={limit}")));
     if setting.is_counted() {

@@ -70,7 +70,7 @@ fn fuzz_mixes_module_passes_with_function_passes() {
     let run = Sandbox::new().run(arguments).expect(0);
     assert_eq!(
         fuzzed(&run),
-        ["commute", "commute-module", "commute-required", "commute<none>", "spare-copy"]
+        ["commute", "commute-module", "commute-required", "commute<none>", "skew", "spare-copy"]
     );
     for pass in ["commute", "commute-module", "spare-copy"] {
         assert_eq!(run.json["passes"][pass]["changed"], 4, "{}", run.text);

@@ -29,25 +29,14 @@ const BANK: [(&str, &str); 5] = [
 ];
 const ON_BANK: &str = "--build make --run './bank 7' project";
 
-/// `my-loop-split` gains on `long_runs`, and loses on `short_runs`.
-const LOOPS: &str = r#"
-#include <stdio.h>
-#include <stdlib.h>
-#define LOOP(name)                                                     \
-  __attribute__((noinline)) void name(int *a, int *b, int k, int n) {  \
-    for (int i = 0; i < n; i++)                                        \
-      if (i < k) a[i] += 1; else b[i] ^= i;                            \
-  }
-LOOP(long_runs)
-LOOP(short_runs)
-int a[4000], b[4000];
-int main(int argc, char **argv) {
-  for (int round = atoi(argv[1]); round > 0; round--) long_runs(a, b, 2000, 4000);
-  for (int round = atoi(argv[2]); round > 0; round--) short_runs(a, b, 1, 2);
-  printf("%d %d\n", a[0], b[3999]);
-}
-"#;
-const BUILD_LOOPS: &str = "--build 'cc -O2 loops.c -o loops' project";
+/// For the pass `skew` of `tests/careless`.
+const LOOPS: &str = "#include <stdlib.h>
+volatile int sink;
+__attribute__((noinline)) void gains(int n) { while (n--) sink = n; }
+__attribute__((noinline)) void loses(int n) { while (n--) sink = n; }
+int main(int argc, char **argv) { gains(atoi(argv[1])), loses(atoi(argv[2])); }
+";
+const BUILD_LOOPS: &str = "--build 'cc -O2 loops.c -o loops' --plugin libcareless.so project";
 
 fn project(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -128,7 +117,7 @@ fn bisect_takes_a_build_that_is_one_command_and_cannot_be_repeated() {
 fn bisect_reaches_the_link_step_of_lto() {
     let sandbox = project(&BANK);
     // The compiler leaves all the work to the linker.
-    let build = "clang -O2 -flto=thin -Xclang -disable-llvm-passes *.c -o bank";
+    let build = "clang -O2 -flto=thin -mllvm -opt-bisect-limit=0 *.c -o bank";
     let run = careless(&sandbox, &format!("bisect --build '{build}' --run './bank 7' project"));
     let found = &run.expect(1).json["bisection"];
     assert_eq!((&found["file"], &found["pass"]), (&"bank".into(), &"commute".into()));
@@ -169,7 +158,7 @@ fn bisect_reaches_a_crate() {
     ]);
     let run = careless(
         &sandbox,
-        "bisect --build 'cargo build --release' --run target/release/bank project",
+        "bisect --build 'CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=false cargo build --release' --run target/release/bank project",
     );
     if has_this_llvm {
         let found = &run.expect(1).json["bisection"];
@@ -228,7 +217,7 @@ fn what_cannot_be_compared_is_an_error_with_its_cause() {
 #[test]
 fn measure_lists_gains_and_losses_and_holds_them_to_a_limit() {
     let sandbox = project(&[("loops.c", LOOPS)]);
-    let runs = "--run './loops 20 0' --run './loops 0 50000'";
+    let runs = "--run './loops 50000 0' --run './loops 0 50000'";
     let run = sandbox
         .run(&format!("measure {BUILD_LOOPS} {runs} --rounds 2 --max-slowdown 1 --blame"))
         .expect(1);
@@ -238,15 +227,10 @@ fn measure_lists_gains_and_losses_and_holds_them_to_a_limit() {
     );
     let (gain, functions) = (&run.json["runs"][0]["instructions"], &run.json["functions"]);
     assert!(gain["plugin"].as_u64() < gain["stock"].as_u64(), "{}", run.text);
-    assert_eq!(symbols(functions), ["long_runs", "short_runs"], "{}", run.text);
-    assert_eq!((&functions[0]["file"], &functions[0]["line"]), (&"loops.c".into(), &9.into()));
-    assert_eq!(
-        (&functions[0]["blame"], &functions[1]["blame"]),
-        (&Value::Null, &"my-loop-split".into())
-    );
-    assert!(
-        functions[0]["remarks"].as_array().unwrap().iter().any(|it| it["pass"] == "my-loop-split")
-    );
+    assert_eq!(symbols(functions), ["gains", "loses"], "{}", run.text);
+    assert_eq!((&functions[0]["file"], &functions[0]["line"]), (&"loops.c".into(), &3.into()));
+    assert_eq!((&functions[0]["blame"], &functions[1]["blame"]), (&Value::Null, &"skew".into()));
+    assert!(functions[0]["remarks"].as_array().unwrap().iter().any(|it| it["pass"] == "skew"));
 }
 
 #[test]
@@ -254,7 +238,7 @@ fn tune_keeps_the_gain_and_drops_the_loss() {
     let sandbox = project(&[("loops.c", LOOPS)]);
     let run = sandbox
         .run(&format!(
-            "tune {BUILD_LOOPS} --run './loops 100 50000' --check './loops 0 9000' --tries 1"
+            "tune {BUILD_LOOPS} --run './loops 90000 50000' --check './loops 0 9000' --tries 1"
         ))
         .expect(0);
     let ratio = |value: &Value| value.as_f64().unwrap();
@@ -262,10 +246,10 @@ fn tune_keeps_the_gain_and_drops_the_loss() {
     assert!(ratio(&tuned["tuned"]) < ratio(&tuned["default"]).min(1.0), "{}", run.text);
     assert!(ratio(&run.json["checks"][0]["tuned"]) < 1.001, "{}", run.text);
     let plan = sandbox.read("passes.plan");
-    assert!(plan.contains("\nshort_runs: -my-sroa") && !plan.contains("long_runs"), "{plan}");
+    assert!(plan.contains("\nloses: -commute") && !plan.contains("gains"), "{plan}");
     sandbox.run(&format!("tune {BUILD_LOOPS} --run ./loops")).expect(2).says("never overwritten");
     sandbox
-        .run(&format!("tune {BUILD_LOOPS} --run ./loops -o new --plugin flawed.so"))
+        .run(&format!("tune {ON_BANK} -o new --plugin flawed.so"))
         .expect(2)
         .says("can follow no plan");
 }

@@ -82,7 +82,7 @@ fn another_kit_plugin_shows_its_own_passes_and_remarks() {
 fn a_module_pass_has_its_remarks_beside_the_ir_and_the_source() {
     let sandbox = Sandbox::new();
     let mut page = open(&sandbox, &sandbox.run("view ledger.c --plugin libcareless.so").expect(0));
-    let passes = ["commute", "commute-required", "commute-module", "spare-copy"];
+    let passes = ["commute", "commute-required", "commute-module", "spare-copy", "skew"];
     assert_eq!(page.texts("#passes span"), passes);
     assert_eq!(page.texts("h3")[0], "Before prepared by sroa");
 

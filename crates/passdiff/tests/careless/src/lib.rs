@@ -3,6 +3,7 @@
 //! `commute` and `commute-module` swap the operands of each commutative operation, which is harmless.
 //! With the parameter `swap` or `self-use` they also commit that flaw on each subtraction, and with
 //! `none` they do not. `spare-copy` changes a module, but none of the functions that are there.
+//! `skew` makes the function `gains` faster and `loses` slower.
 
 #![forbid(unsafe_code)]
 
@@ -24,6 +25,7 @@ passes_kit::plugin! {
         Pass::function("commute-required", on_function).parameters(FLAWS).modes(&[]).required(),
         Pass::module("commute-module", on_module).parameters(FLAWS).modes(&[]),
         Pass::module("spare-copy", add_spare_copy),
+        Pass::function("skew", skew).places(&[Place::End]),
     ],
 }
 
@@ -59,4 +61,22 @@ fn add_spare_copy(module: &mut Module<'_>, _: &Parameters, log: &Log) {
     {
         module.clone_function(function, "spare");
     }
+}
+
+fn skew(subject: &mut Subject, _: &Parameters, log: &Log) {
+    let name = subject.name();
+    subject.edit(|f| {
+        let all = f.flow.blocks().flat_map(Block::instructions).filter(|inst| inst.is_volatile());
+        for access in all.filter_map(|inst| inst.as_access()).collect::<Vec<_>>() {
+            if ["gains", "loses"].contains(&name.as_str())
+                && log.permit("accesses skewed", || name.clone())
+            {
+                f.remarks.applied("Skewed", access, || format!("{name} an access"));
+                match name.as_str() {
+                    "gains" => f.code.erase(access),
+                    _ => _ = f.code.before(access).access_like(access, access.pointer()),
+                }
+            }
+        }
+    });
 }
