@@ -44,7 +44,8 @@ impl<'r> Run<'r> {
         common: &CommonOptions,
     ) -> Result<Self> {
         let (expected, _) = execute(site, command, stock, common.timeout.unwrap_or(STOCK_TIME))?;
-        let has_run = matches!(expected.ending, Ending::Exited(0..126));
+        // A shell says so of a command that it cannot start, or that a signal has ended.
+        let has_run = matches!(expected.ending, Ending::Exited(0..126 | 160..));
         ensure!(
             has_run,
             "even without the plugin, it {}:\n{}",

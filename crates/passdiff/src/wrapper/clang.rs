@@ -22,6 +22,8 @@ const PROBES: [&str; 7] = [
     "conftest",
     "flag_check",
 ];
+/// A profile needs the symbols.
+const STRIPPING: [&str; 3] = ["-s", "-Wl,-s", "-Wl,--strip-all"];
 const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize=function,vptr"];
 
 struct Clang<'w> {
@@ -34,7 +36,7 @@ pub fn run(wrapper: &Wrapper, is_for_cxx: bool, words: &[String]) -> Result<i32>
     let own = words
         .iter()
         .flat_map(|word| arguments::expand(word))
-        .filter(|word| !wrapper.loads_plugin(word));
+        .filter(|word| !wrapper.loads_plugin(word) && !STRIPPING.contains(&word.as_str()));
     let clang = Clang { wrapper, is_for_cxx, arguments: Arguments::read(own) };
     let arguments = &clang.arguments;
     let output =

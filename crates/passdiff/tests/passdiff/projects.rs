@@ -246,7 +246,7 @@ fn tune_keeps_the_gain_and_drops_the_loss() {
     assert!(ratio(&tuned["tuned"]) < ratio(&tuned["default"]).min(1.0), "{}", run.text);
     assert!(ratio(&run.json["checks"][0]["tuned"]) < 1.001, "{}", run.text);
     let plan = sandbox.read("passes.plan");
-    assert!(plan.contains("\nloses: -commute") && !plan.contains("gains"), "{plan}");
+    assert!(plan.contains("\nloses: -commute") && !plan.contains("gains:"), "{plan}");
     sandbox.run(&format!("tune {BUILD_LOOPS} --run ./loops")).expect(2).says("never overwritten");
     sandbox
         .run(&format!("tune {ON_BANK} -o new --plugin flawed.so"))
