@@ -1,6 +1,7 @@
 //! What the two builds have cost, in code and in compile time.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -38,22 +39,28 @@ impl Costs {
 }
 
 fn code_bytes(site: &Site, build: &mut Build) -> Result<u64> {
-    site.within(build, |build| {
-        // rustc links through the wrappers too, also its build scripts.
-        let is_final = |unit: &&Unit| match unit.kind {
-            UnitKind::File => false,
-            UnitKind::Crate => unit.product.extension().is_none_or(|it| it == "so"),
-            UnitKind::Link | UnitKind::LtoLink => {
-                !unit.arguments.iter().any(|it| it.ends_with(".rcgu.o"))
-            }
-        };
-        let present = || build.units.values().filter(|unit| unit.product.is_file());
-        let is_linked = present().any(|unit| is_final(&unit));
-        let files = present().filter(|unit| !is_linked || is_final(unit)).map(|unit| &unit.product);
-        let table = site.tools.run(site.tools.command("llvm-size").args(files), "")?.stdout;
-        let text = |line: &str| line.split_whitespace().next()?.parse::<u64>().ok();
-        Ok(String::from_utf8_lossy(&table).lines().filter_map(text).sum())
-    })
+    site.within(build, |build| text_bytes(site, &products(build)))
+}
+
+/// The files whose size counts. The build must stand at the site.
+pub fn products(build: &Build) -> Vec<PathBuf> {
+    // rustc links through the wrappers too, also its build scripts.
+    let is_final = |unit: &&Unit| match unit.kind {
+        UnitKind::File => false,
+        UnitKind::Crate => unit.product.extension().is_none_or(|it| it == "so"),
+        UnitKind::Link | UnitKind::LtoLink => {
+            !unit.arguments.iter().any(|it| it.ends_with(".rcgu.o"))
+        }
+    };
+    let present = || build.units.values().filter(|unit| unit.product.is_file());
+    let is_linked = present().any(|unit| is_final(&unit));
+    present().filter(|unit| !is_linked || is_final(unit)).map(|unit| unit.product.clone()).collect()
+}
+
+pub fn text_bytes(site: &Site, files: &[PathBuf]) -> Result<u64> {
+    let table = site.tools.run(site.tools.command("llvm-size").args(files), "")?.stdout;
+    let text = |line: &str| line.split_whitespace().next()?.parse::<u64>().ok();
+    Ok(String::from_utf8_lossy(&table).lines().filter_map(text).sum())
 }
 
 impl fmt::Display for Pair<u64> {

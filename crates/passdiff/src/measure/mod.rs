@@ -1,12 +1,14 @@
 //! `passdiff measure`: whether a project behaves the same with the plugin, and what it gains.
 //!
 //! After the `builds`, each run is compared and timed in rounds (`timing`), and then counted under
-//! valgrind. The `functions` whose counts differ most are listed with their `remarks`.
+//! valgrind. The `functions` whose counts differ most are listed with their `remarks`. Any `rivals`
+//! take part in the same rounds.
 
 mod builds;
 mod functions;
 mod options;
 mod remarks;
+mod rivals;
 mod timing;
 
 use anyhow::{Result, ensure};
@@ -19,22 +21,27 @@ use crate::tools::Toolchain;
 use builds::{Costs, Pair};
 use functions::Function;
 pub use options::Options;
-use timing::Timing;
+use rivals::{Figures, Rival};
+use timing::{Samples, Timing};
 
 /// The subcommand's part of the JSON report.
 #[derive(Default, Serialize)]
 struct Details {
     build: Option<Costs>,
+    against: Vec<Rival>,
     runs: Vec<Measurement>,
     functions: Vec<Function>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Measurement {
     command: String,
     behaves_the_same: bool,
     instructions: Option<Pair<u64>>,
     cpu_seconds: Option<Timing>,
+    wall_seconds: Option<Pair<Vec<f64>>>,
+    /// In the order of the rivals.
+    against: Vec<Figures>,
 }
 
 /// A run that behaves the same on both sides, with its counts.
@@ -84,11 +91,14 @@ impl<'m> Measurer<'m> {
         let mut sides =
             Sides::build(site, Setting { remarks, ..site.with_plugin.clone() }, reporter)?;
         reporter.say(&details.build.insert(Costs::of(site, &mut sides)?).to_string());
+        for command in &options.against {
+            details.against.push(Rival::build(site, command, &mut sides.stock, reporter)?);
+        }
 
         let mut counted = Vec::new();
         for command in &options.project.runs {
             let (case, run) = Case::attempt(command, |notes| {
-                self.measure(command, &mut sides, &mut details.runs, notes)
+                self.measure(command, &mut sides, &mut details.against, &mut details.runs, notes)
             });
             case.notes.iter().for_each(|note| reporter.say(&format!("  note: {note}")));
             cases.push(case);
@@ -114,26 +124,21 @@ impl<'m> Measurer<'m> {
         &self,
         command: &'m str,
         sides: &mut Sides,
+        rivals: &mut [Rival],
         results: &mut Vec<Measurement>,
         notes: &mut Vec<String>,
     ) -> Result<Option<Counted<'m>>> {
         let (Self { options, site, reporter }, Sides { stock, plugin }) = (*self, sides);
-        let mut result = |behaves_the_same, cpu_seconds| {
-            results.push(Measurement {
-                command: command.to_owned(),
-                behaves_the_same,
-                instructions: None,
-                cpu_seconds,
-            })
-        };
         reporter.step(&format!("running {command}"));
         // This first run is not timed, since it fills the caches.
         let mut run = Run::new(site, command, stock, &options.common)?;
-        let mut times = Pair { stock: Vec::new(), plugin: Vec::new() };
+        let mut result = Measurement { command: command.to_owned(), ..Measurement::default() };
+        let mut times = Pair { stock: Samples::default(), plugin: Samples::default() };
+        let mut against: Vec<_> = rivals.iter().map(|_| Figures::default()).collect();
         for _ in 0..options.rounds {
             let observed = run.check(plugin, stock)?;
             if let Some(fault) = observed.fault {
-                result(false, None);
+                results.push(result);
                 notes.append(&mut run.notes);
                 reporter.add(
                     &finding::of_run(site, command, &fault, &options.common)?,
@@ -141,27 +146,45 @@ impl<'m> Measurer<'m> {
                 )?;
                 return Ok(None);
             }
-            times.plugin.push(observed.cpu_seconds);
-            times.stock.push(run.repeat(stock)?);
+            times.plugin.add(&observed);
+            times.stock.add(&run.repeat(stock)?);
+            for (rival, figures) in rivals.iter_mut().zip(&mut against) {
+                rival.time(&mut run, stock, figures)?;
+            }
         }
         notes.append(&mut run.notes);
-        let timing = Timing::of(times.stock, times.plugin);
+        let timing = Timing::of(times.stock.cpu_seconds.clone(), times.plugin.cpu_seconds);
         reporter.say(&format!("{command}\n  behaviour     the same\n  CPU time      {timing}"));
-        result(true, Some(timing));
-        if options.no_valgrind {
-            return Ok(None);
-        }
+        (result.behaves_the_same, result.cpu_seconds) = (true, Some(timing));
+        result.wall_seconds = Some(Pair {
+            stock: times.stock.wall_seconds.clone(),
+            plugin: times.plugin.wall_seconds,
+        });
+        result.against = against;
+        let result = results.push_mut(result);
 
-        reporter.step(&format!("counting the instructions of {command}"));
-        let profiles = Pair {
-            stock: Profile::take(site, &run, stock)?,
-            plugin: Profile::take(site, &run, plugin)?,
-        };
-        let instructions = Pair { stock: profiles.stock.total(), plugin: profiles.plugin.total() };
-        reporter.say(&format!("  instructions  {instructions}"));
-        results.last_mut().expect("it was just added").instructions = Some(instructions);
-        self.hold_to_limit(command, instructions)?;
-        Ok(Some(Counted { run, profiles }))
+        let mut counted = None;
+        if !options.no_valgrind {
+            reporter.step(&format!("counting the instructions of {command}"));
+            let profiles = Pair {
+                stock: Profile::take(site, &run, stock)?,
+                plugin: Profile::take(site, &run, plugin)?,
+            };
+            let instructions =
+                Pair { stock: profiles.stock.total(), plugin: profiles.plugin.total() };
+            reporter.say(&format!("  instructions  {instructions}"));
+            result.instructions = Some(instructions);
+            self.hold_to_limit(command, instructions)?;
+            for (rival, figures) in rivals.iter_mut().zip(&mut result.against) {
+                rival.count(site, &run, figures)?;
+            }
+            counted = Some(Counted { run, profiles });
+        }
+        let instructions = result.instructions.map(|it| it.stock);
+        for (rival, figures) in rivals.iter().zip(&result.against) {
+            reporter.say(&rival.describe(figures, &times.stock, instructions));
+        }
+        Ok(counted)
     }
 
     fn hold_to_limit(&self, command: &str, instructions: Pair<u64>) -> Result<()> {

@@ -9,6 +9,9 @@ use crate::project::ProjectOptions;
 pub struct Options {
     #[command(flatten)]
     pub project: ProjectOptions,
+    /// Another way to build, without the plugin, to measure as well; may be repeated
+    #[arg(long, value_name = "COMMAND")]
+    pub against: Vec<String>,
     /// How often each run is timed on each side
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(2..))]
     pub rounds: u32,

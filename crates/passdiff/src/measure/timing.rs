@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::project::Observed;
+
 /// Student's t for a two-sided confidence of 99%, from so many degrees of freedom on.
 const STUDENT: [(usize, f64); 11] = [
     (1, 63.66),
@@ -18,6 +20,20 @@ const STUDENT: [(usize, f64); 11] = [
     (19, 2.86),
     (29, 2.76),
 ];
+
+/// The times of one run on one build, round by round.
+#[derive(Clone, Default, Serialize)]
+pub struct Samples {
+    pub cpu_seconds: Vec<f64>,
+    pub wall_seconds: Vec<f64>,
+}
+
+impl Samples {
+    pub fn add(&mut self, observed: &Observed) {
+        self.cpu_seconds.push(observed.cpu_seconds);
+        self.wall_seconds.push(observed.wall_seconds);
+    }
+}
 
 #[derive(Serialize)]
 pub struct Timing {

@@ -14,6 +14,6 @@ mod site;
 
 pub use options::ProjectOptions;
 pub use profile::Profile;
-pub use runs::Run;
+pub use runs::{Observed, Run};
 pub use sides::Sides;
 pub use site::{Build, Site};

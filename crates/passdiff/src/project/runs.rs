@@ -30,6 +30,7 @@ pub struct Run<'r> {
 /// How a run has gone.
 pub struct Observed {
     pub cpu_seconds: f64,
+    pub wall_seconds: f64,
     /// How it differs from the run without the plugin.
     pub fault: Option<Fault>,
     pub stderr: String,
@@ -67,10 +68,10 @@ impl<'r> Run<'r> {
         (self.expected.elapsed * 10 * slowdown).max(self.site.tools.timeout * slowdown)
     }
 
-    /// Runs it without the plugin again, and returns its processor time.
-    pub fn repeat(&mut self, stock: &mut Build) -> Result<f64> {
+    /// Runs it without the plugin again.
+    pub fn repeat(&mut self, stock: &mut Build) -> Result<Observed> {
         let observed = self.observe(stock)?;
-        if let Some(fault) = observed.fault {
+        if let Some(fault) = &observed.fault {
             let advice =
                 if self.site.options.status_only { "" } else { "; --status-only compares less" };
             bail!(
@@ -79,7 +80,7 @@ impl<'r> Run<'r> {
             );
         }
         self.agreements += 1;
-        Ok(observed.cpu_seconds)
+        Ok(observed)
     }
 
     /// Runs it on a build. A difference is returned only once the run has proved steady.
@@ -102,7 +103,8 @@ impl<'r> Run<'r> {
             );
             Fault::new(kind, summary).with_evidence(evidence)
         });
-        Ok(Observed { cpu_seconds, fault, stderr: actual.stderr })
+        let wall_seconds = actual.elapsed.as_secs_f64();
+        Ok(Observed { cpu_seconds, wall_seconds, fault, stderr: actual.stderr })
     }
 
     fn difference(&mut self, actual: &Finished) -> Option<(Kind, String)> {

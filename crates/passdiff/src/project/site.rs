@@ -92,6 +92,17 @@ impl<'s> Site<'s> {
 
     /// Builds a new copy.
     pub fn build(&self, orders: Orders) -> Result<Build> {
+        let build = self.build_by(&self.options.build, orders)?;
+        ensure!(
+            build.units.values().any(|unit| matches!(unit.kind, UnitKind::File | UnitKind::Crate)),
+            "the build compiled nothing through passdiff's wrappers. It must call its compiler as $CC, \
+             $CXX, cc, c++, gcc, g++, clang, clang++ or rustc, and not by an absolute path"
+        );
+        Ok(build)
+    }
+
+    /// Builds a new copy by any command, whose compilers may escape the wrappers.
+    pub fn build_by(&self, command: &str, orders: Orders) -> Result<Build> {
         let Compilers { original, tree, .. } = &self.compilers;
         let left_out = copy::copy(original, tree, &[&self.findings, &self.exchange.0])?;
         let mut build = Build {
@@ -102,7 +113,7 @@ impl<'s> Site<'s> {
         };
         fs::rename(tree, build.shelf.path().join("tree"))?;
 
-        let finished = self.within(&mut build, |_| self.run_build())?;
+        let finished = self.within(&mut build, |_| self.run_build(command))?;
         let hint = left_out.first().map(|first| {
             format!("\nThe copy lacks {}, which an earlier build has left: --build must make all of it anew.", first.display())
         });
@@ -119,11 +130,6 @@ impl<'s> Site<'s> {
                 hint.unwrap_or_default()
             );
         }
-        ensure!(
-            build.units.values().any(|unit| matches!(unit.kind, UnitKind::File | UnitKind::Crate)),
-            "the build compiled nothing through passdiff's wrappers. It must call its compiler as $CC, \
-             $CXX, cc, c++, gcc, g++, clang, clang++ or rustc, and not by an absolute path"
-        );
         Ok(build)
     }
 
@@ -152,7 +158,7 @@ impl<'s> Site<'s> {
                         _ = fs::remove_file(output);
                     }
                 }
-                let succeeded = self.run_build()?.succeeded();
+                let succeeded = self.run_build(&self.options.build)?.succeeded();
                 let remade = self.exchange.take_units()?;
                 let is_remade =
                     outdated.iter().all(|old| remade.iter().any(|new| new.id == old.id));
@@ -184,8 +190,8 @@ impl<'s> Site<'s> {
         result
     }
 
-    fn run_build(&self) -> Result<Finished> {
-        process::run(self.command("sh")?.args(["-c", &self.options.build]), "", BUILD_LIMITS)
+    fn run_build(&self, command: &str) -> Result<Finished> {
+        process::run(self.command("sh")?.args(["-c", command]), "", BUILD_LIMITS)
     }
 
     /// A program that runs in the copy, and whose children find the wrappers.
