@@ -1,8 +1,8 @@
 """The benchmark behind `scripts/bench`. docs/benchmarks.md gives its method.
 
 What is measured    suites, compilers, peers
-Getting it ready    fetch, build, cache, tools
-Measuring           measure, runs, compile_time, rounds, machine
+Getting it ready    fetch, projects, build, cache, tools
+Measuring           measure, passdiff, compile_time, rounds, machine
 Reporting           results, summary, table, chart
 The command line    options, __main__
 """

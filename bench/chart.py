@@ -1,4 +1,4 @@
-"""Draws the results as dot plots: a band each for the corpus, the kernels and compile time."""
+"""Draws the results as dot plots: a band for each suite, and one for compile time."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +9,19 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from .compilers import GCC, NEWGVN, PLUGIN, RIVALS, Compiler
+from .compilers import GCC, NEWGVN, PLUGIN, RIVALS, TUNED, Compiler, baseline
 from .peers import PASSES
 from .results import Metric, Results
+from .suites import SUITES
 from .summary import MEAN, PASS_METRICS, PROGRAM_METRICS, TITLES, Ratio, against_stock, ratios
 
 #: Colours that the colour-blind can tell apart, and a shape for each besides.
-MARKS = {NEWGVN: ("#767676", "s"), GCC: ("#d55e00", "^"), PLUGIN: ("#0072b2", "o")}
+MARKS = {
+    NEWGVN: ("#767676", "s"),
+    GCC: ("#d55e00", "^"),
+    PLUGIN: ("#0072b2", "o"),
+    TUNED: ("#009e73", "D"),
+}
 STYLE = {
     # On a ground of its own, the chart reads the same on light and dark pages.
     "figure.facecolor": "white",
@@ -33,7 +39,8 @@ CAPTION = "Lower is better. Whiskers span the quartiles, and a hollow mark is wi
 
 # In inches.
 WIDTH = 9.5
-ROW_HEIGHT = 0.25
+ROW_HEIGHT = 0.15
+LANE_HEIGHT = 0.04
 BAND_MARGIN = 0.9
 LEGEND_HEIGHT = 0.5
 
@@ -51,17 +58,19 @@ class Band:
     @property
     def rows(self) -> list[str]:
         columns = [column for dots in self.plots.values() for column in dots.values()]
-        return list(dict.fromkeys(row for column in columns for row in column))
+        rows = dict.fromkeys(row for column in columns for row in column)
+        return sorted(rows, key=lambda row: row == MEAN)
+
+    @property
+    def height(self) -> float:
+        lanes = max(map(len, self.plots.values()))
+        return BAND_MARGIN + (ROW_HEIGHT + LANE_HEIGHT * (lanes - 1)) * len(self.rows)
 
 
 def draw(results: Results, file: Path) -> None:
-    bands = [
-        suite_band(results, "corpus", "Corpus, relative to clang -O2"),
-        suite_band(results, "kernels", "Kernels that show one optimisation, relative to clang -O2"),
-        compile_time_band(results),
-    ]
+    bands = [*(suite_band(results, suite) for suite in SUITES), compile_time_band(results)]
     bands = [band for band in bands if band.rows]
-    heights = [LEGEND_HEIGHT, *(BAND_MARGIN + ROW_HEIGHT * len(band.rows) for band in bands)]
+    heights = [LEGEND_HEIGHT, *(band.height for band in bands)]
     with matplotlib.style.context(["default", STYLE]):
         figure = Figure(figsize=(WIDTH, sum(heights)), layout="constrained")
         grid = figure.add_gridspec(len(heights), height_ratios=heights)
@@ -71,7 +80,8 @@ def draw(results: Results, file: Path) -> None:
         figure.savefig(file, metadata={"Date": None})
 
 
-def suite_band(results: Results, suite: str, title: str) -> Band:
+def suite_band(results: Results, suite: str) -> Band:
+    title = f"{SUITES[suite]}, relative to {baseline(suite).label}"
     plots = {TITLES[metric]: against_stock(results, metric, suite) for metric in PROGRAM_METRICS}
     return Band(title, {name: dots for name, dots in plots.items() if dots})
 
@@ -127,7 +137,7 @@ def draw_dots(axes: Axes, rows: list[str], dots: Dots) -> None:
     for lane, (compiler, column) in enumerate(dots.items()):
         colour, shape = MARKS[compiler]
         # Each compiler has a lane within the row, so that equal ratios do not hide each other.
-        offset = (lane - (len(dots) - 1) / 2) * 0.27
+        offset = (lane - (len(dots) - 1) / 2) * 0.8 / len(dots)
         for row, ratio in column.items():
             y = rows.index(row) + offset
             fill = "white" if ratio.is_noise else colour

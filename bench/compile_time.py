@@ -1,17 +1,18 @@
 """Measures opt on a program's module: each pass beside its peers, and the whole of -O2."""
 
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from . import build
-from .compilers import PLUGIN, STOCK
+from .compilers import PLUGIN, CLANG
 from .peers import Pass
 from .results import Measurement, Metric
 from .rounds import interleave
 from .suites import Program
-from .tools import BenchError, Command, CommandFailed, progress, run, wall_seconds
+from .tools import BenchError, Command, CommandFailed, progress, run
 
 OPT = ("opt", "-disable-output", "-disable-verify")
 #: A child of Python would report Python's own peak if that were the higher. GNU time is small.
@@ -42,7 +43,7 @@ def pass_costs(program: Program, ours: Pass, plugin: Path, rounds: int) -> Itera
             raise BenchError(f"cannot {purpose}: opt or GNU time printed no report")
         return Cost(max(float(total[1]), TIMER_RESOLUTION), int(peak[1]) * 1024)
 
-    progress(f"{program.name}: measuring {ours.name} beside {' and '.join(ours.peers)}")
+    progress(f"{program}: measuring {ours.name} beside {' and '.join(ours.peers)}")
     peers = [peer for peer in ours.peers if survives(peer, module)]
     for name, costs in interleave([ours.name, *peers], cost, rounds).items():
         subject = program.suite, program.name, name
@@ -63,11 +64,13 @@ def survives(peer: str, module: Path) -> bool:
 def pipeline_times(program: Program, plugin: Path, rounds: int) -> Iterator[Measurement]:
     """The wall time of `opt -O2`, without the plugin and with it."""
     module = build.module(program)
-    flags = {STOCK.name: [], PLUGIN.name: [f"-load-pass-plugin={plugin}"]}
+    flags = {CLANG.name: [], PLUGIN.name: [f"-load-pass-plugin={plugin}"]}
 
     def seconds(name: str) -> float:
-        return wall_seconds([*OPT, *flags[name], "-O2", module], f"run opt -O2 on {program.name}")
+        start = time.perf_counter()
+        run([*OPT, *flags[name], "-O2", module], f"run opt -O2 on {program.name}")
+        return time.perf_counter() - start
 
-    progress(f"{program.name}: timing opt -O2")
+    progress(f"{program}: timing opt -O2")
     for name, samples in interleave(flags, seconds, rounds).items():
         yield Measurement(Metric.PIPELINE_SECONDS, program.suite, program.name, name, samples)

@@ -1,4 +1,4 @@
-"""The four ways in which each program is compiled."""
+"""The ways in which a program is compiled."""
 
 from dataclasses import dataclass
 
@@ -9,17 +9,21 @@ class Compiler:
     name: str
     #: In the table and the chart.
     label: str
-    c_driver: str
-    cxx_driver: str
-    flags: tuple[str, ...]
 
 
-STOCK = Compiler("clang", "clang -O2", "clang", "clang++", ("-O2",))
-NEWGVN = Compiler("newgvn", "-enable-newgvn", "clang", "clang++", ("-O2", "-mllvm=-enable-newgvn"))
-GCC = Compiler("gcc", "gcc -O3", "gcc", "g++", ("-O3",))
-#: The flag that loads the plugin is added once its path is known.
-PLUGIN = Compiler("plugin", "plugin", "clang", "clang++", ("-O2",))
+CLANG = Compiler("clang", "clang -O2")
+RUSTC = Compiler("rustc", "rustc -O")
+NEWGVN = Compiler("newgvn", "-enable-newgvn")
+GCC = Compiler("gcc", "gcc -O3")
+PLUGIN = Compiler("plugin", "plugin")
+#: The plugin, following the plan that `passdiff tune` has found for the program.
+TUNED = Compiler("tuned", "tuned")
 
-#: Each of these is held against `STOCK`.
-RIVALS = (NEWGVN, GCC, PLUGIN)
-COMPILERS = (STOCK, *RIVALS)
+#: Those that `--compilers` chooses from.
+COMPILERS = (CLANG, NEWGVN, GCC, PLUGIN)
+#: Each of these is held against the suite's `baseline`.
+RIVALS = (NEWGVN, GCC, PLUGIN, TUNED)
+
+
+def baseline(suite: str) -> Compiler:
+    return RUSTC if suite == "crates" else CLANG

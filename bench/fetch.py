@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from .cache import cached
-from .suites import SQLITE, Library
+from .suites import CORPUS, Library
 from .tools import progress, run
 
 TEXT_BYTES = 1 << 19
@@ -29,9 +29,10 @@ def library_folder(library: Library) -> Path:
 
     def download(folder: Path) -> None:
         progress(f"Fetching {library.crate} {library.version}")
-        shutil.copytree(crate_folder(library) / library.folder, folder, dirs_exist_ok=True)
+        shutil.copytree(crate_folder(library), folder, dirs_exist_ok=True)
 
-    return cached(library.crate, (library.version, library.folder), download)
+    # The whole crate is kept, since a header may lie outside the library's folder.
+    return cached(library.crate, library.version, download) / library.folder
 
 
 def crate_folder(library: Library) -> Path:
@@ -50,9 +51,11 @@ def crate_folder(library: Library) -> Path:
 
 def text() -> Path:
     """A file of real text for the programs that read one: the start of SQLite's source."""
+    sqlite = CORPUS["sqlite"].library
+    assert sqlite is not None
 
     def cut(folder: Path) -> None:
-        whole = (library_folder(SQLITE) / "sqlite3.c").read_bytes()
+        whole = (library_folder(sqlite) / "sqlite3.c").read_bytes()
         (folder / "text").write_bytes(whole[:TEXT_BYTES])
 
-    return cached("text", (SQLITE.version, TEXT_BYTES), cut) / "text"
+    return cached("text", (sqlite.version, TEXT_BYTES), cut) / "text"

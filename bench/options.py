@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from .compilers import COMPILERS, STOCK, Compiler
+from .compilers import CLANG, COMPILERS, PLUGIN, Compiler
 from .suites import PROGRAMS, SUITES, Program
 from .tools import TARGET
 
-#: Two, three or four subjects all go first equally often in this many rounds.
+#: Two or three passes all go first equally often in this many rounds.
 DEFAULT_ROUNDS = 12
 
 
@@ -21,6 +21,8 @@ class Part(StrEnum):
     SIZE = "size"
     PASSES = "passes"
     PIPELINE = "pipeline"
+    #: Only on request, since it builds each program many times.
+    TUNE = "tune"
 
 
 #: These measure opt, on the corpus alone: a kernel is too small to time a pass on.
@@ -35,6 +37,7 @@ class Options:
     parts: set[Part]
     rounds: int
     plugin: Path | None
+    passdiff: Path | None
     output: Path
     render: Path | None
 
@@ -43,37 +46,58 @@ def parse() -> Options:
     parser = make_parser()
     given = parser.parse_intermixed_args()
     if given.render and any(
-        [given.programs, given.compilers, given.parts, given.rounds, given.plugin]
+        [given.programs, given.compilers, given.parts, given.rounds, given.plugin, given.passdiff]
     ):
         parser.error("--render measures nothing, and goes only with --output")
-
-    known = [*SUITES, *(program.name for program in PROGRAMS)]
-    for name in given.programs:
-        if name not in known:
-            parser.error(f"there is no program or suite {name!r}: choose from {', '.join(known)}")
-    chosen = set(given.programs or SUITES)
-    programs = [program for program in PROGRAMS if chosen & {program.name, program.suite}]
-
-    parts = set(map(Part, given.parts or Part))
-    if all(program.suite != "corpus" for program in programs):
-        if given.parts and parts & OPT_PARTS:
-            parser.error("the parts 'passes' and 'pipeline' need a program of the corpus")
-        parts -= OPT_PARTS
 
     compilers = [
         compiler
         for compiler in COMPILERS
-        if compiler is STOCK or not given.compilers or compiler.name in given.compilers
+        if compiler is CLANG or not given.compilers or compiler.name in given.compilers
     ]
-    rounds = given.rounds or DEFAULT_ROUNDS
-    return Options(programs, compilers, parts, rounds, given.plugin, given.output, given.render)
+    # The other suites have only the plugin to compare.
+    usual = list(SUITES) if PLUGIN in compilers else ["corpus", "kernels"]
+    chosen = [program for name in given.programs or usual for program in named(name, parser)]
+    programs = [program for program in PROGRAMS if program in chosen]
+
+    parts = set(map(Part, given.parts)) if given.parts else set(Part) - {Part.TUNE}
+    if all(program.suite != "corpus" for program in programs):
+        if given.parts and parts & OPT_PARTS:
+            parser.error("the parts 'passes' and 'pipeline' need a program of the corpus")
+        if Part.TUNE in parts:
+            parser.error("the part 'tune' needs a program of the corpus")
+        parts -= OPT_PARTS
+    if Part.TUNE in parts:
+        parts.add(Part.INSTRUCTIONS)
+
+    return Options(
+        programs=programs,
+        compilers=compilers,
+        parts=parts,
+        rounds=given.rounds or DEFAULT_ROUNDS,
+        plugin=given.plugin,
+        passdiff=given.passdiff,
+        output=given.output,
+        render=given.render,
+    )
+
+
+def named(name: str, parser: argparse.ArgumentParser) -> list[Program]:
+    """A suite, or a program. Without its suite, a name means the first program that has it."""
+    if name in SUITES:
+        return [program for program in PROGRAMS if program.suite == name]
+    for program in PROGRAMS:
+        if name in (program.name, str(program)):
+            return [program]
+    known = dict.fromkeys([*SUITES, *(program.name for program in PROGRAMS)])
+    parser.error(f"there is no program or suite {name!r}: choose from {', '.join(known)}")
 
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
         usage="%(prog)s [OPTION...] [PROGRAM...]",
-        description="Measures the plugin beside clang -O2, -enable-newgvn and gcc -O3.\n"
+        description="Measures the plugin on real programs and kernels, beside stock LLVM and gcc.\n"
         "Prints a table, and writes results.md, results.json and results.svg.",
         epilog="\n\n".join(map(list_suite, SUITES)),
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -81,7 +105,10 @@ def make_parser() -> argparse.ArgumentParser:
     )
     compilers = [compiler.name for compiler in COMPILERS]
     parser.add_argument(
-        "programs", nargs="*", metavar="PROGRAM", help="a program or suite below (default: all)"
+        "programs",
+        nargs="*",
+        metavar="PROGRAM",
+        help="a suite, a program or SUITE/PROGRAM (default: all)",
     )
     parser.add_argument(
         "--compilers",
@@ -93,7 +120,7 @@ def make_parser() -> argparse.ArgumentParser:
         "--parts",
         type=some_of(Part),
         metavar="LIST",
-        help=f"some of {','.join(Part)} (default: all)",
+        help=f"some of {','.join(Part)} (default: all but tune)",
     )
     parser.add_argument(
         "--rounds",
@@ -106,6 +133,12 @@ def make_parser() -> argparse.ArgumentParser:
         type=existing_file,
         metavar="PATH",
         help="the libpasses.so to measure (default: build this checkout's)",
+    )
+    parser.add_argument(
+        "--passdiff",
+        type=existing_file,
+        metavar="PATH",
+        help="the passdiff to measure with (default: build this checkout's)",
     )
     parser.add_argument(
         "--output",

@@ -1,30 +1,48 @@
-"""The programs that are measured: a corpus of real ones, and kernels that show one pass each."""
+"""The programs that are measured: real ones in C, C++ and Rust, and kernels for one pass each."""
 
-from dataclasses import dataclass
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-SUITES = ("corpus", "kernels")
+WORKLOADS = HERE / "crates"
+
+#: What each suite holds, in the order of the reports.
+SUITES = {
+    "corpus": "Real programs in C and C++",
+    "hardened": "The same programs, hardened",
+    "crates": "Real programs in Rust",
+    "kernels": "Kernels that show one optimisation",
+}
+HARDENING = (
+    "-D_GLIBCXX_ASSERTIONS",
+    "-ftrivial-auto-var-init=zero",
+    "-fsanitize=array-bounds",
+    "-fsanitize-trap=array-bounds",
+)
 
 
 @dataclass(frozen=True)
 class Library:
-    """C sources that a published crate bundles."""
+    """C or C++ sources that a published crate bundles. corpus.toml explains the fields."""
 
     crate: str
     version: str
     folder: str
-    #: Glob patterns, within the folder.
-    sources: tuple[str, ...]
-    flags: tuple[str, ...] = ()
+    sources: Sequence[str]
+    exclude: Sequence[str] = ()
+    include: Sequence[str] = ()
+    flags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Program:
     suite: str
     main: Path
-    library: Library | None = None
-    reads_text: bool = False
+    library: Library | None = field(default=None, compare=False)
+    #: For every compiler.
+    flags: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -34,27 +52,31 @@ class Program:
     def is_cxx(self) -> bool:
         return self.main.suffix == ".cpp"
 
+    @property
+    def is_rust(self) -> bool:
+        return self.main.suffix == ".rs"
 
-BZIP2 = Library(
-    "bzip2-sys",
-    "0.1.13",
-    "bzip2-1.0.8",
-    ("blocksort.c", "bzlib.c", "*compress.c", "crctable.c", "huffman.c", "randtable.c"),
-)
-# Without its random seeds, Lua does the same work in every run.
-LUA = Library(
-    "lua-src", "551.1.1", "lua-5.4.9", ("*.c",), ("-Dluai_makeseed(L)=1", "-Dl_randomizePivot()=1")
-)
-SQLITE = Library("libsqlite3-sys", "0.41.0", "sqlite3", ("sqlite3.c",))
-ZSTD = Library(
-    "zstd-sys", "2.2.1", "zstd/lib", ("common/*.c", "*compress/*.c"), ("-DZSTD_DISABLE_ASM",)
-)
+    def __str__(self) -> str:
+        """Its full name, since several suites have an lz4."""
+        return f"{self.suite}/{self.name}"
 
+
+def corpus() -> Iterator[Program]:
+    for name, table in tomllib.loads((HERE / "corpus.toml").read_text()).items():
+        (main,) = HERE.glob(f"programs/{name}.c*")
+        yield Program("corpus", main, Library(**table) if table else None)
+
+
+def workloads() -> Iterator[Program]:
+    for file in sorted(WORKLOADS.glob("src/*.rs")):
+        if file.stem not in ("main", "support"):
+            yield Program("crates", file)
+
+
+CORPUS = {program.name: program for program in corpus()}
 PROGRAMS = (
-    Program("corpus", HERE / "programs/bzip2.c", BZIP2, reads_text=True),
-    Program("corpus", HERE / "programs/lua.c", LUA),
-    Program("corpus", HERE / "programs/sqlite.c", SQLITE),
-    Program("corpus", HERE / "programs/words.cpp", reads_text=True),
-    Program("corpus", HERE / "programs/zstd.c", ZSTD, reads_text=True),
+    *CORPUS.values(),
+    *(replace(program, suite="hardened", flags=HARDENING) for program in CORPUS.values()),
+    *workloads(),
     *(Program("kernels", file) for file in sorted(HERE.glob("kernels/*.c"))),
 )

@@ -4,7 +4,7 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from .compilers import RIVALS, STOCK, Compiler
+from .compilers import RIVALS, Compiler, baseline
 from .results import Metric, Results
 
 MEAN = "Geometric mean"
@@ -75,10 +75,10 @@ def series(results: Results, metric: Metric, suite: str, subject: str) -> dict[s
 
 
 def ratios(
-    results: Results, metric: Metric, suite: str, subject: str, baseline: str
+    results: Results, metric: Metric, suite: str, subject: str, base: str
 ) -> dict[str, Ratio]:
     """A subject against a baseline, by program and then under `MEAN`. Empty if not measured."""
-    ours, theirs = (series(results, metric, suite, name) for name in (subject, baseline))
+    ours, theirs = (series(results, metric, suite, name) for name in (subject, base))
     rows = {
         program: [a / b for a, b in zip(ours[program].values, theirs[program].values, strict=True)]
         for program in ours
@@ -91,6 +91,7 @@ def ratios(
 
 
 def against_stock(results: Results, metric: Metric, suite: str) -> dict[Compiler, dict[str, Ratio]]:
-    """The `ratios` of each compiler that was measured beside stock clang."""
-    columns = {rival: ratios(results, metric, suite, rival.name, STOCK.name) for rival in RIVALS}
+    """The `ratios` of each compiler that was measured beside the suite's baseline."""
+    stock = baseline(suite).name
+    columns = {rival: ratios(results, metric, suite, rival.name, stock) for rival in RIVALS}
     return {rival: column for rival, column in columns.items() if column}

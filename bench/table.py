@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .compilers import STOCK
+from .compilers import PLUGIN, TUNED, baseline
 from .peers import PASSES
 from .results import Metric, Results
 from .suites import SUITES
@@ -21,7 +21,7 @@ from .summary import (
 Row = list[str]
 
 LEGEND = """\
-A figure without a unit is a ratio to stock clang or to the built-in pass, and lower is better.
+A figure without a unit is a ratio to stock LLVM or to the built-in pass, and lower is better.
 Times are medians, ± half the interquartile range. ≈ marks a difference within the noise."""
 
 #: The name and size of the unit in which each metric is shown, and its decimal places.
@@ -37,7 +37,8 @@ TIMES = (Metric.RUN_SECONDS, Metric.PASS_SECONDS, Metric.PIPELINE_SECONDS)
 
 
 def render(results: Results) -> str:
-    tables = {
+    tables = {"Summary": summary_rows(results)}
+    tables |= {
         f"{TITLES[metric]}: {suite}": compiler_rows(results, metric, suite)
         for suite in SUITES
         for metric in PROGRAM_METRICS
@@ -65,12 +66,31 @@ def setting(results: Results) -> str:
     )
 
 
+def summary_rows(results: Results) -> Iterator[Row]:
+    """A heading, then what the plugin does to each suite."""
+    yield ["Suite", "Programs", "Instructions", "Best", "Worst", "Code size"]
+    for suite in SUITES:
+        sizes = against_stock(results, Metric.CODE_BYTES, suite)
+        for compiler, column in against_stock(results, Metric.INSTRUCTIONS, suite).items():
+            if compiler not in (PLUGIN, TUNED):
+                continue
+            cells = {name: ratio(value, Metric.INSTRUCTIONS) for name, value in column.items()}
+            ranked = sorted((value.median, name) for name, value in column.items() if name != MEAN)
+            yield [
+                suite if compiler is PLUGIN else f"{suite}, tuned",
+                str(len(ranked)),
+                cells[MEAN],
+                *(f"{name} {cells[name]}" for _, name in (ranked[0], ranked[-1])),
+                ratio(sizes.get(compiler, {}).get(MEAN), Metric.CODE_BYTES),
+            ]
+
+
 def compiler_rows(results: Results, metric: Metric, suite: str) -> Iterator[Row]:
-    """A heading, then for each program stock clang's figure and the others' ratios to it."""
-    stock = series(results, metric, suite, STOCK.name)
+    """A heading, then for each program the baseline's figure and the others' ratios to it."""
+    stock = series(results, metric, suite, baseline(suite).name)
     columns = against_stock(results, metric, suite)
-    baseline = "opt -O2" if metric is Metric.PIPELINE_SECONDS else STOCK.label
-    yield ["Program", f"`{baseline}`", *(f"`{rival.label}`" for rival in columns)]
+    label = "opt -O2" if metric is Metric.PIPELINE_SECONDS else baseline(suite).label
+    yield ["Program", f"`{label}`", *(f"`{rival.label}`" for rival in columns)]
     for name in [*stock, MEAN] if columns else stock:
         cells = [ratio(column.get(name), metric) for column in columns.values()]
         yield [row_name(name), amount(stock.get(name), metric), *cells]
@@ -120,7 +140,7 @@ def spread(value: Series, metric: Metric) -> str:
 def markdown(heading: Row, rows: list[Row]) -> str:
     """A table whose columns also line up as plain text: names to the left, figures to the right."""
     widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    sides = ["<" if title in ("Pass", "Program") else ">" for title in heading]
+    sides = ["<" if title in ("Pass", "Program", "Suite") else ">" for title in heading]
     columns = list(zip(sides, widths, strict=True))
     rule = [("-" if side == "<" else ":").rjust(width, "-") for side, width in columns]
 

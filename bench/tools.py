@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,32 +34,27 @@ def locate(tool: str | Path) -> str:
     path = shutil.which(tool)
     if path is None:
         raise BenchError(f"{tool} is missing: install it, and put it on PATH")
-    return path
+    return os.path.abspath(path)
 
 
 def run(
     command: Command,
     purpose: str,
     *,
-    stdin: Path | None = None,
+    folder: Path | None = None,
     environment: dict[str, str] = ENVIRONMENT,
-    timeout: float | None = None,
 ) -> subprocess.CompletedProcess[str]:
     """Runs a command that must succeed. `purpose` completes the sentence "cannot ..."."""
     tool, *arguments = command
-    try:
-        with open(stdin or os.devnull, "rb") as source:
-            done = subprocess.run(
-                [locate(tool), *arguments],
-                stdin=source,
-                env=environment,
-                timeout=timeout,
-                capture_output=True,
-                text=True,
-                errors="backslashreplace",
-            )
-    except subprocess.TimeoutExpired:
-        raise BenchError(f"cannot {purpose}: it did not end in {timeout} s") from None
+    done = subprocess.run(
+        [locate(tool), *arguments],
+        stdin=subprocess.DEVNULL,
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        errors="backslashreplace",
+    )
     if done.returncode != 0:
         cause = f"cannot {purpose}: it {describe_end(done.returncode)}"
         raise CommandFailed("\n".join([cause, *done.stderr.splitlines()[:QUOTED_LINES]]))
@@ -71,19 +65,6 @@ def describe_end(status: int) -> str:
     if status < 0:
         return f"was killed by a signal ({signal.strsignal(-status)})"
     return f"exited with status {status}"
-
-
-def wall_seconds(
-    command: Command,
-    purpose: str,
-    *,
-    stdin: Path | None = None,
-    environment: dict[str, str] = ENVIRONMENT,
-) -> float:
-    """Times a command. No timeout: with one, Python polls for the exit and blurs the time."""
-    start = time.perf_counter()
-    run(command, purpose, stdin=stdin, environment=environment)
-    return time.perf_counter() - start
 
 
 @functools.cache
