@@ -46,15 +46,24 @@ def run(
 ) -> subprocess.CompletedProcess[str]:
     """Runs a command that must succeed. `purpose` completes the sentence "cannot ..."."""
     tool, *arguments = command
-    done = subprocess.run(
+    with subprocess.Popen(
         [locate(tool), *arguments],
         stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         cwd=folder,
         env=environment,
-        capture_output=True,
         text=True,
         errors="backslashreplace",
-    )
+    ) as child:
+        try:
+            streams = child.communicate()
+        except KeyboardInterrupt:
+            # `subprocess.run` would kill passdiff before it has removed its copies.
+            child.send_signal(signal.SIGINT)
+            child.communicate()
+            raise
+    done = subprocess.CompletedProcess(command, child.returncode, *streams)
     if done.returncode != 0:
         cause = f"cannot {purpose}: it {describe_end(done.returncode)}"
         raise CommandFailed("\n".join([cause, *done.stderr.splitlines()[:QUOTED_LINES]]))
