@@ -130,12 +130,15 @@ impl<'m> Measurer<'m> {
     ) -> Result<Option<Counted<'m>>> {
         let (Self { options, site, reporter }, Sides { stock, plugin }) = (*self, sides);
         reporter.step(&format!("running {command}"));
-        // This first run is not timed, since it fills the caches.
         let mut run = Run::new(site, command, stock, &options.common)?;
         let mut result = Measurement { command: command.to_owned(), ..Measurement::default() };
         let mut times = Pair { stock: Samples::default(), plugin: Samples::default() };
         let mut against: Vec<_> = rivals.iter().map(|_| Figures::default()).collect();
-        for _ in 0..options.rounds {
+        for round in 0..options.rounds {
+            // The sides take turns to go first.
+            if round % 2 == 1 {
+                times.stock.add(&run.repeat(stock)?);
+            }
             let observed = run.check(plugin, stock)?;
             if let Some(fault) = observed.fault {
                 results.push(result);
@@ -147,7 +150,9 @@ impl<'m> Measurer<'m> {
                 return Ok(None);
             }
             times.plugin.add(&observed);
-            times.stock.add(&run.repeat(stock)?);
+            if round % 2 == 0 {
+                times.stock.add(&run.repeat(stock)?);
+            }
             for (rival, figures) in rivals.iter_mut().zip(&mut against) {
                 rival.time(&mut run, stock, figures)?;
             }
