@@ -16,6 +16,8 @@ pub enum Kind {
     Hang,
     /// The verifier or the plugin's own verification objected.
     InvalidIr,
+    /// A pass claims to preserve an analysis that it has outdated.
+    StaleAnalysis,
     /// The result verifies, but no longer compiles and links.
     Unbuildable,
     /// The program prints or returns something else.

@@ -10,8 +10,19 @@ use serde::{Deserialize, Serialize};
 pub struct Pipeline {
     pub text: String,
     pub loads_plugin: bool,
+    pub checks: Checks,
     #[serde(skip)]
     pub stop: Stop,
+}
+
+/// What is verified while a pipeline runs. Its result always is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Checks {
+    /// The plugin's own verification, and the analyses that each pass claims to preserve.
+    #[default]
+    On,
+    /// As users run it. Checks compute analyses beforehand, so a pass may take another path.
+    Off,
 }
 
 /// How much of a pipeline runs.
@@ -30,7 +41,12 @@ static ELEMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[^,()]+\(?").unw
 
 impl Pipeline {
     pub fn stock(text: &str) -> Self {
-        Self { text: text.to_owned(), loads_plugin: false, stop: Stop::AtTheEnd }
+        Self {
+            text: text.to_owned(),
+            loads_plugin: false,
+            checks: Checks::On,
+            stop: Stop::AtTheEnd,
+        }
     }
 
     pub fn with_plugin(text: &str) -> Self {
@@ -44,6 +60,10 @@ impl Pipeline {
 
     pub fn stopping(&self, stop: Stop) -> Self {
         Self { stop, ..self.clone() }
+    }
+
+    pub fn with_checks(&self, checks: Checks) -> Self {
+        Self { checks, ..self.clone() }
     }
 
     /// The passes, with their parameters and without the adaptors around them.

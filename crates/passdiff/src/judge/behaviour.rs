@@ -10,6 +10,7 @@ use regex::Regex;
 
 use super::defined::Sanitizer;
 use super::difference::difference;
+use super::probes;
 use crate::fault::{Fault, Kind};
 use crate::ir::{self, Module};
 use crate::tools::Toolchain;
@@ -139,7 +140,7 @@ impl<'t> Observer<'t> {
         if let Some(seen) = self.seen.get(&digest) {
             return Ok(seen.clone());
         }
-        let seen = match Program::build(self.tools, module, &[])? {
+        let seen = match probes::build(self.tools, module, &[])? {
             Ok(program) => {
                 let run = program.execute(self.tools, time)?;
                 Ok(Rc::new(Observation { program, run }))

@@ -11,12 +11,11 @@ use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGILL, SIGTRAP};
 
 use super::difference::difference;
-use super::poison;
+use super::{poison, probes};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
 use crate::tools::process::{Ending, Finished};
-use crate::tools::program::Program;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Sanitizer {
@@ -33,9 +32,12 @@ pub struct Examination {
 }
 
 impl Sanitizer {
-    /// MemorySanitizer raises false alarms about whatever the C++ library has initialised.
+    /// MemorySanitizer raises false alarms about whatever the C++ library has initialised. None
+    /// applies to a program whose reports are its behaviour.
     pub fn applicable_to(module: &Module) -> Vec<Self> {
-        if module.needs_cxx_library() {
+        if probes::wants_sanitizer(module) {
+            Vec::new()
+        } else if module.needs_cxx_library() {
             vec![Self::Address]
         } else {
             vec![Self::Memory, Self::Address]
@@ -55,7 +57,7 @@ impl Sanitizer {
         let mut opt = tools.opt(&Pipeline::stock("forceattrs"))?;
         opt.arg(format!("-force-attribute=sanitize_{name}"));
         let marked = tools.transform(&mut opt, &poison::make_visible(module))?;
-        let program = match Program::build(tools, &marked, &[&format!("-fsanitize={name}")])? {
+        let program = match probes::build(tools, &marked, &[&format!("-fsanitize={name}")])? {
             Ok(program) => program,
             Err(complaint) if complaint.contains("libclang_rt") => return Err(missing(tools)),
             Err(_) => return Ok(Examination { report: None, run: None }),
@@ -91,7 +93,7 @@ pub fn survives_stock_o2(
     expected: &Finished,
     time: Duration,
 ) -> Result<bool> {
-    Ok(match Program::build(tools, module, &["-O2"])? {
+    Ok(match probes::build(tools, module, &["-O2"])? {
         Ok(program) => difference(expected, &program.execute(tools, time)?).is_none(),
         Err(_) => false,
     })

@@ -4,10 +4,12 @@
 //! fault only if it behaves the same each time and no sanitizer sees undefined behaviour in the
 //! source. Otherwise it is reported as not judged, with the reason.
 
+mod analyses;
 mod behaviour;
 pub mod defined;
 mod difference;
 mod poison;
+pub mod probes;
 pub mod refinement;
 
 use std::time::Duration;
@@ -16,9 +18,10 @@ use anyhow::Result;
 
 use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Checks, Pipeline};
 use crate::table::Statistic;
-use crate::tools::{Toolchain, opt, pipelines};
+use crate::tools::opt::{self, Attempt};
+use crate::tools::{Toolchain, pipelines};
 pub use behaviour::{Comparison, Observer};
 use refinement::Refinement;
 
@@ -35,6 +38,7 @@ pub struct Trial {
     pub comparison: Comparison,
     /// What the plugin's passes counted.
     pub statistics: Vec<Statistic>,
+    checks: Checks,
 }
 
 impl<'t> Judge<'t> {
@@ -44,9 +48,19 @@ impl<'t> Judge<'t> {
         Self { tools, observer }
     }
 
-    /// Runs the pipeline, verifies the result and compares its behaviour with the source's.
+    /// Tries the pipeline with its checks and, if that shows no fault, as users run it.
     pub fn trial(&mut self, source: &Module, pipeline: &Pipeline) -> Result<Trial> {
-        let attempt = opt::optimise(self.tools, source, pipeline)?;
+        let checked = self.single_trial(source, &pipeline.with_checks(Checks::On))?;
+        if !pipeline.loads_plugin || checked.is_faulty() {
+            return Ok(checked);
+        }
+        let unchecked = self.single_trial(source, &pipeline.with_checks(Checks::Off))?;
+        Ok(if unchecked.is_faulty() { unchecked } else { checked })
+    }
+
+    /// Runs the pipeline, verifies the result and compares its behaviour with the source's.
+    pub fn single_trial(&mut self, source: &Module, pipeline: &Pipeline) -> Result<Trial> {
+        let attempt = self.optimise(source, pipeline)?;
         let (comparison, result) = match attempt.result {
             Ok(result) => (self.observer.compare_and_confirm(source, &result)?, Some(result)),
             Err(fault) => (Comparison::Faulty(fault), None),
@@ -55,7 +69,18 @@ impl<'t> Judge<'t> {
             result,
             comparison,
             statistics: self.tools.table.flags.statistics(&attempt.log),
+            checks: pipeline.checks,
         })
+    }
+
+    fn optimise(&self, source: &Module, pipeline: &Pipeline) -> Result<Attempt> {
+        let mut attempt = opt::optimise(self.tools, source, pipeline)?;
+        if let (Ok(result), Checks::On) = (&attempt.result, pipeline.checks)
+            && let Some(fault) = analyses::find_stale(self.tools, source, pipeline, result)?
+        {
+            attempt.result = Err(fault);
+        }
+        Ok(attempt)
     }
 
     /// Runs passes that only set the stage. They are judged too, so that what behaves as the
@@ -84,6 +109,7 @@ impl<'t> Judge<'t> {
             Kind::Crash | Kind::Hang | Kind::InvalidIr => {
                 opt::optimise(self.tools, source, pipeline)?.result.err()
             }
+            Kind::StaleAnalysis => self.optimise(source, pipeline)?.result.err(),
             Kind::Unbuildable | Kind::WrongResult | Kind::ProgramHang => {
                 match opt::optimise(self.tools, source, pipeline)?.result {
                     Ok(result) if result != *source => {
@@ -116,7 +142,18 @@ impl<'t> Judge<'t> {
     }
 }
 
+/// Whether opt with every check, clang and a run of the program may all miss the fault.
+pub fn only_passdiff_sees(Failure { module, pipeline, fault }: &Failure) -> bool {
+    fault.kind == Kind::StaleAnalysis
+        || pipeline.checks == Checks::Off
+        || (fault.kind.is_behavioural() && probes::are_wanted_by(module))
+}
+
 impl Trial {
+    fn is_faulty(&self) -> bool {
+        matches!(self.comparison, Comparison::Faulty(_))
+    }
+
     /// Whether a module pass of the plugin says that it changed something.
     pub fn module_pass_fired(&self) -> bool {
         self.statistics.iter().any(Statistic::counts_changed_modules)
@@ -135,7 +172,7 @@ impl Trial {
     pub fn failure(&self, source: &Module, pipeline: &Pipeline) -> Option<Failure> {
         self.comparison.clone().into_fault().map(|fault| Failure {
             module: source.clone(),
-            pipeline: pipeline.clone(),
+            pipeline: pipeline.with_checks(self.checks),
             fault,
         })
     }

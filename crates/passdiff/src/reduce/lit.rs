@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::locate::Rewrite;
 use crate::fault::{Failure, Kind};
-use crate::judge::refinement;
+use crate::judge::{self, refinement};
 use crate::report::printable;
 use crate::tools::Toolchain;
 
@@ -60,7 +60,8 @@ fn commands(tools: &Toolchain, failure: &Failure, optimise: String) -> Vec<Strin
         format!("sh -c '{limit} \"$0\" 2>&1; echo \"status $?\"' {program} > {program}.txt")
     };
     match failure.fault.kind {
-        Kind::Crash | Kind::InvalidIr => vec![optimise],
+        _ if judge::only_passdiff_sees(failure) => vec![comparison(tools, failure)],
+        Kind::Crash | Kind::InvalidIr | Kind::StaleAnalysis => vec![optimise],
         Kind::Hang => vec![format!("{limit} {optimise}")],
         Kind::Unbuildable => vec![optimise, build("%t.ll", "%t.after")],
         Kind::WrongResult | Kind::ProgramHang => vec![
@@ -76,6 +77,13 @@ fn commands(tools: &Toolchain, failure: &Failure, optimise: String) -> Vec<Strin
             vec![optimise, format!("alive-tv {flags} %s %t.ll | FileCheck %s")]
         }
     }
+}
+
+fn comparison(tools: &Toolchain, Failure { pipeline, .. }: &Failure) -> String {
+    let passdiff = if tools.plugin_is_ours() { "%passdiff" } else { "passdiff" };
+    let plugin = if pipeline.loads_plugin { "--plugin %plugin" } else { "--no-plugin" };
+    let pass = quote(&pipeline.text);
+    format!("{passdiff} compare %s --pass {pass} {plugin} --alive-seconds 0 --findings %t.findings")
 }
 
 /// One word for lit, which takes `%` for the start of a substitution.

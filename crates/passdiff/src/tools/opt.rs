@@ -9,7 +9,7 @@ use super::process::{self, Ending, Finished, MEGABYTE};
 use super::toolchain::Toolchain;
 use crate::fault::{Fault, Kind};
 use crate::ir::Module;
-use crate::pipeline::{Pipeline, Stop};
+use crate::pipeline::{Checks, Pipeline, Stop};
 use crate::table::Flags;
 
 /// One run of a pipeline.
@@ -20,12 +20,22 @@ pub struct Attempt {
     pub log: String,
 }
 
-/// Runs the pipeline with every check on.
+pub const VERIFY_INVALIDATION: &str = "-verify-analysis-invalidation";
+
+/// Runs the pipeline with its checks.
 pub fn optimise(tools: &Toolchain, module: &Module, pipeline: &Pipeline) -> Result<Attempt> {
-    optimise_with(tools, module, pipeline, &[])
+    let flags: &[&str] = if pipeline.checks == Checks::On { &[VERIFY_INVALIDATION] } else { &[] };
+    optimise_with(tools, module, pipeline, flags)
 }
 
-/// The same, with more flags for opt.
+/// Runs the pipeline with no check but the verifier's, and does not look for a fault's cause.
+pub fn run_once(tools: &Toolchain, module: &Module, pipeline: &Pipeline) -> Result<Attempt> {
+    let finished = run_checked(tools, module, &pipeline.with_checks(Checks::Off), &[])?;
+    let fault = diagnose(&finished, &tools.table.flags)?;
+    Ok(Attempt::new(finished, fault))
+}
+
+/// Runs the pipeline with these flags for opt, and takes its preserved analyses on trust.
 pub fn optimise_with(
     tools: &Toolchain,
     module: &Module,
@@ -36,7 +46,8 @@ pub fn optimise_with(
     let mut fault = diagnose(&finished, &tools.table.flags)?;
     // Invalid IR from one pass often shows as a crash of the next.
     let has_several = pipeline.is_extensible() || pipeline.passes().count() > 1;
-    if has_several && fault.as_ref().is_some_and(|fault| fault.kind != Kind::Hang) {
+    let may_have_a_cause = |fault: &Fault| matches!(fault.kind, Kind::Crash | Kind::InvalidIr);
+    if has_several && fault.as_ref().is_some_and(may_have_a_cause) {
         let strict = run_checked(tools, module, pipeline, &["-verify-each"])?;
         if let Some(cause) =
             diagnose(&strict, &tools.table.flags)?.filter(|cause| cause.kind == Kind::InvalidIr)
@@ -44,10 +55,16 @@ pub fn optimise_with(
             (finished, fault) = (strict, Some(cause));
         }
     }
-    Ok(Attempt {
-        result: fault.map_or_else(|| Ok(Module::from_printed(&finished.stdout)), Err),
-        log: finished.stderr,
-    })
+    Ok(Attempt::new(finished, fault))
+}
+
+impl Attempt {
+    fn new(finished: Finished, fault: Option<Fault>) -> Self {
+        Self {
+            result: fault.map_or_else(|| Ok(Module::from_printed(&finished.stdout)), Err),
+            log: finished.stderr,
+        }
+    }
 }
 
 fn run_checked(
@@ -58,7 +75,10 @@ fn run_checked(
 ) -> Result<Finished> {
     let mut opt = tools.opt(pipeline)?;
     let names = &tools.table.flags;
-    let mut plugin_flags = vec![names.flag("verify"), names.flag("stats")];
+    let mut plugin_flags = vec![names.flag("stats")];
+    if pipeline.checks == Checks::On {
+        plugin_flags.push(names.flag("verify"));
+    }
     match pipeline.stop {
         Stop::AtTheEnd => {}
         Stop::AfterPass(count) => _ = opt.arg(format!("-opt-bisect-limit={count}")),
@@ -107,6 +127,12 @@ fn diagnose(finished: &Finished, flags: &Flags) -> Result<Option<Fault>> {
         _ if finished.ending == Ending::OutOfTime => (Kind::Hang, format!("opt {complaint}")),
         Some(error) if flags.message("verify", error).is_some() => {
             (Kind::InvalidIr, error.to_owned())
+        }
+        Some(error)
+            if error.ends_with(" without invalidating analyses")
+                || error.starts_with("CFG unexpectedly changed by ") =>
+        {
+            (Kind::StaleAnalysis, error.to_owned())
         }
         // The verifier's own words come before its verdict.
         Some(error) if error.starts_with("Broken ") => (Kind::InvalidIr, log[0].to_owned()),

@@ -1,7 +1,7 @@
-//! A difference that the program is to blame for is never held against the pass. Each program
-//! here prints or returns something else after the flawed pass.
+//! A difference that the program is to blame for is never held against the pass, though the
+//! program prints or returns something else after it. A false claim about analyses always is.
 
-use crate::sandbox::{LLVM_MAJOR, Sandbox, flawed};
+use crate::sandbox::{LLVM_MAJOR, Run, Sandbox, flawed};
 
 #[track_caller]
 fn assert_not_judged(file: &str, program: &str, reason: &str) {
@@ -119,4 +119,29 @@ fn flags_that_hold_and_poison_that_is_unused_excuse_nothing() {
     sandbox.write("a.ll", &branching_on(&in_our_dialect(operations)));
     let run = sandbox.run(&format!("compare a.ll {}", flawed("swap"))).expect(1);
     assert_eq!(run.only_finding()["kind"], "wrong-result");
+}
+
+fn compare_split(claim: &str) -> Run {
+    Sandbox::new().run(&format!(
+        "compare ledger.c --plugin flawed.so --pass 'split<{claim}>' --alive-seconds 0"
+    ))
+}
+
+#[test]
+fn a_false_claim_to_preserve_analyses_is_a_finding() {
+    for (claim, summary) in [
+        ("all", "without invalidating analyses"),
+        ("cfg", "CFG unexpectedly changed"),
+        ("tree", "the preserved dominator tree of @"),
+    ] {
+        let run = compare_split(claim).expect(1).says(summary);
+        assert_eq!(run.only_finding()["kind"], "stale-analysis");
+        assert_eq!(run.only_finding()["blame"], "plugin");
+    }
+}
+
+#[test]
+fn a_tree_that_is_updated_or_given_up_is_no_finding() {
+    compare_split("updated").expect(0);
+    compare_split("none").expect(0);
 }
