@@ -1,23 +1,22 @@
-//! The sources of programs.
+//! The sources of programs, and whose turn it is.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fmt, fs};
+use std::{fmt, fs};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
+use super::csmith::Csmith;
 use super::dice::Dice;
-use super::kernels;
+use super::formulas;
+use super::kernels::{self, Recipe};
+use super::rust::{self, Rustc};
 use crate::input::Input;
 use crate::ir::Module;
+use crate::judge::probes;
+use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
-
-const CSMITH_ADVICE: &str =
-    "install the packages csmith and libcsmith-dev, or leave csmith out of --generators";
-/// Each is given to half of the programs: ones that lack some features go deeper into the rest.
-const CSMITH_SWITCHES: &[&str] =
-    &["--no-bitfields", "--no-jumps", "--no-packed-struct", "--no-volatiles", "--inline-function"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Generator {
@@ -25,6 +24,22 @@ pub enum Generator {
     Kernels,
     /// Our own C programs, with counted loops alone
     Loops,
+    /// Integer formulas of every width, on edge values
+    Integers,
+    /// Floating-point formulas, on zeros, infinities, NaN and values that round
+    Floats,
+    /// C with overlapping accesses, memory intrinsics, volatiles, calls and globals
+    Effects,
+    /// C that hands memory to another thread and back
+    Threads,
+    /// C++ that throws, unwinds and catches
+    Exceptions,
+    /// C++ coroutines
+    Coroutines,
+    /// C with errors that AddressSanitizer or MemorySanitizer must still report
+    Sanitizers,
+    /// Rust whose panics must stay
+    Rust,
     /// C programs from Csmith
     Csmith,
     /// IR from llvm-stress, which is verified but not run
@@ -36,11 +51,9 @@ pub struct Generators<'t> {
     /// Each as often as its share of the programs.
     lots: Vec<Generator>,
     csmith: Option<Csmith>,
-}
-
-struct Csmith {
-    program: PathBuf,
-    headers: PathBuf,
+    rustc: Option<Rustc>,
+    /// The default generators that cannot run here, and why.
+    pub left_out: Vec<(Generator, String)>,
 }
 
 pub struct Program {
@@ -51,60 +64,130 @@ pub struct Program {
 
 impl Generator {
     pub fn extension(self) -> &'static str {
-        if self == Self::Stress { "ll" } else { "c" }
+        match self {
+            Self::Integers | Self::Floats | Self::Stress => "ll",
+            Self::Exceptions | Self::Coroutines => "cpp",
+            Self::Rust => "rs",
+            _ => "c",
+        }
     }
 
     fn share(self) -> usize {
         match self {
-            Self::Kernels | Self::Loops => 3,
-            Self::Csmith => 2,
-            Self::Stress => 1,
+            Self::Kernels | Self::Loops | Self::Integers | Self::Effects => 3,
+            Self::Csmith | Self::Floats => 2,
+            _ => 1,
         }
     }
 }
 
 impl<'t> Generators<'t> {
-    pub fn find(tools: &'t Toolchain, chosen: &[Generator]) -> Result<Self> {
+    /// A generator that is `named` has to work. Without any, all but `loops` are taken.
+    pub fn find(tools: &'t Toolchain, named: &[Generator]) -> Result<Self> {
+        let mut chosen = named.to_vec();
+        if named.is_empty() {
+            chosen.extend(Generator::value_variants().iter().filter(|&&it| it != Generator::Loops));
+        }
         if chosen.contains(&Generator::Stress) {
             tools.require(&["llvm-stress"])?;
+        }
+        let mut left_out = Vec::new();
+        let mut lacks = |generator: Generator, error: anyhow::Error| {
+            if named.is_empty() {
+                left_out.push((generator, error.to_string()));
+                return Ok(());
+            }
+            Err(error.context(format!("--generators {generator}")))
+        };
+        let rustc = match chosen.contains(&Generator::Rust).then(|| Rustc::find(tools)) {
+            Some(Err(error)) => lacks(Generator::Rust, error).map(|()| None)?,
+            found => found.transpose()?,
+        };
+        if chosen.contains(&Generator::Sanitizers)
+            && let Err(error) = probes::require_sanitizers(tools)
+        {
+            lacks(Generator::Sanitizers, error)?;
         }
         let lots = chosen.iter().flat_map(|&generator| vec![generator; generator.share()]);
         Ok(Self {
             tools,
             lots: lots.collect(),
             csmith: chosen.contains(&Generator::Csmith).then(Csmith::find).transpose()?,
+            rustc,
+            left_out,
         })
     }
 
-    pub fn choose(&self, dice: &mut Dice) -> Generator {
-        dice.pick(&self.lots)
+    /// The lots are dealt in rounds, so that even a short run has each generator's share. One that
+    /// is left out gives its turn to `kernels`, and so changes no other program of the seed.
+    pub fn choose(&self, seed: u64, program: u64) -> Generator {
+        let mut lots = self.lots.clone();
+        let (round, turn) = (program / lots.len() as u64, program % lots.len() as u64);
+        Dice::new(seed, !round).shuffle(&mut lots);
+        let generator = lots[turn as usize];
+        let is_left_out = self.left_out.iter().any(|&(absent, _)| absent == generator);
+        if is_left_out { Generator::Kernels } else { generator }
     }
 
     pub fn draw(&self, generator: Generator, dice: &mut Dice) -> Result<Program> {
         let folder = tempfile::tempdir()?;
-        let mut flags = Vec::new();
-        let text = match generator {
-            Generator::Kernels => kernels::program(dice, kernels::EVERY_FAMILY),
-            Generator::Loops => kernels::program(dice, kernels::LOOPS),
+        let (text, mut flags) = self.write(generator, dice, folder.path())?;
+        let mut file = PathBuf::from("program").with_extension(generator.extension());
+        if let (Generator::Rust, Some(rustc)) = (generator, &self.rustc) {
+            file.set_extension("ll");
+            fs::write(folder.path().join(&file), rustc.compile(self.tools, &text, folder.path())?)?;
+        } else {
+            fs::write(folder.path().join(&file), &text)?;
+        }
+        let input = Input::file_in(folder.path(), &file);
+        if input.is_source() && dice.one_in(5) {
+            flags.push("-g".to_owned());
+        }
+        let mut module = input.load(self.tools, &flags)?.expect("one file needs no linking").module;
+        if generator == Generator::Coroutines {
+            // Every pipeline starts with this, and other passes rely on what it marks.
+            let mut opt = self.tools.opt(&Pipeline::stock("coro-early"))?;
+            module = self.tools.transform(&mut opt, &module)?;
+        }
+        Ok(Program { text, module })
+    }
+
+    /// A program's text, and the flags that clang needs for it.
+    fn write(
+        &self,
+        generator: Generator,
+        dice: &mut Dice,
+        scratch: &Path,
+    ) -> Result<(String, Vec<String>)> {
+        let cook = |dice: &mut Dice, recipe: &Recipe| {
+            (kernels::program(dice, recipe), recipe.flags.iter().map(|&flag| flag.into()).collect())
+        };
+        Ok(match generator {
+            Generator::Kernels => cook(dice, &kernels::KERNELS),
+            Generator::Loops => cook(dice, &kernels::LOOPS),
+            Generator::Effects => cook(dice, &kernels::EFFECTS),
+            Generator::Threads => cook(dice, &kernels::THREADS),
+            Generator::Exceptions => cook(dice, &kernels::EXCEPTIONS),
+            Generator::Coroutines => cook(dice, &kernels::COROUTINES),
+            Generator::Sanitizers => {
+                let recipe = dice.pick(&[&kernels::BAD_ADDRESSES, &kernels::UNSET_VALUES]);
+                cook(dice, recipe)
+            }
+            Generator::Integers => (formulas::program(dice, formulas::INTEGERS), Vec::new()),
+            Generator::Floats => (formulas::program(dice, formulas::REALS), Vec::new()),
+            Generator::Rust => (rust::program(dice), Vec::new()),
             Generator::Csmith => {
                 let csmith = self.csmith.as_ref().expect("a chosen generator was found");
-                flags.push(format!("-I{}", csmith.headers.display()));
-                self.output_of(&mut csmith.command(dice, folder.path()))?
+                let include = format!("-I{}", csmith.headers.display());
+                (self.output_of(&mut csmith.command(dice, scratch))?, vec![include])
             }
             Generator::Stress => {
                 let mut stress = self.tools.command("llvm-stress");
                 stress.arg(format!("--seed={}", dice.word()));
-                self.output_of(stress.arg(format!("--size={}", dice.within(20..=400))))?
+                stress.arg(format!("--size={}", dice.within(20..=400)));
+                (self.output_of(&mut stress)?, Vec::new())
             }
-        };
-        let file = PathBuf::from("program").with_extension(generator.extension());
-        fs::write(folder.path().join(&file), &text)?;
-        if generator != Generator::Stress && dice.one_in(5) {
-            flags.push("-g".to_owned());
-        }
-        let loaded = Input::file_in(folder.path(), &file).load(self.tools, &flags)?;
-        let module = loaded.expect("one file needs no linking").module;
-        Ok(Program { text, module })
+        })
     }
 
     fn output_of(&self, generator: &mut Command) -> Result<String> {
@@ -113,36 +196,35 @@ impl<'t> Generators<'t> {
     }
 }
 
-impl Csmith {
-    fn find() -> Result<Self> {
-        let program = which::which("csmith").ok();
-        let program = program.with_context(|| format!("csmith is not on PATH: {CSMITH_ADVICE}"))?;
-        let include = fs::canonicalize(&program)?.with_file_name("../include");
-        let below =
-            fs::read_dir(&include).into_iter().flatten().flatten().map(|entry| entry.path());
-        let chosen = env::var_os("CSMITH_INCLUDE").map(PathBuf::from);
-        let mut folders = chosen.into_iter().chain([include]).chain(below);
-        let headers =
-            folders.find(|folder| folder.join("csmith.h").is_file()).with_context(|| {
-                format!("csmith.h was not found: set CSMITH_INCLUDE to its folder, {CSMITH_ADVICE}")
-            })?;
-        let headers = fs::canonicalize(headers)?;
-        Ok(Self { program, headers })
-    }
-
-    /// Csmith leaves a file in its working directory, so it gets `scratch`.
-    fn command(&self, dice: &mut Dice, scratch: &Path) -> Command {
-        let mut command = Command::new(&self.program);
-        command.current_dir(scratch).args(["--no-argc", "--concise"]);
-        command.args(["--seed", &dice.word().to_string()]);
-        command.args(["--max-funcs", &dice.within(2..=8).to_string()]);
-        command.args(CSMITH_SWITCHES.iter().filter(|_| dice.one_in(2)));
-        command
-    }
-}
-
 impl fmt::Display for Generator {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.to_possible_value().expect("no generator is hidden").get_name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Generator::{Csmith, Kernels, Rust, Stress};
+    use super::*;
+
+    fn dealt(left_out: Vec<(Generator, String)>) -> Vec<Generator> {
+        let (tools, lots) = (&Toolchain::default(), vec![Csmith, Csmith, Rust, Stress]);
+        let generators = Generators { tools, lots, csmith: None, rustc: None, left_out };
+        (0..40).map(|program| generators.choose(5, program)).collect()
+    }
+
+    #[test]
+    fn each_round_has_each_share() {
+        for round in dealt(Vec::new()).chunks(4) {
+            let count = |generator| round.iter().filter(|&&it| it == generator).count();
+            assert_eq!([Csmith, Rust, Stress].map(count), [2, 1, 1]);
+        }
+    }
+
+    #[test]
+    fn leaving_one_out_changes_only_its_turns() {
+        let expected =
+            dealt(Vec::new()).into_iter().map(|it| if it == Rust { Kernels } else { it });
+        assert!(expected.eq(dealt(vec![(Rust, String::new())])));
     }
 }

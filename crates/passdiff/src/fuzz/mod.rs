@@ -1,11 +1,14 @@
 //! `passdiff fuzz`: draws programs, and for each a handful of pipelines, and judges every pair.
 
 mod activity;
+mod csmith;
 mod dice;
+mod formulas;
 mod generators;
 mod kernels;
 mod options;
 mod plan;
+mod rust;
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -13,7 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::fault::Failure;
+use crate::fault::{Blame, Failure};
 use crate::ir::Module;
 use crate::judge::Judge;
 use crate::report::{self, Case, Outcome, Reporter};
@@ -21,7 +24,7 @@ use crate::tools::Toolchain;
 use crate::workers;
 use activity::Activity;
 use dice::Dice;
-use generators::Generators;
+use generators::{Generator, Generators};
 pub use options::Options;
 use options::Shard;
 use plan::{Planner, Step};
@@ -63,6 +66,10 @@ pub fn run(options: &Options) -> Result<Outcome> {
     let time = options.seconds.or(options.programs.is_none().then_some(DEFAULT_TIME));
     ensure!(time != Some(Duration::ZERO), "--seconds 0 would test nothing");
 
+    for (generator, reason) in &fuzzer.generators.left_out {
+        reporter.say(&format!("note: the generator {generator} is left out: {reason}"));
+    }
+
     const STEPS: u64 = 1000;
     let started = Instant::now();
     let share_done = |index: u64| {
@@ -91,7 +98,7 @@ impl Fuzzer<'_> {
     /// Draws the program of this index, and tests it up to the first fault of the plugin.
     fn test(&self, index: u64) -> (Case, Option<Activity>) {
         let mut dice = Dice::new(self.options.seed, index);
-        let generator = self.generators.choose(&mut dice);
+        let generator = self.generators.choose(self.options.seed, index);
         let name = format!("{generator}-{}-{index}", self.options.seed);
         self.reporter.progress.set_message(name.clone());
         Case::attempt(&name, |notes| {
@@ -108,9 +115,14 @@ impl Fuzzer<'_> {
                 source: &program.module,
                 notes,
             };
-            for step in self.planner.draw(&mut dice) {
+            for step in self.planner.draw(&mut dice, generator) {
                 if let Some(failure) = campaign.take(&step)? {
                     let failure = campaign.judge.assign_blame(failure)?;
+                    if is_llvms_right(generator, &failure) {
+                        let note = format!("LLVM's own {} changes a report", failure.pipeline);
+                        campaign.notes.push(format!("behaviour not judged: {note}"));
+                        continue;
+                    }
                     self.reporter.record(&name, &failure)?.attach(&file, &program.text)?;
                     if failure.pipeline.loads_plugin {
                         break;
@@ -120,6 +132,13 @@ impl Fuzzer<'_> {
             Ok(campaign.activity)
         })
     }
+}
+
+/// LLVM may optimise an error away before a sanitizer sees it. A plugin must lose no more than it.
+fn is_llvms_right(generator: Generator, failure: &Failure) -> bool {
+    generator == Generator::Sanitizers
+        && failure.fault.kind.is_behavioural()
+        && failure.blame() == Blame::Builtin
 }
 
 /// The steps on one program.
@@ -145,7 +164,7 @@ impl Campaign<'_> {
                 Err(failure) => return Ok(Some(failure.clone())),
             }
         }
-        let trial = self.judge.trial(source, &step.pipeline)?;
+        let trial = self.judge.single_trial(source, &step.pipeline)?;
         self.activity.note(step, source, &trial);
         self.notes.extend(trial.note(source));
         Ok(trial.failure(source, &step.pipeline))

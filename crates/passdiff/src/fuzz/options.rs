@@ -26,13 +26,8 @@ pub struct Options {
     /// Take only the I-th of every N programs, with I from 1 to N
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     pub shard: Shard,
-    /// Where programs come from
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "kernels,csmith,stress"
-    )]
+    /// Where programs come from [default: all but loops]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub generators: Vec<Generator>,
     /// Start no program after this many findings
     #[arg(long, value_name = "N", default_value = "10")]

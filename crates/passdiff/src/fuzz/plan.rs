@@ -1,11 +1,12 @@
-//! Chooses the pipelines for one program: each pass alone in each of its modes, a random order of
-//! them among built-ins, and a whole pipeline.
+//! Chooses the pipelines for one program: each pass alone in each of its modes, a ladder that takes
+//! the program through each form, a random order among built-ins, and a whole pipeline.
 
 use anyhow::{Result, ensure};
 
 use super::dice::Dice;
+use super::generators::Generator;
 use super::options::Options;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Checks, Pipeline};
 use crate::table::Pass;
 use crate::tools::{Toolchain, pipelines};
 
@@ -15,6 +16,14 @@ const PREPARATIONS: &[&str] = &[
     "function(simplifycfg),cgscc(inline)",
     "function(sroa,early-cse,simplifycfg),cgscc(inline),\
      function(sroa,instcombine<no-verify-fixpoint>,loop(loop-rotate))",
+];
+/// From the front end's form to SSA, to canonical form, and to inlined code with inferred attributes.
+/// The last acts on the flags and attributes that a pass has added, so that a false one shows.
+const RUNGS: &[&str] = &[
+    "function(sroa)",
+    "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>),cgscc(function-attrs)",
+    "cgscc(inline),function(sroa,loop(loop-rotate))",
+    "function(instcombine<no-verify-fixpoint>,gvn,dse,simplifycfg)",
 ];
 /// Function passes that leave shapes which no front end makes.
 const STIRRERS: &[&str] = &[
@@ -48,8 +57,9 @@ const WHOLE_PIPELINES: &[&str] = &[
 
 pub struct Planner {
     passes: Vec<Tested>,
-    /// Without a plugin, whole pipelines would not run the passes under test.
     has_plugin: bool,
+    /// If not, whole pipelines would test nothing but LLVM.
+    extends_pipelines: bool,
     stirrers: Vec<&'static str>,
 }
 
@@ -101,14 +111,19 @@ impl Planner {
             "lower-switch" if !tools.is_at_least(19) => "lowerswitch",
             _ => stirrer,
         };
-        Ok(Self { passes, has_plugin, stirrers: STIRRERS.iter().map(respell).collect() })
+        Ok(Self {
+            passes,
+            has_plugin,
+            extends_pipelines: has_plugin && extends_pipelines(tools)?,
+            stirrers: STIRRERS.iter().map(respell).collect(),
+        })
     }
 
     pub fn passes(&self) -> impl Iterator<Item = &str> {
         self.passes.iter().map(|pass| pass.pipeline.text.as_str())
     }
 
-    pub fn draw(&self, dice: &mut Dice) -> Vec<Step> {
+    pub fn draw(&self, dice: &mut Dice, generator: Generator) -> Vec<Step> {
         let any_form = Pipeline::stock(dice.pick(PREPARATIONS));
         let mut steps = Vec::new();
         for Tested { pipeline, preparation, .. } in &self.passes {
@@ -120,19 +135,35 @@ impl Planner {
                 is_alone: true,
             });
         }
-        let mut mixed = vec![Pipeline {
-            loads_plugin: self.has_plugin,
-            ..Pipeline::stock(&self.random_order(dice))
-        }];
-        if self.has_plugin {
-            mixed.push(Pipeline::with_plugin(dice.pick(WHOLE_PIPELINES)));
+        let mut longer = Vec::new();
+        // What the built-ins make of a pass's result may lose a report, by the fault of neither.
+        if generator != Generator::Sanitizers {
+            for text in [self.ladder(dice), self.random_order(dice)] {
+                longer.push(Pipeline { loads_plugin: self.has_plugin, ..Pipeline::stock(&text) });
+            }
         }
-        steps.extend(mixed.into_iter().map(|pipeline| Step {
+        if self.extends_pipelines {
+            longer.push(Pipeline::with_plugin(dice.pick(WHOLE_PIPELINES)));
+        }
+        steps.extend(longer.into_iter().map(|pipeline| Step {
             preparation: None,
             pipeline,
             is_alone: false,
         }));
+        for step in &mut steps {
+            step.pipeline.checks = dice.pick(&[Checks::On, Checks::On, Checks::Off]);
+        }
         steps
+    }
+
+    /// A pass under test on each rung.
+    fn ladder(&self, dice: &mut Dice) -> String {
+        let rungs = RUNGS.iter().map(|rung| format!("{},{rung}", self.any_pass(dice)));
+        rungs.collect::<Vec<_>>().join(",")
+    }
+
+    fn any_pass(&self, dice: &mut Dice) -> &str {
+        &self.passes[dice.below(self.passes.len())].nested
     }
 
     fn random_order(&self, dice: &mut Dice) -> String {
@@ -145,8 +176,15 @@ impl Planner {
                     format!("function({})", dice.pick(&self.stirrers))
                 });
             }
-            order.push(self.passes[dice.below(self.passes.len())].nested.clone());
+            order.push(self.any_pass(dice).to_owned());
         }
         order.join(",")
     }
+}
+
+/// Whether the plugin adds to LLVM's ready-made pipelines, or changes them.
+fn extends_pipelines(tools: &Toolchain) -> Result<bool> {
+    let all = WHOLE_PIPELINES.join(",");
+    let stock = pipelines::expand(tools, &Pipeline::stock(&all))?;
+    Ok(pipelines::expand(tools, &Pipeline::with_plugin(&all))?.text != stock.text)
 }

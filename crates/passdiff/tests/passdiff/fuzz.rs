@@ -1,7 +1,8 @@
 //! The fuzzer finds faults, repeats itself, and draws only defined programs.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::os::unix::fs::symlink;
+use std::{env, fs};
 
 use crate::sandbox::{Sandbox, llvm};
 
@@ -61,19 +62,118 @@ fn shards_divide_the_programs_of_a_seed() {
     assert!(programs(&sandbox, "whole").values().all(|program| *program != other));
 }
 
-#[test]
-fn our_programs_are_free_of_undefined_behaviour() {
+/// The pass must be caught within two programs.
+#[track_caller]
+fn assert_caught(generator: &str, mistake: &str) {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("{DRAW} --generators kernels --programs 8 --findings out")).expect(0);
+    let pass = format!("textbook<{mistake}>");
+    let limits = format!("--generators {generator} --programs 2 --max-findings 1 --jobs 1");
+    let run = sandbox.run(&format!("fuzz --plugin flawed.so --pass '{pass}' {limits}")).expect(1);
+    let finding = run.only_finding();
+    // The plugin's whole pipelines have a flaw of their own.
+    assert!(finding["pipeline"].as_str().unwrap().contains(&pass), "{}", run.text);
+    assert_eq!(finding["blame"], "plugin");
+    assert_eq!(finding["kind"], "wrong-result");
+    let again = sandbox.shell(&finding["repeat"]).expect(1);
+    assert_eq!(again.only_finding()["kind"], "wrong-result");
+}
+
+#[test]
+fn formulas_meet_edge_values() {
+    assert_caught("integers", "shift");
+    assert_caught("floats", "zero");
+}
+
+#[test]
+fn volatile_accesses_are_counted() {
+    assert_caught("effects", "volatile");
+}
+
+#[test]
+fn exceptions_are_thrown_and_coroutines_suspend() {
+    assert_caught("exceptions", "nounwind");
+    assert_caught("coroutines", "frame");
+}
+
+#[test]
+fn another_threads_writes_are_seen() {
+    assert_caught("threads", "handed");
+}
+
+#[test]
+fn a_lost_report_is_a_finding() {
+    assert_caught("sanitizers", "unsanitized");
+}
+
+#[test]
+#[cfg_attr(
+    any(feature = "llvm18", feature = "llvm19", feature = "llvm20", feature = "llvm21"),
+    ignore = "needs a rustc with this LLVM"
+)]
+fn a_lost_panic_is_a_finding() {
+    assert_caught("rust", "bounds");
+}
+
+#[test]
+fn some_trials_run_without_the_plugins_verification() {
+    assert_caught("threads", "unverified");
+}
+
+#[test]
+fn a_rustc_that_is_missing_or_foreign_is_an_error_only_if_asked_for() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("bin")).unwrap();
+    let path = env::var_os("PATH").unwrap();
+    let find = |tool| env::split_paths(&path).map(|it| it.join(tool)).find(|it| it.exists());
+    for tool in ["csmith", "ld"] {
+        symlink(find(tool).unwrap(), sandbox.path("bin").join(tool)).unwrap();
+    }
+    let fuzz = |more: &str| {
+        let mut fuzz = sandbox.passdiff(&format!("{DRAW} --programs 1 {more}"));
+        fuzz.env("LLVM_CONFIG", llvm("llvm-config")).env("PATH", sandbox.path("bin"));
+        sandbox.finish(fuzz.output().unwrap())
+    };
+    fuzz("--generators rust").expect(2).says("rustc is not on PATH");
+    fuzz("--seed 1").expect(0).says("rust is left out: rustc is not on PATH");
+
+    sandbox.write("rustc.sh", "#!/bin/sh\necho LLVM version: 3.9.1\n");
+    // By another process: while this one held the copy open, its other threads could not run it.
+    assert!(sandbox.command("install").args(["rustc.sh", "bin/rustc"]).status().unwrap().success());
+    fuzz("--generators rust").expect(2).says("rustc has LLVM 3.9.1");
+}
+
+#[track_caller]
+fn assert_defined(generator: &str, count: usize, sanitizers: &[&str]) {
+    let sandbox = Sandbox::new();
+    let draw = format!("{DRAW} --generators {generator} --programs {count} --findings out");
+    let run = sandbox.run(&draw).expect(0);
+    assert_eq!(run.json["trials_run"], run.json["trials"]);
     let programs = programs(&sandbox, "out");
-    assert_eq!(programs.len(), 8);
+    assert_eq!(programs.len(), count);
     for name in programs.keys() {
-        for sanitizers in ["-fsanitize=address,undefined", "-fsanitize=memory"] {
+        for sanitizer in sanitizers {
             let mut clang = sandbox.command(llvm("clang"));
-            clang.args(["-w", sanitizers, "-fno-sanitize-recover=all"]);
+            if name.ends_with(".cpp") {
+                clang.args(["--driver-mode=g++", "-std=c++20"]);
+            }
+            clang.args(["-w", &format!("-fsanitize={sanitizer}"), "-fno-sanitize-recover=all"]);
             assert!(clang.arg(format!("out/programs/{name}")).status().unwrap().success());
             let run = sandbox.command(sandbox.path("a.out")).output().unwrap();
             assert!(run.status.success(), "{name}: {}", String::from_utf8_lossy(&run.stderr));
         }
+    }
+}
+
+#[test]
+fn our_c_is_free_of_undefined_behaviour() {
+    for (generator, count) in [("kernels", 8), ("effects", 1), ("threads", 1)] {
+        assert_defined(generator, count, &["address,undefined", "memory"]);
+    }
+}
+
+#[test]
+fn our_cxx_is_free_of_undefined_behaviour() {
+    for generator in ["exceptions", "coroutines"] {
+        assert_defined(generator, 1, &["address,undefined"]);
     }
 }

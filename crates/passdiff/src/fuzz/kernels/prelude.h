@@ -10,6 +10,9 @@ typedef unsigned u32;
 typedef unsigned long long u64;
 typedef u32 lanes __attribute__((vector_size(16)));
 
+#ifdef __cplusplus
+extern "C"
+#endif
 int printf(const char *, ...);
 
 #define OPAQUE static __attribute__((noinline))

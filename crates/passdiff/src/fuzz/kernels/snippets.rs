@@ -44,6 +44,20 @@ pub fn condition(dice: &mut Dice) -> String {
 /// Draws one statement without control flow of its own.
 pub type Simple<'s> = &'s dyn Fn(&mut Dice) -> String;
 
+/// The shape that rules about memory look for: two statements from `outer`, which concern one
+/// place, and between them one from `inner` that may interfere.
+pub fn sandwich(dice: &mut Dice, outer: Simple, inner: Simple) -> String {
+    let (first, middle, last) = (outer(dice), inner(dice), outer(dice));
+    let test = condition(dice);
+    match dice.below(10) {
+        0 => format!("if ({test}) {{ {first} }} {middle} {last}"),
+        1 => format!("{first} if ({test}) {{ {middle} }} {last}"),
+        2 => format!("{first} {middle} if ({test}) {{ {last} }}"),
+        3 => format!("for (u32 n = c & 3; n; n--) {{ {first} {middle} }} {last}"),
+        _ => format!("{first} {middle} {last}"),
+    }
+}
+
 /// Statements from `simple`, with branches and short loops around them up to `depth` deep.
 pub fn control_flow(dice: &mut Dice, depth: usize, simple: Simple) -> Vec<String> {
     several(dice, 1..=depth + 2, |dice| {
