@@ -12,7 +12,7 @@ use anyhow::Result;
 use crate::fault::{Fault, Kind};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
-use crate::tools::{Toolchain, opt};
+use crate::tools::{Toolchain, opt, pipelines};
 
 const COMPUTE: &str = "function(require<domtree>,require<loops>)";
 const PRINT: &str = "function(print<domtree>,print<loops>)";
@@ -43,7 +43,7 @@ pub fn find_stale(
         let kept = opt::run_once(tools, source, &watched)?;
         let result = match kept.result {
             Ok(result) => result,
-            Err(_) if kept.log.contains(": unknown ") => continue,
+            Err(_) if !pipelines::is_accepted(tools, &watched)? => continue,
             // A stale analysis may hold blocks that are gone, which is fatal to its printer.
             Err(fault) => {
                 let summary = format!("with dominators and loops cached: {}", fault.summary);

@@ -78,6 +78,10 @@ pub fn stays_within_functions(tools: &Toolchain, pipeline: &Pipeline) -> Result<
     Ok(objection_to(tools, &nested)?.is_none())
 }
 
+pub fn is_accepted(tools: &Toolchain, pipeline: &Pipeline) -> Result<bool> {
+    Ok(objection_to(tools, pipeline)?.is_none())
+}
+
 /// Why opt refuses the pipeline, if it does.
 fn objection_to(tools: &Toolchain, pipeline: &Pipeline) -> Result<Option<String>> {
     let finished = print(tools, pipeline)?;

@@ -121,10 +121,9 @@ fn flags_that_hold_and_poison_that_is_unused_excuse_nothing() {
     assert_eq!(run.only_finding()["kind"], "wrong-result");
 }
 
-fn compare_split(claim: &str) -> Run {
-    Sandbox::new().run(&format!(
-        "compare ledger.c --plugin flawed.so --pass 'split<{claim}>' --alive-seconds 0"
-    ))
+fn compare_with(pass: &str) -> Run {
+    Sandbox::new()
+        .run(&format!("compare ledger.c --plugin flawed.so --pass '{pass}' --alive-seconds 0"))
 }
 
 #[test]
@@ -134,7 +133,7 @@ fn a_false_claim_to_preserve_analyses_is_a_finding() {
         ("cfg", "CFG unexpectedly changed"),
         ("tree", "the preserved dominator tree of @"),
     ] {
-        let run = compare_split(claim).expect(1).says(summary);
+        let run = compare_with(&format!("split<{claim}>")).expect(1).says(summary);
         assert_eq!(run.only_finding()["kind"], "stale-analysis");
         assert_eq!(run.only_finding()["blame"], "plugin");
     }
@@ -142,6 +141,7 @@ fn a_false_claim_to_preserve_analyses_is_a_finding() {
 
 #[test]
 fn a_tree_that_is_updated_or_given_up_is_no_finding() {
-    compare_split("updated").expect(0);
-    compare_split("none").expect(0);
+    for pass in ["split<updated>", "split<none>", "cgscc(function(split<updated>))"] {
+        compare_with(pass).expect(0);
+    }
 }
