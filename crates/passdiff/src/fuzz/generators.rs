@@ -1,5 +1,6 @@
 //! The sources of programs, and whose turn it is.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
@@ -48,8 +49,7 @@ pub enum Generator {
 
 pub struct Generators<'t> {
     tools: &'t Toolchain,
-    /// Each as often as its share of the programs.
-    lots: Vec<Generator>,
+    chosen: Vec<Generator>,
     csmith: Option<Csmith>,
     rustc: Option<Rustc>,
     /// The default generators that cannot run here, and why.
@@ -108,23 +108,25 @@ impl<'t> Generators<'t> {
         {
             lacks(Generator::Sanitizers, error)?;
         }
-        let lots = chosen.iter().flat_map(|&generator| vec![generator; generator.share()]);
         Ok(Self {
             tools,
-            lots: lots.collect(),
             csmith: chosen.contains(&Generator::Csmith).then(Csmith::find).transpose()?,
+            chosen,
             rustc,
             left_out,
         })
     }
 
-    /// The lots are dealt in rounds, so that even a short run has each generator's share. One that
-    /// is left out gives its turn to `kernels`, and so changes no other program of the seed.
+    /// Turns are dealt in rounds, so that even a short run has each generator's share, and a round
+    /// starts with the largest shares. A generator that is left out gives its turn to `kernels`, and
+    /// so changes no other program of the seed.
     pub fn choose(&self, seed: u64, program: u64) -> Generator {
-        let mut lots = self.lots.clone();
+        let lots_of = |&it: &Generator| (0..it.share()).map(move |rank| (Reverse(rank), it));
+        let mut lots: Vec<_> = self.chosen.iter().flat_map(lots_of).collect();
         let (round, turn) = (program / lots.len() as u64, program % lots.len() as u64);
         Dice::new(seed, !round).shuffle(&mut lots);
-        let generator = lots[turn as usize];
+        lots.sort_by_key(|&(rank, _)| rank);
+        let (_, generator) = lots[turn as usize];
         let is_left_out = self.left_out.iter().any(|&(absent, _)| absent == generator);
         if is_left_out { Generator::Kernels } else { generator }
     }
@@ -208,8 +210,8 @@ mod tests {
     use super::*;
 
     fn dealt(left_out: Vec<(Generator, String)>) -> Vec<Generator> {
-        let (tools, lots) = (&Toolchain::default(), vec![Csmith, Csmith, Rust, Stress]);
-        let generators = Generators { tools, lots, csmith: None, rustc: None, left_out };
+        let (tools, chosen) = (&Toolchain::default(), vec![Csmith, Rust, Stress]);
+        let generators = Generators { tools, chosen, csmith: None, rustc: None, left_out };
         (0..40).map(|program| generators.choose(5, program)).collect()
     }
 

@@ -134,7 +134,7 @@ fn a_rustc_that_is_missing_or_foreign_is_an_error_only_if_asked_for() {
         sandbox.finish(fuzz.output().unwrap())
     };
     fuzz("--generators rust").expect(2).says("rustc is not on PATH");
-    fuzz("--seed 1").expect(0).says("rust is left out: rustc is not on PATH");
+    fuzz("").expect(0).says("rust is left out: rustc is not on PATH");
 
     sandbox.write("rustc.sh", "#!/bin/sh\necho LLVM version: 3.9.1\n");
     // By another process: while this one held the copy open, its other threads could not run it.
