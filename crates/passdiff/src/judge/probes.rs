@@ -24,6 +24,13 @@ pub fn build(
     flags: &[&str],
 ) -> Result<Result<Program, String>> {
     let mut flags = flags.to_vec();
+    // The back end of `-O0` has computed wrong values after an exception. That of `-O1` can be had
+    // alone only if the module needs no passes.
+    let needs_passes =
+        !flags.is_empty() || wants_sanitizer(module) || module.text().contains(" @llvm.coro.id(");
+    if !needs_passes && module.text().contains(" = landingpad ") {
+        flags.extend(["-O1", "-Xclang", "-disable-llvm-passes"]);
+    }
     if module.text().contains("@pthread_create(") {
         flags.push("-pthread");
     }

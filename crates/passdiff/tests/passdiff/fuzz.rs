@@ -95,6 +95,13 @@ fn exceptions_are_thrown_and_coroutines_suspend() {
     assert_caught("coroutines", "frame");
 }
 
+/// In LLVM 22, the fast register allocator miscompiles this program once it is in SSA form.
+#[test]
+fn the_back_end_is_not_held_against_a_pass() {
+    let program = "--generators exceptions --seed 2 --programs 1";
+    Sandbox::new().run(&format!("fuzz --no-plugin --pass sroa {program}")).expect(0);
+}
+
 #[test]
 fn another_threads_writes_are_seen() {
     assert_caught("threads", "handed");
