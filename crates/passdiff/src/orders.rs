@@ -87,7 +87,19 @@ pub struct Unit {
     pub log: String,
 }
 
+impl Unit {
+    /// Whether it is a link step that rustc has run.
+    pub fn is_for_rustc(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.ends_with(".rcgu.o"))
+    }
+}
+
 impl Exchange {
+    /// The folder that holds the copy, and whatever a build puts beside that.
+    pub fn site(&self) -> PathBuf {
+        self.0.join("site")
+    }
+
     pub fn wrappers(&self) -> PathBuf {
         self.0.join("bin")
     }

@@ -113,6 +113,17 @@ fn link_flags(
         } else if let Some(copy) = copies.of(&file, &site.exchange.0)? {
             let rename = format!("--redefine-sym=main={OWN_MAIN}");
             site.tools.run(site.tools.command("llvm-objcopy").args([&rename, &copy]), "")?;
+            // The loader looks for a shared library under a name that the link step finds in it.
+            if let Some((stem, _)) = file.file_name().and_then(|it| it.to_str()?.split_once(".so"))
+            {
+                let folder = Path::new(&copy).with_file_name("");
+                for twin in fs::read_dir(file.with_file_name(""))?.flatten() {
+                    if twin.file_name().to_string_lossy().starts_with(&format!("{stem}.so")) {
+                        fs::copy(&file, folder.join(twin.file_name()))?;
+                    }
+                }
+                flags.extend(["-rdynamic".to_owned(), format!("-Wl,-rpath,{}", folder.display())]);
+            }
             flags.push(copy);
         } else if !word.starts_with('-')
             || ["-l", "-L", "-pthread", "--driver-mode"].iter().any(|it| word.starts_with(it))
@@ -136,8 +147,9 @@ impl Copies<'_> {
             return Ok(None);
         };
         self.count += 1;
-        let copy = self.folder.join(format!("{}-{}", self.count, name.display()));
-        fs::create_dir_all(self.folder)?;
+        let folder = self.folder.join(self.count.to_string());
+        let copy = folder.join(name);
+        fs::create_dir_all(folder)?;
         fs::copy(file, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
         Ok(Some(copy.display().to_string()))
     }

@@ -19,7 +19,7 @@ use crate::bisection::Location;
 use crate::fault::Fault;
 use crate::orders::UnitKind;
 use crate::project::{Run, Sides, Site, finding};
-use crate::report::{self, Case, Coverage, Finding, Outcome, Reporter};
+use crate::report::{self, Case, Finding, Outcome, Reporter};
 use crate::tools::Toolchain;
 use input::Harness;
 pub use options::Options;
@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Result<Outcome> {
     let (build, bisection) =
         Case::attempt(&options.project.build, |_| bisector.bisect_first(&mut cases));
     cases.extend(build.error.is_some().then_some(build));
-    let coverage = Coverage::of_runs(cases.iter().filter(|case| case.error.is_none()).count());
+    let coverage = site.coverage(cases.iter().filter(|case| case.error.is_none()).count());
     reporter.finish(&cases, &coverage, Details { bisection: bisection.flatten() })
 }
 

@@ -65,6 +65,12 @@ impl Search<'_, '_> {
         })?;
         // The search has taken this for granted.
         let is_stock_right = count > 1 || !self.fails(first(0), "the plugin in no unit")?;
+        if !is_stock_right && self.build.is_incremental {
+            // The build may have kept a file that a wrong program of its own generated.
+            *self.build = self.site.build(Orders::all(usual))?;
+            self.build.is_incremental = false;
+            return self.find_unit(stock);
+        }
         ensure!(
             is_stock_right,
             "a second build without the plugin differs from the first, perhaps by a date in it"

@@ -48,9 +48,7 @@ pub fn products(build: &Build) -> Vec<PathBuf> {
     let is_final = |unit: &&Unit| match unit.kind {
         UnitKind::File => false,
         UnitKind::Crate => unit.product.extension().is_none_or(|it| it == "so"),
-        UnitKind::Link | UnitKind::LtoLink => {
-            !unit.arguments.iter().any(|it| it.ends_with(".rcgu.o"))
-        }
+        UnitKind::Link | UnitKind::LtoLink => !unit.is_for_rustc(),
     };
     let present = || build.units.values().filter(|unit| unit.product.is_file());
     let is_linked = present().any(|unit| is_final(&unit));

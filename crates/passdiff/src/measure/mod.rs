@@ -11,12 +11,12 @@ mod remarks;
 mod rivals;
 mod timing;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::orders::{Orders, Setting};
 use crate::project::{Profile, Run, Sides, Site, finding, profile};
-use crate::report::{Case, Coverage, Outcome, Reporter, change};
+use crate::report::{Case, Outcome, Reporter, change};
 use crate::tools::Toolchain;
 use builds::{Costs, Pair};
 use functions::Function;
@@ -78,7 +78,7 @@ pub fn run(options: &Options) -> Result<Outcome> {
     cases.extend(build.error.is_some().then_some(build));
     reporter.finish(
         &cases,
-        &Coverage::of_runs(cases.iter().filter(|case| case.error.is_none()).count()),
+        &site.coverage(cases.iter().filter(|case| case.error.is_none()).count()),
         details,
     )
 }
@@ -141,6 +141,9 @@ impl<'m> Measurer<'m> {
             }
             let observed = run.check(plugin, stock)?;
             if let Some(fault) = observed.fault {
+                reporter.step("building without the plugin again, to confirm a difference");
+                let confirmed = run.repeat(&mut site.build(Orders::default())?);
+                confirmed.context("after a second build, which may hold a date or the like")?;
                 results.push(result);
                 notes.append(&mut run.notes);
                 reporter.add(

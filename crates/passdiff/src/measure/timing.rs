@@ -85,10 +85,11 @@ impl fmt::Display for Timing {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [ratio, least, most] = [self.ratio, self.least, self.most].map(|it| 100.0 * (it - 1.0));
         let (stock, plugin) = (mean(&self.stock), mean(&self.plugin));
-        write!(
-            out,
-            "{stock:.3} s -> {plugin:.3} s, {ratio:+.1}% (between {least:+.1}% and {most:+.1}%): "
-        )?;
+        write!(out, "{stock:.3} s -> {plugin:.3} s, {ratio:+.1}% ")?;
+        match self.verdict == Verdict::Undecided && self.most > 2.0 {
+            true => write!(out, "(give or take more than all of it): ")?,
+            false => write!(out, "(between {least:+.1}% and {most:+.1}%): ")?,
+        }
         self.verdict.serialize(out)
     }
 }

@@ -69,11 +69,12 @@ pub fn command_line(site: &Site, subcommand: &str, arguments: &[String]) -> Resu
     let line = shlex::try_join(
         [passdiff.as_str(), subcommand].into_iter().chain(arguments.iter().map(String::as_str)),
     )?;
-    let variable = &site.compilers.flag_variable;
-    Ok(match env::var(variable) {
-        Ok(flags) if subcommand != "reduce" => {
-            format!("{variable}={} {line}", shlex::try_quote(&flags)?)
-        }
-        _ => line,
-    })
+    let flags = if subcommand == "reduce" { &[][..] } else { &site.with_plugin.plugin_flags };
+    Ok(if flags.is_empty() { line } else { format!("{} {line}", assignment(site, flags)?) })
+}
+
+/// The shell's words for giving the plugin these flags.
+pub fn assignment(site: &Site, flags: &[String]) -> Result<String> {
+    let value = shlex::try_join(flags.iter().map(String::as_str))?;
+    Ok(format!("{}={}", site.compilers.flag_variable, shlex::try_quote(&value)?))
 }

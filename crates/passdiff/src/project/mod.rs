@@ -11,6 +11,7 @@ pub mod profile;
 mod runs;
 mod sides;
 mod site;
+mod watch;
 
 pub use options::ProjectOptions;
 pub use profile::Profile;

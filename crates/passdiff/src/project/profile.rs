@@ -56,7 +56,7 @@ impl Profile {
             format!("--cachegrind-out-file={place}/%p.counts"),
             format!("--log-file={place}/%p.log"),
         ]);
-        valgrind.args(["sh", "-c", run.command]);
+        valgrind.arg("sh").args(site.script(run.command));
         let limits = site.tools.limits(run.allowance(SLOWDOWN));
         let finished = site.within(build, |_| process::run(&mut valgrind, "", limits))?;
         ensure!(
@@ -66,34 +66,40 @@ impl Profile {
             finished.complaint()
         );
 
-        let mut profile = Self::default();
+        let mut processes = Vec::new();
         for file in fs::read_dir(&folder)? {
             let file = file?.path();
             if file.extension().is_some_and(|it| it == "counts") {
-                profile.add(&String::from_utf8_lossy(&fs::read(file)?), &site.compilers);
+                processes.push(String::from_utf8_lossy(&fs::read(file)?).into_owned());
             }
+        }
+        // Code is known by its lines. If it has been stripped of them, a program is by its path.
+        let site_path = site.exchange.site();
+        let has_own_lines = |line: &str| {
+            line.strip_prefix("fl=").is_some_and(|it| Path::new(it).starts_with(&site_path))
+        };
+        let has_own_path = |line: &str| {
+            let program = line.strip_prefix("cmd: ").unwrap_or_default();
+            Path::new(program).starts_with(&site_path)
+                || program
+                    .split(' ')
+                    .next()
+                    .is_some_and(|it| it.contains('/') && !it.starts_with('/'))
+        };
+        let are_lines_kept = processes.iter().any(|counts| counts.lines().any(has_own_lines));
+        let is_own =
+            |line: &str| if are_lines_kept { has_own_lines(line) } else { has_own_path(line) };
+        let mut profile = Self::default();
+        for counts in processes.iter().filter(|counts| counts.lines().any(is_own)) {
+            profile.add(counts, &site.compilers);
         }
         ensure!(profile.total() > 0, "it runs none of the code that the build has made");
         Ok(profile)
     }
 
-    /// Adds the counts of one process, if that has run any of the project's code.
+    /// Adds the counts of one process.
     fn add(&mut self, counts: &str, compilers: &Compilers) {
         let is_own = |path: &str| Path::new(path).starts_with(&compilers.tree);
-        let shows_own_code = |line: &str| match line.strip_prefix("cmd: ") {
-            // A program may have been stripped of its lines.
-            Some(command) => {
-                is_own(command)
-                    || command
-                        .split(' ')
-                        .next()
-                        .is_some_and(|it| it.contains('/') && !it.starts_with('/'))
-            }
-            None => line.strip_prefix("fl=").is_some_and(is_own),
-        };
-        if !counts.lines().any(shows_own_code) {
-            return;
-        }
         let (mut file, mut function) = ("", "");
         for line in counts.lines() {
             if let Some(name) = line.strip_prefix("fl=") {

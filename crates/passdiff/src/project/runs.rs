@@ -7,7 +7,9 @@ use anyhow::{Result, bail, ensure};
 use regex::bytes::Regex;
 
 use super::site::{Build, Site, last_words};
+use super::watch::Watch;
 use crate::fault::{Fault, Kind};
+use crate::ir;
 use crate::options::CommonOptions;
 use crate::tools::process::{self, Ending, Finished};
 
@@ -24,7 +26,24 @@ pub struct Run<'r> {
     expected: Finished,
     /// How often it has behaved so.
     agreements: usize,
+    durations: Durations,
     pub notes: Vec<String>,
+}
+
+/// What is known of the numbers in its output that look like durations.
+#[derive(Clone, Copy, PartialEq)]
+enum Durations {
+    Unknown,
+    Vary,
+    /// They are results like any other.
+    Steady,
+}
+
+struct Execution {
+    finished: Finished,
+    cpu_seconds: f64,
+    /// Unless it was watched, this is taken for granted.
+    uses_build: bool,
 }
 
 /// How a run has gone.
@@ -34,6 +53,8 @@ pub struct Observed {
     /// How it differs from the run without the plugin.
     pub fault: Option<Fault>,
     pub stderr: String,
+    /// A digest of all that it has printed, if that differs from the first run's.
+    other_output: Option<u64>,
 }
 
 impl<'r> Run<'r> {
@@ -44,7 +65,8 @@ impl<'r> Run<'r> {
         stock: &mut Build,
         common: &CommonOptions,
     ) -> Result<Self> {
-        let (expected, _) = execute(site, command, stock, common.timeout.unwrap_or(STOCK_TIME))?;
+        let Execution { finished: expected, uses_build, .. } =
+            execute(site, command, stock, common.timeout.unwrap_or(STOCK_TIME), true)?;
         // A shell says so of a command that it cannot start, or that a signal has ended.
         let has_run = matches!(expected.ending, Ending::Exited(0..126 | 160..));
         ensure!(
@@ -53,10 +75,24 @@ impl<'r> Run<'r> {
             expected.ending,
             last_words(&expected)
         );
-        let note =
-            format!("it {} even without the plugin: {}", expected.ending, expected.complaint());
-        let notes = Vec::from_iter((!expected.succeeded()).then_some(note));
-        Ok(Self { site, command, expected, agreements: 1, notes })
+        ensure!(
+            uses_build,
+            "it runs none of the code that the build has made in the copy. It {}:
+{}",
+            expected.ending,
+            last_words(&expected)
+        );
+        if !expected.succeeded() {
+            site.note_gap(format!(
+                "what `{command}` does where it succeeds, since it {} even without the plugin",
+                expected.ending
+            ));
+        }
+        let notes = Vec::from_iter(
+            (!expected.succeeded())
+                .then(|| format!("without the plugin it fails: {}", expected.complaint())),
+        );
+        Ok(Self { site, command, expected, agreements: 1, durations: Durations::Unknown, notes })
     }
 
     pub fn expected_ending(&self) -> Ending {
@@ -79,22 +115,56 @@ impl<'r> Run<'r> {
                 fault.summary.replace("; without the plugin,", "; before,")
             );
         }
+        if observed.other_output.is_some() {
+            self.give_up_durations();
+        }
         self.agreements += 1;
         Ok(observed)
     }
 
     /// Runs it on a build. A difference is returned only once the run has proved steady.
     pub fn check(&mut self, build: &mut Build, stock: &mut Build) -> Result<Observed> {
-        let observed = self.observe(build)?;
+        let mut observed = self.observe(build)?;
+        if observed.fault.is_none()
+            && observed.other_output.is_some()
+            && self.durations == Durations::Unknown
+        {
+            self.judge_durations(observed.other_output, build, stock)?;
+            observed = self.observe(build)?;
+        }
         while observed.fault.is_some() && self.agreements < CONFIRMATIONS {
             self.repeat(stock)?;
         }
         Ok(observed)
     }
 
+    /// They are steady if each side prints its own again and again.
+    fn judge_durations(
+        &mut self,
+        first: Option<u64>,
+        build: &mut Build,
+        stock: &mut Build,
+    ) -> Result<()> {
+        for _ in 0..CONFIRMATIONS {
+            self.repeat(stock)?;
+            if self.durations == Durations::Vary || self.observe(build)?.other_output != first {
+                self.give_up_durations();
+                return Ok(());
+            }
+        }
+        self.durations = Durations::Steady;
+        Ok(())
+    }
+
+    fn give_up_durations(&mut self) {
+        self.durations = Durations::Vary;
+        self.notes.push("durations in its output vary, and are not compared".to_owned());
+    }
+
     /// Runs it on a build.
     pub fn observe(&mut self, build: &mut Build) -> Result<Observed> {
-        let (actual, cpu_seconds) = execute(self.site, self.command, build, self.allowance(1))?;
+        let Execution { finished: actual, cpu_seconds, .. } =
+            execute(self.site, self.command, build, self.allowance(1), false)?;
         let fault = self.difference(&actual).map(|(kind, summary)| {
             let evidence = format!(
                 "With the plugin:\n{}\nWithout:\n{}",
@@ -104,10 +174,14 @@ impl<'r> Run<'r> {
             Fault::new(kind, summary).with_evidence(evidence)
         });
         let wall_seconds = actual.elapsed.as_secs_f64();
-        Ok(Observed { cpu_seconds, wall_seconds, fault, stderr: actual.stderr })
+        let (output, expected) = ((&actual.stdout, &actual.stderr), &self.expected);
+        let is_other =
+            !self.site.options.status_only && output != (&expected.stdout, &expected.stderr);
+        let other_output = is_other.then(|| ir::digest(&output));
+        Ok(Observed { cpu_seconds, wall_seconds, fault, stderr: actual.stderr, other_output })
     }
 
-    fn difference(&mut self, actual: &Finished) -> Option<(Kind, String)> {
+    fn difference(&self, actual: &Finished) -> Option<(Kind, String)> {
         let expected = &self.expected;
         if actual.ending != expected.ending {
             let kind = if actual.ending == Ending::OutOfTime {
@@ -128,8 +202,8 @@ impl<'r> Run<'r> {
             if self.site.options.status_only || actual == expected {
                 continue;
             }
-            let Some((number, [ours, theirs])) = first_difference(actual, expected) else {
-                self.notes.push("durations in its output vary, and are not compared".to_owned());
+            let Some((number, [ours, theirs])) = first_difference(actual, expected, self.durations)
+            else {
                 continue;
             };
             return Some((
@@ -143,22 +217,46 @@ impl<'r> Run<'r> {
     }
 }
 
+/// A command that compiles, as `make check` does at first, is run again, since it then prints less.
 fn execute(
     site: &Site,
     command: &str,
     build: &mut Build,
     time: Duration,
-) -> Result<(Finished, f64)> {
-    site.within(build, |_| {
-        let started = process::cpu_time_of_children();
-        let finished =
-            process::run(site.command("sh")?.args(["-c", command]), "", site.tools.limits(time))?;
-        Ok((finished, (process::cpu_time_of_children() - started).as_secs_f64()))
-    })
+    is_watched: bool,
+) -> Result<Execution> {
+    let once = |build: &mut Build| {
+        site.within(build, |_| {
+            let watch = is_watched.then(|| Watch::new(&site.exchange.site())).transpose()?;
+            let started = process::cpu_time_of_children();
+            let finished = process::run(
+                site.command("sh")?.args(site.script(command)),
+                "",
+                site.tools.limits(time),
+            )?;
+            let cpu_seconds = (process::cpu_time_of_children() - started).as_secs_f64();
+            Ok(Execution {
+                finished,
+                cpu_seconds,
+                uses_build: watch.is_none_or(Watch::has_seen_use),
+            })
+        })
+    };
+    let before = build.compilations;
+    let first = once(build)?;
+    if build.compilations == before {
+        Ok(first)
+    } else {
+        Ok(Execution { uses_build: true, ..once(build)? })
+    }
 }
 
-/// The number of the first line that differs in more than a duration, and that line of each side.
-fn first_difference(actual: &[u8], expected: &[u8]) -> Option<(usize, [String; 2])> {
+/// The number of the first line that differs, in more than a duration unless those are steady, and that line of each side.
+fn first_difference(
+    actual: &[u8],
+    expected: &[u8],
+    durations: Durations,
+) -> Option<(usize, [String; 2])> {
     /// As test suites print them: `0.02 sec`, `1.5s`, `(12 ms)`.
     static DURATION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r" *[0-9]+(\.[0-9]+ ?(s|secs?|seconds|ms)| ?ms)(?-u:\b)").unwrap()
@@ -172,8 +270,9 @@ fn first_difference(actual: &[u8], expected: &[u8]) -> Option<(usize, [String; 2
     };
     let pairs = (1..).map(|number| (number, [ours.next(), theirs.next()]));
     let mut pairs = pairs.take_while(|(_, lines)| lines.iter().any(Option::is_some));
-    let (number, lines) =
-        pairs.find(|(_, [ours, theirs])| ours != theirs && timeless(*ours) != timeless(*theirs))?;
+    let (number, lines) = pairs.find(|(_, [ours, theirs])| {
+        ours != theirs && (durations == Durations::Steady || timeless(*ours) != timeless(*theirs))
+    })?;
     Some((number, lines.map(show)))
 }
 
@@ -193,11 +292,15 @@ mod tests {
     #[test]
     fn durations_are_no_difference() {
         assert_eq!(
-            first_difference(b"Passed    9.99 sec\nok (3 ms)", b"Passed   10.01 sec\nok (12 ms)"),
+            first_difference(
+                b"Passed    9.99 sec\nok (3 ms)",
+                b"Passed   10.01 sec\nok (12 ms)",
+                Durations::Vary
+            ),
             None
         );
-        let found = first_difference(b"in 0.1s\n1.5 sheep", b"in 0.2s\n2.5 sheep");
+        let found = first_difference(b"in 0.1s\n1.5 sheep", b"in 0.2s\n2.5 sheep", Durations::Vary);
         assert_eq!(found, Some((2, ["\"1.5 sheep\"".to_owned(), "\"2.5 sheep\"".to_owned()])));
-        assert_eq!(first_difference(b"a", b"a\n").unwrap().1[0], "missing");
+        assert_eq!(first_difference(b"a", b"a\n", Durations::Vary).unwrap().1[0], "missing");
     }
 }

@@ -30,11 +30,15 @@ pub enum Extent {
 
 impl Coverage {
     /// Of the runs of a project.
-    pub fn of_runs(compared: usize) -> Self {
+    pub fn of_runs(compared: usize, unchecked: Vec<String>) -> Self {
         let checked =
             (compared > 0).then(|| format!("the behaviour of {}", count(compared, "run")));
-        let behaviour = if compared > 0 { Extent::Full } else { Extent::None };
-        Self { behaviour, checked: Vec::from_iter(checked), ..Self::default() }
+        let behaviour = match compared {
+            0 => Extent::None,
+            _ if unchecked.is_empty() => Extent::Full,
+            _ => Extent::Partial,
+        };
+        Self { behaviour, checked: Vec::from_iter(checked), unchecked, advice: None }
     }
 
     /// Of generated programs, some of which are never meant to run.

@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use crate::project::{Profile, Run, Sides, Site, finding, profile};
-use crate::report::{self, Case, Coverage, Outcome, Reporter, change, count, destination};
+use crate::report::{self, Case, Outcome, Reporter, change, count, destination};
 use crate::tools::{Toolchain, symbols};
 pub use options::Options;
 use plan::{Change, Line, Plan};
@@ -64,7 +64,7 @@ pub fn run(options: &Options) -> Result<Outcome> {
         (Tuner { options, site: &site, reporter: &reporter }, Details::default());
     let (case, _) = Case::attempt(&options.project.build, |notes| tuner.tune(&mut details, notes));
     case.notes.iter().for_each(|note| reporter.say(&format!("note: {note}")));
-    let coverage = Coverage::of_runs(details.runs.len() + details.checks.len());
+    let coverage = site.coverage(details.runs.len() + details.checks.len());
     reporter.finish(&[case], &coverage, details)
 }
 
@@ -155,20 +155,21 @@ impl<'t> Tuner<'t> {
         let mut finding = finding::of_run(self.site, command, fault, &self.options.common)?;
         let flags = self.flags_for(&path::Path::new(&finding.folder).join(FILE))?;
         finding.attach(FILE, &plan.text(|_| None))?;
-        (finding.repeat, finding.reduce) =
-            (format!("{flags} {}", finding.repeat), format!("{flags} {}", finding.reduce));
+        let users = finding::assignment(self.site, &self.site.with_plugin.plugin_flags)?;
+        for command in [&mut finding.repeat, &mut finding.reduce] {
+            *command = format!("{flags} {}", command.trim_start_matches(&users).trim_start());
+        }
         self.reporter.add(&finding, &fault.evidence)
     }
 
-    /// The assignment that has the plugin follow a plan.
+    /// The assignment that has the plugin follow a plan, with the flags that it was tuned under.
     fn flags_for(&self, plan: &path::Path) -> Result<String> {
-        let flags = &self.site.tools.table.flags;
         let flag = format!(
             "{}={}",
-            flags.flag("plan"),
-            shlex::try_quote(&path::absolute(plan)?.display().to_string())?
+            self.site.tools.table.flags.flag("plan"),
+            path::absolute(plan)?.display()
         );
-        Ok(format!("{}={}", flags.variable, shlex::try_quote(&flag)?))
+        finding::assignment(self.site, &self.site.with_plugin.with_flag(flag).plugin_flags)
     }
 
     /// Returns its path.

@@ -91,7 +91,7 @@ impl Arguments {
     }
 
     /// The last option that begins so.
-    pub fn last(&self, beginning: &str) -> Option<&str> {
+    fn last(&self, beginning: &str) -> Option<&str> {
         self.options().map(|(name, _)| name).rfind(|name| name.starts_with(beginning))
     }
 
@@ -124,6 +124,12 @@ impl Arguments {
             .map(|(name, _)| name)
             .rfind(|it| it.starts_with("-flto") || *it == "-fno-lto")
             .is_some_and(|it| it != "-fno-lto")
+    }
+
+    pub fn asks_for_lines(&self) -> bool {
+        let is_level =
+            |it: &&str| ["-g", "-g0", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3"].contains(it);
+        self.options().map(|(name, _)| name).rfind(is_level).is_some_and(|it| it != "-g0")
     }
 
     /// As a default pipeline names it.

@@ -43,11 +43,12 @@ impl Wrapper {
         arguments: Vec<String>,
     ) -> Result<Unit> {
         let output = self.resolve(output);
-        let Compilers { original, tree, .. } = &self.compilers;
+        let real = fs::canonicalize(output.with_file_name("")).unwrap_or(output.clone());
+        let (site, is_in_copy) = (self.exchange.site(), real.starts_with(&self.exchange.0));
         ensure!(
-            output.starts_with(tree) || !output.starts_with(original),
-            "{} is in the project's own folder: give --build relative paths, so that it works on the copy",
-            output.display()
+            is_in_copy || !output.starts_with(site) && !real.starts_with(&self.compilers.original),
+            "the build would write to {}, outside the copy: give passdiff a folder that holds all that the build makes",
+            real.display()
         );
         let name = self.compilers.shown(&self.resolve(source));
         Ok(Unit {

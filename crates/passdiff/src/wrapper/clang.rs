@@ -12,12 +12,14 @@ use super::call::{Wrapper, hand_over};
 use crate::ir;
 use crate::orders::{Setting, Unit, UnitKind};
 
-/// Parts of the paths at which build systems try the compiler out.
-const PROBES: [&str; 7] = [
+/// The folders in which build systems try the compiler out, and the stems of the files.
+const PROBES: [&str; 9] = [
     "CMakeScratch",
     "CMakeTmp",
-    "CompilerId",
-    "_CMakeLTOTest",
+    "CompilerIdC",
+    "CompilerIdCXX",
+    "_CMakeLTOTest-C",
+    "_CMakeLTOTest-CXX",
     "meson-private",
     "conftest",
     "flag_check",
@@ -41,7 +43,7 @@ pub fn run(wrapper: &Wrapper, is_for_cxx: bool, words: &[String]) -> Result<i32>
     let arguments = &clang.arguments;
     let output =
         wrapper.compilers.shown(&wrapper.resolve(arguments.value("-o").unwrap_or_default()));
-    if !arguments.makes_code() || PROBES.iter().any(|probe| output.contains(probe)) {
+    if !arguments.makes_code() || output.split(['/', '.']).any(|part| PROBES.contains(&part)) {
         return hand_over(clang.command().args(words));
     }
     if arguments.asks_for_lto() {
@@ -134,7 +136,7 @@ impl Clang<'_> {
     fn compiling_flags(&self, setting: &Setting, unit: &Unit) -> Vec<String> {
         // Lines are for reports, and change no code. Not every valgrind reads clang's DWARF 5.
         let mut flags = vec!["-fdebug-default-version=4".to_owned()];
-        if self.arguments.last("-g").is_none_or(|flag| flag == "-g0") {
+        if !self.arguments.asks_for_lines() {
             flags.push("-gline-tables-only".to_owned());
         }
         if setting.loads_plugin {

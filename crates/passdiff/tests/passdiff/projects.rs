@@ -191,8 +191,13 @@ fn what_cannot_be_compared_is_an_error_with_its_cause() {
         ("make CC=/usr/bin/cc", "./bank", "compiled nothing through passdiff's wrappers"),
         ("make CFLAGS=-g", "./bank", "runs no pass of the plugin, which has none at -O0"),
         ("make", "./bonk", "even without the plugin, it exits with status 127"),
+        (
+            "make; date +%N > stamp",
+            "./bank; cat stamp",
+            "after a second build, which may hold a date",
+        ),
         ("make", "./bank; echo $$", "differs from itself without the plugin: line 2"),
-        ("make", "true", "runs none of the code that the build has made"),
+        ("make", "./bonk 7 | cksum", "runs none of the code that the build has made"),
     ] {
         let run =
             sandbox.run(&format!("measure --build '{build}' --run '{run}' --rounds 2 project"));
@@ -203,12 +208,6 @@ fn what_cannot_be_compared_is_an_error_with_its_cause() {
             run.text
         );
     }
-    let elsewhere = format!("make -C \"{}\"", sandbox.path("project").display());
-    sandbox
-        .run(&format!("measure --build '{elsewhere}' --run ./bank project"))
-        .expect(2)
-        .says("in the project's own folder");
-    assert!(!sandbox.path("project/bank.o").exists());
     sandbox
         .run("measure --build make --run './bank; echo $$' --status-only --no-valgrind project")
         .expect(0);
@@ -252,4 +251,67 @@ fn tune_keeps_the_gain_and_drops_the_loss() {
         .run(&format!("tune {ON_BANK} -o new --plugin flawed.so"))
         .expect(2)
         .says("can follow no plan");
+}
+
+#[test]
+fn a_configured_and_built_tree_is_left_alone_and_hides_nothing() {
+    let sandbox = project(&BANK);
+    let original = sandbox.path("project").display().to_string();
+    // As `configure` writes its path, and as a recursive Makefile has no prerequisites.
+    let makefile = format!(
+        "top = '{original}'\nall: libledger.a\n\trm -f $(top)/bank.c.orig\n\t$(CC) -O2 bank.c $^ -o $(top)/bank\n\
+         libledger.a:\n\t$(CC) -O2 -c fee.c change.c && llvm-ar rc $@ fee.o change.o\n"
+    );
+    sandbox.write("project/Makefile", &makefile);
+    sandbox.write("project/libledger.a", "!<arch>\n");
+    sandbox.write("project/bank.c.orig", "");
+    let before = listing(&sandbox);
+    let run =
+        format!("measure --plugin flawed.so --build make --run \"'{original}/bank' 7\" project");
+    sandbox.run(&run).expect(1);
+    assert_eq!(listing(&sandbox), before);
+}
+
+#[test]
+fn what_a_build_makes_beside_the_project_is_its_own_and_a_link_leads_no_write_outside() {
+    let sandbox = project(&BANK);
+    let measure = "measure --plugin flawed.so --no-valgrind project";
+    sandbox.run(&format!("{measure} --build 'cc -O2 *.c -o ../bank' --run '../bank 7'")).expect(1);
+    std::os::unix::fs::symlink(sandbox.path("tmp"), sandbox.path("project/out")).unwrap();
+    let run = sandbox.run(&format!("{measure} --build 'cc -O2 *.c -o out/bank' --run out/bank"));
+    run.expect(2).says("outside the copy");
+}
+
+#[test]
+fn what_was_compared_only_in_part_is_said() {
+    let sandbox = project(&BANK);
+    let measure = "measure --no-valgrind --rounds 2 project";
+    let escaping = format!(
+        "{measure} --build '/usr/bin/cc -c fee.c && cc -O2 bank.c change.c fee.o' --run ./a.out"
+    );
+    sandbox.run(&escaping).expect(0).says("compared only in part").says("such as fee.o");
+    let failing = format!("{measure} --build make --run './bank; exit 2'");
+    sandbox.run(&failing).expect(0).says("compared only in part").says("exits with status 2 even");
+}
+
+#[test]
+fn a_run_may_compile_and_print_times_and_dates() {
+    let dated = "#include <stdio.h>\nint main(void) { puts(__TIME__); }\n";
+    let sandbox = project(&[&BANK[..], &[("dated.c", dated)]].concat());
+    let measure = "measure --no-valgrind --rounds 2 project --build 'make; sleep 1'";
+    let run = sandbox.run(&format!("{measure} --run 'make dated; ./dated; date +\"%N ms\"'"));
+    run.expect(0).says("durations in its output vary").says("no findings");
+    // This one is a result.
+    let steady =
+        "--plugin flawed.so --run 'echo $(./bank 7 | tr -d - | wc -c; ./bank 7 | wc -c) ms'";
+    sandbox.run(&format!("{measure} {steady}")).expect(1);
+}
+
+#[test]
+fn bisect_sees_through_a_file_that_a_wrong_program_has_generated() {
+    let sandbox = project(&BANK);
+    sandbox.write("project/Makefile", &format!("table: | bank\n\t./bank 7 > $@\n{}", BANK[0].1));
+    let run =
+        sandbox.run("bisect --plugin flawed.so --build make --run './bank; cat table' project");
+    assert_eq!(run.expect(1).json["bisection"]["file"], "change.c");
 }

@@ -1,6 +1,6 @@
 
-// What the programs of `coroutines` add. They have their own <coroutine>, since an old clang may
-// not read that of the C++ library.
+// What the programs of `coroutines` add. They have their own <coroutine>, since
+// an old clang may not read that of the C++ library.
 
 namespace std {
 template <class Result, class...> struct coroutine_traits {
@@ -23,7 +23,9 @@ struct Pause {
 struct Task {
   struct promise_type {
     u64 value = 0;
-    Task get_return_object() { return {__builtin_coro_promise(this, alignof(u64), true)}; }
+    Task get_return_object() {
+      return {__builtin_coro_promise(this, alignof(u64), true)};
+    }
     Pause initial_suspend() { return {true}; }
     Pause final_suspend() noexcept { return {}; }
     Pause yield_value(u64 next) { return value = next, Pause{}; }
@@ -33,10 +35,14 @@ struct Task {
 
   void *frame;
 
-  u64 value() const { return ((promise_type *)__builtin_coro_promise(frame, alignof(u64), false))->value; }
+  u64 value() const {
+    return ((promise_type *)__builtin_coro_promise(frame, alignof(u64), false))
+        ->value;
+  }
 };
 
-// Parameters of 32 bytes. The type of some has padding, where their bytes have none.
+// Parameters of 32 bytes. The type of some has padding, where their bytes have
+// none.
 struct Bytes {
   u8 bytes[32];
 };

@@ -12,11 +12,14 @@ struct wide {
 };
 
 OPAQUE u64 inspect(const u32 *local, const u32 *spare, u32 kept) {
-  return digest(out + 6, 64) + digest(local, 64) * 3 + digest(spare, 32) * 5 + kept;
+  return digest(out + 6, 64) + digest(local, 64) * 3 + digest(spare, 32) * 5 +
+         kept;
 }
 
 OPAQUE u32 *same(u32 *cell) { return cell; }
-OPAQUE u32 spoil(struct wide copy) { return poke(copy.word + 1, 5), copy.word[1]; }
+OPAQUE u32 spoil(struct wide copy) {
+  return poke(copy.word + 1, 5), copy.word[1];
+}
 
 static u32 sum_of(u32 count, ...) {
   __builtin_va_list values;
@@ -31,8 +34,8 @@ static u32 sum_of(u32 count, ...) {
 static volatile u32 port;
 static u64 volatile_trace;
 
-// passdiff calls this before each volatile access. The optimiser does not know that, so the trace
-// is read only once `main` has ended.
+// passdiff calls this before each volatile access. The optimiser does not know
+// that, so the trace is read only once `main` has ended.
 __attribute__((nodebug)) void passdiff_on_volatile(int is_store) {
   volatile_trace = volatile_trace * 1000003u + 1 + is_store;
 }

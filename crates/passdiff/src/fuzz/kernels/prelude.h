@@ -13,7 +13,7 @@ typedef u32 lanes __attribute__((vector_size(16)));
 #ifdef __cplusplus
 extern "C"
 #endif
-int printf(const char *, ...);
+    int printf(const char *, ...);
 
 #define OPAQUE static __attribute__((noinline))
 #define MIX(value) (h = h * 1000003u + (u64)(value))

@@ -1,6 +1,6 @@
 
-// What the programs of `sanitizers` add. Each call runs in a process of its own, and the output
-// says which of them the sanitizer ended.
+// What the programs of `sanitizers` add. Each call runs in a process of its
+// own, and the output says which of them the sanitizer ended.
 
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -30,7 +30,8 @@ OPAQUE int is_child(u32 kernel) {
   if (child < 0 || waitpid(child, &status, 0) < 0)
     abort();
   if (status)
-    printf("kernel%u %s\n", kernel, WIFEXITED(status) ? "is reported" : "crashes");
+    printf("kernel%u %s\n", kernel,
+           WIFEXITED(status) ? "is reported" : "crashes");
   return 0;
 }
 

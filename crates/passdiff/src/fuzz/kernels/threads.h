@@ -1,6 +1,7 @@
 
-// What the programs of `threads` add: a partner that changes memory whenever it is handed over.
-// Only one of the two threads runs at a time, so the result is always the same.
+// What the programs of `threads` add: a partner that changes memory whenever it
+// is handed over. Only one of the two threads runs at a time, so the result is
+// always the same.
 
 #include <pthread.h>
 #include <unistd.h>
@@ -55,8 +56,12 @@ __attribute__((constructor)) static void start_partner(void) {
     }                                                                          \
   } while (0)
 
-OPAQUE void by_call(void) { BY_ORDER(&partners_turn, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); }
-OPAQUE void by_argument(u32 *turn) { BY_ORDER(turn, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); }
+OPAQUE void by_call(void) {
+  BY_ORDER(&partners_turn, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+OPAQUE void by_argument(u32 *turn) {
+  BY_ORDER(turn, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
 
 static void by_joining(void) {
   pthread_t thread;
