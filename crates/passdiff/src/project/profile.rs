@@ -44,7 +44,18 @@ impl Profile {
     pub fn take(site: &Site, run: &Run, build: &mut Build) -> Result<Self> {
         let folder = site.new_folder()?;
         let place = folder.path().display().to_string().replace('%', "%%");
-        let mut valgrind = site.command(find_valgrind()?)?;
+        // To run the shell under valgrind too takes a third of a second, which one program can do without.
+        let program = run.command.split(' ').next().unwrap_or_default();
+        let is_one_program = program.contains('/')
+            && !program.contains('=')
+            && !run.command.contains(['|', '&', ';', '(', '`', '\n']);
+        let mut valgrind =
+            site.command(if is_one_program { "sh".into() } else { find_valgrind()? })?;
+        if is_one_program {
+            valgrind
+                .args(site.script(&format!(r#"exec "$0" "$@" {}"#, run.command)))
+                .arg(find_valgrind()?);
+        }
         valgrind.args([
             "--tool=cachegrind",
             "--cache-sim=no",
@@ -56,7 +67,9 @@ impl Profile {
             format!("--cachegrind-out-file={place}/%p.counts"),
             format!("--log-file={place}/%p.log"),
         ]);
-        valgrind.arg("sh").args(site.script(run.command));
+        if !is_one_program {
+            valgrind.arg("sh").args(site.script(run.command));
+        }
         let limits = site.tools.limits(run.allowance(SLOWDOWN));
         let finished = site.within(build, |_| process::run(&mut valgrind, "", limits))?;
         ensure!(
