@@ -203,7 +203,7 @@ impl<'f> Load<'f> {
     /// `dereferenceable`.
     ///
     /// # Panics
-    /// If `base` is no pointer.
+    /// If `base` is no pointer, or is an intrinsic or inline assembly.
     pub fn is_dereferenceable(self, base: Value<'f>, offset: u64, point: Inst<'f>) -> bool {
         self.is_dereferenceable_in(ptr::null_mut(), base, offset, point)
     }
@@ -217,6 +217,8 @@ impl<'f> Load<'f> {
         point: Inst<'f>,
     ) -> bool {
         assert!(base.ty().is_pointer(), "{base} is no pointer");
+        // LLVM 19 and 20 would take the callee of an `llvm.assume` for an operand of its bundles.
+        base.assert_operand();
         // SAFETY: all are live, and of the kinds that the bridge asks for.
         unsafe { ffi::passes_is_dereferenceable(run, self.raw(), base.raw(), offset, point.raw()) }
     }

@@ -193,6 +193,22 @@ fn an_intrinsic_is_declared_only_with_a_signature_that_it_has() {
 }
 
 #[test]
+#[should_panic(expected = "cannot be an operand")]
+fn an_intrinsic_is_no_address_to_load_from() {
+    let ir = "
+define i8 @f(ptr %p, i1 %c) {
+  call void @llvm.assume(i1 %c)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+declare void @llvm.assume(i1)";
+    edit(ir, |f| {
+        let load = f.inst("v").as_access().unwrap().as_load().unwrap();
+        load.is_dereferenceable(load.previous().unwrap().operand(1), 0, load.into());
+    });
+}
+
+#[test]
 fn the_post_dominators_learn_of_a_block_whose_edges_cancel() {
     edit(DIAMOND, |f| {
         let tail = f.split_block(f.block("left").terminator());
