@@ -145,9 +145,21 @@ bool passes_is_described(LLVMValueRef A) {
          Alloca->hasMetadata(LLVMContext::MD_DIAssignID);
 }
 
-Text passes_source_name(LLVMValueRef Alloca) {
-  Records Homes = homesOf(unwrap<AllocaInst>(Alloca));
-  return wrapText(Homes.empty() ? "" : Homes.front()->getVariable()->getName());
+Text passes_source_name(LLVMValueRef Local) {
+  auto *Alloca = dyn_cast<AllocaInst>(unwrap(Local));
+  Records Named = Alloca ? homesOf(Alloca) : recordsOf(unwrap(Local));
+  if (!Alloca)
+    erase_if(Named, [](Record *R) {
+      return isDeclaration(R) || R->getExpression()->isComplex();
+    });
+  // An inlined function's parameter means less to the caller's author.
+  auto *Own = find_if(Named, [](Record *R) {
+    return R->getDebugLoc() && !R->getDebugLoc().getInlinedAt();
+  });
+  if (Named.empty())
+    return wrapText("");
+  return wrapText(
+      (Own == Named.end() ? Named.front() : *Own)->getVariable()->getName());
 }
 
 Text passes_source_location(LLVMValueRef Inst, uint32_t *Line) {

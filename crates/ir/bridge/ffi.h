@@ -365,7 +365,7 @@ extern LLVMValueRef passes_build_binary_intrinsic(LLVMBuilderRef builder,
 
 extern void passes_salvage(LLVMValueRef inst);
 
-extern Text passes_source_name(LLVMValueRef alloca);
+extern Text passes_source_name(LLVMValueRef local);
 
 extern Text passes_source_location(LLVMValueRef inst, uint32_t *line);
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use llvm_sys::core::{LLVMGetFCmpPredicate, LLVMGetICmpPredicate};
+use llvm_sys::core::{LLVMGetExact, LLVMGetFCmpPredicate, LLVMGetICmpPredicate, LLVMGetIsDisjoint};
 use llvm_sys::{LLVMIntPredicate, LLVMRealPredicate};
 
 use super::{Call, CastKind, Change, Code, Inst, Intrinsic, Kind, Layout, PoisonFlags, Value, ffi};
@@ -224,6 +224,21 @@ impl Inst<'_> {
     pub fn flags(self) -> PoisonFlags {
         // SAFETY: it is a live instruction.
         unsafe { ffi::passes_flags(self.raw()) }
+    }
+
+    /// Whether it is an `or disjoint`, which is poison if its operands share a bit, and otherwise
+    /// their sum.
+    pub fn is_disjoint(self) -> bool {
+        // SAFETY: it is a live `or`.
+        matches!(self.kind(), Kind::Binary(BinaryOp::Or))
+            && unsafe { LLVMGetIsDisjoint(self.raw()) != 0 }
+    }
+
+    /// Whether it is an `exact` division or right shift, which is poison if it leaves a remainder.
+    pub fn is_exact(self) -> bool {
+        // SAFETY: it is live, and of a kind that can have the flag.
+        matches!(self.kind(), Kind::Binary(BinaryOp::Divide(_) | BinaryOp::ShiftRight(_)))
+            && unsafe { LLVMGetExact(self.raw()) != 0 }
     }
 }
 

@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use super::{Alloca, Block, Change, Code, Inst, Kind, Phi, Store, ffi};
+use super::{Alloca, Block, Change, Code, Inst, Kind, Phi, Store, Value, ffi};
 
-impl Alloca<'_> {
-    /// The name of the source variable that it holds, if debug info tells.
+impl Value<'_> {
+    /// The name of a source variable that it is the value of, or that an alloca holds, if debug info
+    /// tells.
     pub fn source_name(self) -> Option<String> {
-        // SAFETY: it is a live alloca, and the name is copied at once.
+        self.is_local().then_some(())?;
+        // SAFETY: it is a live instruction or argument, and the name is copied at once.
         let name = unsafe { ffi::passes_source_name(self.raw()).to_str() };
         (!name.is_empty()).then(|| name.into_owned())
     }
+}
 
+impl Alloca<'_> {
     fn is_described(self) -> bool {
         // SAFETY: it is a live alloca.
         unsafe { ffi::passes_is_described(self.raw()) }

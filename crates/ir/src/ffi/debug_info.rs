@@ -5,7 +5,7 @@ use super::*;
 // debug_info.cpp
 unsafe extern "C" {
     pub fn passes_salvage(inst: LLVMValueRef);
-    pub fn passes_source_name(alloca: LLVMValueRef) -> Text;
+    pub fn passes_source_name(local: LLVMValueRef) -> Text;
     /// The file, and a line that is zero if there is none.
     pub fn passes_source_location(inst: LLVMValueRef, line: *mut u32) -> Text;
     pub fn passes_describe_part(
