@@ -7,13 +7,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::Body;
 use super::claim::{Claim, Remainder};
 use super::plan::{Content, Extent, Length, Measure, Part, Plan, Stage};
 use super::survey::{Fold, Folding, Lap};
 use super::trips::{Exit, Trips};
 use super::{span, vectors};
 use passes_kit::analysis::cost::CostModel;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::BinaryOp::{Divide, Min};
 use passes_kit::ir::Sign::Unsigned;
 use passes_kit::ir::{

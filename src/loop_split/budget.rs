@@ -1,8 +1,8 @@
 //! What the pass may spend on one function.
 
 use super::Mode;
-use super::body::Body;
 use super::obstacle::Obstacle;
+use passes_kit::analysis::loops::Body;
 
 /// ScalarEvolution looks back over the conditions on the way to a loop, and so into every loop
 /// before it. A question costs one for its own loop and one for each of those.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::body::Body;
 use super::claim::Remainder;
 use super::guesses::Guesser;
 use super::trips::{Exit, FEW, Trips};
 use passes_kit::analysis::counters::{self, Comparison};
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Predicate, Recurrence, ScalarEvolution, Sign, Value};
 
 /// A comparison and its opposite.

@@ -16,13 +16,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::Body;
 use super::bounds::{Bounds, LapCounter, Pace, Piece, Schedule};
 use super::marks::{self, MOSTLY, Profile, SELDOM};
 use super::plan::Extent;
 use super::survey::{Fold, Folding};
 use super::trips::Exit;
 use passes_kit::analysis::dead_code::erase_unused;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{
     BinaryOp, Block, Code, Copies, Function, Inst, Kind, Phi, PoisonFlags, Predicate, Use, Value,

@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use super::body::Body;
 use super::obstacle::Obstacle;
 use super::sites::Sites;
 use super::trips::{FEW, Trips};
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Kind, ScalarEvolution, Sign};
 
 /// The budget: how many blocks may lie between an exit and its trap.

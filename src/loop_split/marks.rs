@@ -1,7 +1,7 @@
 //! The metadata and the branch weights of a loop and of its parts.
 
-use super::body::Body;
 use super::plan::Extent;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Code, Inst, LoopHint};
 
 /// Link-time optimisation runs the pass twice, and this keeps it from splitting a part again.

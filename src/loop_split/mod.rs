@@ -31,7 +31,6 @@
 //!
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees and the loops.
 
-mod body;
 mod bounds;
 mod budget;
 mod claim;
@@ -52,12 +51,12 @@ mod vectors;
 
 use std::cmp::Reverse;
 
-use body::Body;
 use budget::Budget;
 use conditions::Conditions;
 use obstacle::Obstacle;
 use passes_kit::Log;
 use passes_kit::analysis::cost::CostModel;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Function, ScalarEvolution, Subject, Target, TreeUpdates};
 use passes_kit::{Level, Parameters, Pass, Place};
 use plan::{Plan, Planner};
@@ -158,7 +157,12 @@ impl Splitter<'_> {
         if !f.setting.may_reshape_accesses() {
             return Err(Obstacle::Sanitized);
         }
-        body.check_copyable(&f.flow)?;
+        if let Some((blocker, inst)) = body.clone_blocker() {
+            return Err(Obstacle::CannotCopy(blocker, inst));
+        }
+        if body.is_irreducible(&f.flow) {
+            return Err(Obstacle::Irreducible);
+        }
         if self.mode == Mode::WhereItPays {
             profit::check_candidate(f.setting, body, &sites)?;
         }

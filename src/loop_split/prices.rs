@@ -1,10 +1,10 @@
 //! What one trip costs, before and after a split.
 
-use super::body::Body;
 use super::plan::{Part, Plan};
 use super::survey::Survey;
 use super::vectors;
 use passes_kit::analysis::cost::{self, CostModel};
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Inst, Kind};
 
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::body::Body;
 use super::claim::Remainder;
 use super::conditions::{Conditions, Course};
 use super::obstacle::Obstacle;
@@ -12,6 +11,7 @@ use super::sites::Sites;
 use super::survey::Question;
 use super::{exits, marks};
 use passes_kit::analysis::cost::CostModel;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{ScalarEvolution, Setting};
 
 /// The instructions that it takes to bound, guard and pace a part.

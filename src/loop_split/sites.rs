@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::body::Body;
 use passes_kit::analysis::counters;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{
     BinaryOp, Block, Code, Flow, Function, Inst, Intrinsic, Kind, Predicate, Sign,
 };

@@ -5,11 +5,11 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::body::Body;
 use super::claim::{Claim, Remainder};
 use super::conditions::{Condition, Conditions, Reading};
 use super::sites::{Site, Sites};
 use passes_kit::analysis::dead_code::is_removable;
+use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::phis;
 use passes_kit::ir::{
     Block, Branch, Inst, Intrinsic, Kind, Phi, PoisonFlags, Predicate, Sign, Target, Value,

@@ -1,8 +1,8 @@
 //! What is known of the number of a loop's trips.
 
-use super::body::Body;
 use super::sites::Sites;
 use passes_kit::analysis::counters::{self, Comparison};
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Expr, Kind, Recurrence, ScalarEvolution, Value};
 
 /// So many trips are few: a part of that length is an edge of the loop, and is kept small.

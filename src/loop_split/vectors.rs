@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::body::Body;
 use super::survey::{Fold, Survey};
 use passes_kit::analysis::cost::{self, CostModel, Vectors};
 use passes_kit::analysis::counters;
+use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{BinaryOp, Inst, Kind, Phi, Sign, Value};
 
 /// Whether it is straight code whose addresses move by fixed steps, and whose trips hand each other

@@ -3,9 +3,14 @@
 //! To branch on poison or `undef` is undefined, and so is to assume it. Below such an edge or
 //! assumption each part of the condition therefore really holds.
 
-use passes_ir::{BinaryOp, CastKind, Inst, Kind, Predicate};
+use smallvec::{SmallVec, smallvec};
+
+use passes_ir::{BinaryOp, CastKind, Inst, Kind, Predicate, Value};
 
 use crate::Outcomes;
+
+/// The budget: into how many parts [`conjuncts`] takes a condition.
+const MOST_CONJUNCTS: usize = 12;
 
 /// What follows for a condition's operands once its value is known. They are named by their
 /// indices, so that a pass can put its own knowledge of them in their places.
@@ -53,4 +58,27 @@ pub fn take_apart(
         }
         _ => return None,
     })
+}
+
+/// Conditions with their values, which all hold just when `condition` has the value `holds`. It looks
+/// through `and`, `or` and `not`, and their forms as a `select`.
+///
+/// They are in the order of evaluation: one may be poison if an earlier one fails.
+pub fn conjuncts(condition: Value<'_>, holds: bool) -> SmallVec<[(Value<'_>, bool); 2]> {
+    let mut pending: SmallVec<[_; 4]> = smallvec![(condition, holds)];
+    let mut parts = SmallVec::new();
+    // In unreachable code a condition may be a part of itself.
+    let mut steps = 0..2 * MOST_CONJUNCTS;
+    while let Some((part, holds)) = pending.pop() {
+        let inst = part.as_inst().filter(|_| steps.next().is_some());
+        let apart = |inst: Inst<'_>| take_apart(inst, holds, |at| inst.operand(at).as_int());
+        match inst.zip(inst.and_then(apart)) {
+            Some((inst, Implication::Both([first, second]))) => {
+                pending.extend([second, first].map(|at| (inst.operand(at), holds)));
+            }
+            Some((inst, Implication::Opposite)) => pending.push((inst.operand(0), !holds)),
+            _ => parts.push((part, holds)),
+        }
+    }
+    parts
 }

@@ -15,6 +15,7 @@
 //! No step visits a block just because the variable passes through it, so the cost follows the
 //! number of accesses and phis rather than the size of the function.
 
+mod copies;
 mod frontier;
 mod phis;
 mod reaching;
@@ -25,6 +26,7 @@ use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 
+pub use copies::merge_copies;
 use frontier::Frontiers;
 use passes_ir::{
     Access, Alloca, Block, Flow, Function, Inst, Kind, LifetimeMarker, Load, MetadataKind, Phi,

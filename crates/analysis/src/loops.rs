@@ -1,15 +1,16 @@
-//! One loop, as the pass reads it.
+//! Each loop as a list of blocks, with what a pass must know before it copies one.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::obstacle::Obstacle;
-use passes_kit::ir::{Block, BlockId, Flow, Inst, Value};
+use passes_ir::{Block, BlockId, CloneBlocker, Flow, Inst, Value};
 
 /// A loop with more levels of loops within it is left alone, so that no block is read too often.
 const MOST_LEVELS_WITHIN: usize = 7;
 
+/// One natural loop. It is in normal form after [`passes_ir::Subject::simplify_loops`], if it can be.
 pub struct Body<'f> {
+    /// The block through which it is entered.
     pub header: Block<'f>,
     /// The last block that leads back to the header. In normal form it is the only one.
     pub latch: Block<'f>,
@@ -21,6 +22,7 @@ pub struct Body<'f> {
     pub depth: usize,
     /// How many other loops lie on every path to this one.
     pub loops_before: usize,
+    /// Whether it has no loop within it.
     pub is_innermost: bool,
     places: FxHashMap<Block<'f>, Place>,
 }
@@ -99,10 +101,12 @@ impl<'f> Body<'f> {
         }
     }
 
+    /// Those of all its blocks, in their order.
     pub fn instructions(&self) -> impl Iterator<Item = Inst<'f>> {
         self.blocks.iter().flat_map(|block| block.instructions())
     }
 
+    /// Whether a block is in the loop, or in one within it.
     pub fn contains(&self, block: Block<'f>) -> bool {
         self.places.contains_key(&block)
     }
@@ -112,6 +116,7 @@ impl<'f> Body<'f> {
         value.as_inst().filter(|inst| self.contains(inst.block()))
     }
 
+    /// How many inner loops are around one of its blocks.
     pub fn nesting(&self, block: Block<'f>) -> usize {
         self.places[&block].nesting
     }
@@ -132,15 +137,17 @@ impl<'f> Body<'f> {
         self.latch.terminator()
     }
 
-    pub fn check_copyable(&self, flow: &Flow<'f>) -> Result<(), Obstacle<'f>> {
-        let enters_sideways = |&from: &Block<'f>| {
+    /// An instruction that must not be copied, and why.
+    pub fn clone_blocker(&self) -> Option<(CloneBlocker, Inst<'f>)> {
+        self.instructions().find_map(|inst| Some((inst.clone_blocker()?, inst)))
+    }
+
+    /// Whether it holds a cycle with several entries.
+    pub fn is_irreducible(&self, flow: &Flow<'f>) -> bool {
+        self.blocks.iter().any(|&from| {
             let is_header =
                 |to| flow.dominators().dominates(flow.graph().id(to), flow.graph().id(from));
             from.successors().into_iter().any(|to| self.leads_back(from, to) && !is_header(to))
-        };
-        self.instructions()
-            .find_map(|inst| Some(Obstacle::CannotCopy(inst.clone_blocker()?, inst)))
-            .or_else(|| self.blocks.iter().any(enters_sideways).then_some(Obstacle::Irreducible))
-            .map_or(Ok(()), Err)
+        })
     }
 }

@@ -1,0 +1,214 @@
+//! One case of a proof: all that is supposed in it, as inequalities and as choices still to be made.
+
+use std::mem;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::Relations;
+use super::facts::Fact;
+use super::joins::Join;
+use super::sum::Sum;
+use super::system::{Causes, System};
+use super::trends::Miss;
+use passes_ir::{BlockId, Kind, Sign, Value};
+
+/// The budget: how many values one case may speak of. Nothing is known of further ones.
+const MOST_TERMS: usize = 72;
+/// The budget: how many conditions it takes up.
+const MOST_FACTS: usize = 24;
+/// The budget: how many conditions and parts of them it reads.
+const MOST_CONDITIONS: usize = 96;
+
+/// The trip of each loop in which values are read: 0 for the present, and otherwise one more than an
+/// index into [`Case::earlier_trips`].
+pub type Time = usize;
+pub const NOW: Time = 0;
+
+/// Something that can be supposed. To name a value is to suppose that it is not poison.
+#[derive(Clone)]
+pub enum Premise<'f> {
+    NotNegative(Sum),
+    Holds(Value<'f>, bool, Time),
+    /// A value, read with a sign, is this sum.
+    Is(Value<'f>, Sign, Time, Sum),
+    /// The first block was entered from the second.
+    Entered(BlockId, BlockId, Time),
+    /// A counter, read with a sign, has made so many trips without meeting a value.
+    Missed((Miss<'f>, Sign, Time, Sum)),
+}
+
+pub type Alternative<'f> = Vec<Premise<'f>>;
+
+pub fn at_most<'f>(low: impl Into<Sum>, high: impl Into<Sum>) -> Premise<'f> {
+    Premise::NotNegative(high.into() - low)
+}
+
+pub fn below<'f>(low: impl Into<Sum>, high: impl Into<Sum>) -> Premise<'f> {
+    at_most(low.into() + 1, high)
+}
+
+pub fn equal<'f>(one: impl Into<Sum>, other: impl Into<Sum>) -> Alternative<'f> {
+    let (one, other) = (one.into(), other.into());
+    vec![at_most(&one, &other), at_most(other, one)]
+}
+
+/// Alternatives, of which at least one holds.
+#[derive(Clone)]
+pub struct Choice<'f> {
+    pub alternatives: Rc<[Alternative<'f>]>,
+    pub causes: Causes,
+}
+
+/// The number that a value stands for.
+#[derive(Clone)]
+pub struct Term<'f> {
+    pub value: Value<'f>,
+    pub time: Time,
+    pub sign: Sign,
+    pub sum: Sum,
+    /// Why the value is not poison.
+    pub causes: Causes,
+}
+
+#[derive(Clone)]
+pub struct Case<'r, 'f> {
+    pub relations: &'r Relations<'r, 'f>,
+    pub system: System,
+    pub choices: Vec<Choice<'f>>,
+    /// What the premises that are being added rest on.
+    pub causes: Causes,
+    pub terms: Vec<Term<'f>>,
+    /// Conditions that hold, but have so far nothing to do with any term.
+    dormant: Vec<(&'r Fact<'f>, Time, Causes)>,
+    facts_taken: usize,
+    conditions_read: usize,
+    /// How many of the terms the dormant facts have been held against.
+    terms_seen: usize,
+    /// For each, a loop's header, and the time before which it is that loop's previous trip.
+    pub earlier_trips: Vec<(BlockId, Time)>,
+    /// The blocks whose phis are among the terms, each with the edge that was taken if that is settled.
+    pub joins: Vec<Join>,
+}
+
+impl<'r, 'f> Case<'r, 'f> {
+    pub fn new(relations: &'r Relations<'r, 'f>) -> Self {
+        Self {
+            relations,
+            system: System::default(),
+            choices: Vec::new(),
+            causes: 0,
+            terms: Vec::new(),
+            dormant: Vec::new(),
+            facts_taken: 0,
+            conditions_read: 0,
+            terms_seen: 0,
+            earlier_trips: Vec::new(),
+            joins: Vec::new(),
+        }
+    }
+
+    pub fn suppose(&mut self, premise: Premise<'f>) {
+        match premise {
+            Premise::NotNegative(sum) => self.system.require(sum, self.causes),
+            Premise::Holds(condition, holds, time) => {
+                self.suppose_condition(condition, holds, time)
+            }
+            Premise::Is(value, sign, time, sum) => {
+                let term = self.term(value, sign, time);
+                self.suppose_all(equal(term, sum));
+            }
+            Premise::Entered(block, from, time) => self.enter(block, from, time),
+            Premise::Missed(miss) => self.suppose_miss(miss),
+        }
+    }
+
+    pub fn suppose_all(&mut self, premises: impl IntoIterator<Item = Premise<'f>>) {
+        premises.into_iter().for_each(|premise| self.suppose(premise));
+    }
+
+    pub fn suppose_one_of(&mut self, alternatives: impl IntoIterator<Item = Alternative<'f>>) {
+        self.choices
+            .push(Choice { alternatives: alternatives.into_iter().collect(), causes: self.causes });
+    }
+
+    pub fn may_read_condition(&mut self) -> bool {
+        self.conditions_read += 1;
+        self.conditions_read <= MOST_CONDITIONS
+    }
+
+    pub fn learn(&mut self, facts: impl IntoIterator<Item = &'r Fact<'f>>, time: Time) {
+        self.dormant.extend(facts.into_iter().map(|fact| (fact, time, self.causes)));
+        self.terms_seen = 0;
+    }
+
+    /// Takes up the facts that bear on the terms, then those that bear on theirs, and so on.
+    pub fn wake_facts(&mut self) {
+        let causes = self.causes;
+        while self.terms_seen < self.terms.len() && self.facts_taken < MOST_FACTS {
+            let seen = mem::replace(&mut self.terms_seen, self.terms.len());
+            let mut dormant = mem::take(&mut self.dormant);
+            let bears = |&mut (fact, time, _): &mut (&Fact<'f>, Time, _)| {
+                self.terms[seen..].iter().any(|term| {
+                    fact.subjects.contains(&term.value)
+                        && self.time_of(term.value, time) == term.time
+                })
+            };
+            let woken: SmallVec<[_; 8]> =
+                dormant.extract_if(.., bears).take(MOST_FACTS - self.facts_taken).collect();
+            self.dormant = dormant;
+            self.facts_taken += woken.len();
+            for (fact, time, own) in woken {
+                self.causes = own;
+                self.suppose_condition(fact.condition, fact.holds, time);
+            }
+        }
+        self.causes = causes;
+    }
+
+    /// The number that a value stands for, when it is read with a sign.
+    pub fn term(&mut self, value: Value<'f>, sign: Sign, time: Time) -> Sum {
+        if let Some(number) = crate::arithmetic::constant(value, sign) {
+            return number.into();
+        }
+        let time = self.time_of(value, time);
+        let mut known = self.terms.iter().filter(|term| term.value == value && term.time == time);
+        let first = known.clone().next().cloned();
+        if let Some(term) = known.find(|term| term.sign == sign) {
+            return term.sum.clone();
+        }
+        let Some(bits) = self.relations.width(value) else { return Sum::lost() };
+        if self.terms.len() >= MOST_TERMS {
+            return Sum::lost();
+        }
+        // It is listed before it is defined, so that the budget also limits the depth.
+        let at = self.terms.len();
+        self.terms.push(Term { value, time, sign, sum: Sum::lost(), causes: self.causes });
+        let sum = match &first {
+            Some(other) => self.wrapped(other.sum.clone(), bits, sign),
+            None => self.define(value, bits, sign, time),
+        };
+        self.terms[at].sum = sum.clone();
+        if let (None, Kind::Phi(phi)) = (first, value.kind()) {
+            self.describe_phi(phi, at);
+        }
+        sum
+    }
+
+    /// A value from outside a loop is the same in each of its trips.
+    pub fn time_of(&self, value: Value<'f>, time: Time) -> Time {
+        match value.as_inst().filter(|_| time != NOW) {
+            Some(inst) => self.time_in(self.relations.flow.graph().id(inst.block()), time),
+            None => NOW,
+        }
+    }
+
+    pub fn time_in(&self, block: BlockId, mut time: Time) -> Time {
+        while let Some(&(header, later)) = time.checked_sub(1).map(|at| &self.earlier_trips[at])
+            && !self.relations.flow.dominators().dominates(header, block)
+        {
+            time = later;
+        }
+        time
+    }
+}

@@ -1,0 +1,180 @@
+//! Proves relations between integers and pointers, such as `i + 3 < length`, at a place in a function.
+//!
+//! A proof is by contradiction. It supposes the opposite, and adds whatever bears on that: the
+//! definitions of the values in it (`rules`), and the conditions on the way there (`facts`). Each
+//! value stands for an integer that does not wrap, so these are linear inequalities, and `system`
+//! finds out whether they can all hold.
+//!
+//! What is not linear is a *choice*: a sum wraps around or does not, a minimum is one of its operands,
+//! a phi was entered by one of its edges (`joins`). The search splits on a choice only if the numbers
+//! that satisfy the rest do not satisfy it too, and skips the other alternatives if a contradiction
+//! does not rest on the one taken.
+//!
+//! Round a loop there are two means. A back edge is a choice like any other, whose values and
+//! conditions are those of the previous trip. And a phi that moves one way has a *trend* (`trends`),
+//! which ties it to the number of trips, and so to the other phis:
+//!
+//! ```text
+//!   read  = phi [0, entry], [read + 1, loop]                 read = trips
+//!   write = phi [0, entry], [write or write + 1, loop]       0 <= write <= trips
+//!   read + 1 != length, or the loop ends                     trips < length
+//! ```
+//!
+//! Nothing is computed before it is asked for, and each proof has a budget.
+
+mod case;
+mod facts;
+mod joins;
+mod rules;
+mod sum;
+mod system;
+#[cfg(test)]
+mod tests;
+mod trends;
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
+
+use case::{Case, Choice, NOW, Premise, below};
+use facts::Facts;
+use passes_ir::{Block, BlockId, Flow, Function, Layout, Phi, Sign, Value};
+use system::Causes;
+use trends::Trend;
+
+/// The budget: how many systems of inequalities one proof may solve.
+const MOST_CASES: usize = 48;
+/// The budget: how many choices may be made one within another.
+const MOST_SPLITS: u32 = 14;
+/// The budget: how many proofs may wait for the trend of a phi.
+const MOST_NESTED_PROOFS: usize = 3;
+/// The budget: how many systems all the proofs in a function may solve.
+const MOST_CASES_IN_ALL: usize = 20_000;
+
+/// Something to prove.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Claim<'f> {
+    /// An `i1` has this value.
+    Is(Value<'f>, bool),
+    /// `low + gap <= high`, where nothing wraps.
+    AtMost {
+        /// An integer or a pointer.
+        low: Value<'f>,
+        /// It may be negative.
+        gap: i64,
+        /// Another, of any width.
+        high: Value<'f>,
+        /// How both are read.
+        sign: Sign,
+    },
+}
+
+/// The proofs in one function. It borrows the control flow, and no instruction that it has seen may
+/// be changed while it is in use.
+pub struct Relations<'a, 'f> {
+    flow: &'a Flow<'f>,
+    layout: Layout<'f>,
+    facts: Facts<'a, 'f>,
+    trends: RefCell<FxHashMap<(Phi<'f>, Sign), Option<Trend<'f>>>>,
+    nested_proofs: Cell<usize>,
+    cases_left: Cell<usize>,
+}
+
+impl<'a, 'f> Relations<'a, 'f> {
+    /// It reads nothing yet.
+    pub fn new(f: &'a Function<'f>) -> Self {
+        Self {
+            flow: &f.flow,
+            layout: f.layout,
+            facts: Facts::new(&f.flow),
+            trends: RefCell::default(),
+            nested_proofs: Cell::new(0),
+            cases_left: Cell::new(MOST_CASES_IN_ALL),
+        }
+    }
+
+    /// Whether the claim holds whenever the block's terminator is reached, the `given` conditions have
+    /// these values, and no value that the claim names is poison. All must be defined by then.
+    ///
+    /// False means only that no proof was found.
+    pub fn proves(&self, block: Block<'f>, given: &[(Value<'f>, bool)], claim: Claim<'f>) -> bool {
+        self.refutes(self.flow.graph().id(block), |case| {
+            match claim {
+                Claim::Is(condition, holds) => case.suppose_condition(condition, !holds, NOW),
+                Claim::AtMost { low, gap, high, sign } => {
+                    let [low, high] = [low, high].map(|value| case.term(value, sign, NOW));
+                    case.suppose(below(high, low + i128::from(gap)));
+                }
+            }
+            case.suppose_all(given.iter().map(|&(it, holds)| Premise::Holds(it, holds, NOW)));
+        })
+    }
+
+    /// Whether what `suppose` adds cannot be true at the end of a block.
+    fn refutes<'r>(&'r self, block: BlockId, suppose: impl FnOnce(&mut Case<'r, 'f>)) -> bool {
+        let nested = self.nested_proofs.get();
+        if nested >= MOST_NESTED_PROOFS
+            || self.cases_left.get() == 0
+            || !self.flow.dominators().is_reachable(block)
+        {
+            return false;
+        }
+        self.nested_proofs.set(nested + 1);
+        let mut case = Case::new(self);
+        suppose(&mut case);
+        case.learn(self.facts.below(None, block), NOW);
+        let mut cases = MOST_CASES;
+        let is_refuted = search(case, 0, &mut cases).is_some();
+        self.cases_left.update(|left| left.saturating_sub(MOST_CASES - cases));
+        self.nested_proofs.set(nested);
+        is_refuted
+    }
+
+    fn width(&self, value: Value<'f>) -> Option<u32> {
+        crate::arithmetic::width(value.ty(), self.layout)
+    }
+}
+
+/// Looks for a contradiction, and returns the splits on which it rests.
+fn search(mut case: Case<'_, '_>, depth: u32, cases_left: &mut usize) -> Option<Causes> {
+    case.wake_facts();
+    if let Some(causes) = case.system.conflict() {
+        return Some(causes);
+    }
+    *cases_left = cases_left.checked_sub(1)?;
+    let numbers = match case.system.clone().solve() {
+        Ok(numbers) => numbers,
+        Err(causes) => return Some(causes),
+    };
+    let open = open_choice(&case.choices, &numbers).filter(|_| depth < MOST_SPLITS)?;
+    let Choice { alternatives, causes: mut all } = case.choices.remove(open);
+    let this_split = 1 << depth;
+    case.causes = all | this_split;
+    for alternative in alternatives.iter() {
+        let mut narrower = case.clone();
+        narrower.suppose_all(alternative.iter().cloned());
+        let causes = search(narrower, depth + 1, cases_left)?;
+        if causes & this_split == 0 {
+            return Some(causes);
+        }
+        all |= causes & !this_split;
+    }
+    Some(all)
+}
+
+/// The first choice that the numbers are known to violate, or else the first that would bring new
+/// values or conditions.
+fn open_choice(choices: &[Choice<'_>], numbers: &[i128]) -> Option<usize> {
+    let truth = |premise: &Premise<'_>| match premise {
+        Premise::NotNegative(sum) => {
+            Some(sum.evaluate(|it, _| numbers[it]).is_none_or(|it| it >= 0))
+        }
+        _ => None,
+    };
+    let may_hold = |choice: &Choice<'_>, if_unknown: bool| {
+        let holds = |premise| truth(premise).unwrap_or(if_unknown);
+        choice.alternatives.iter().any(|premises| premises.iter().all(holds))
+    };
+    [true, false].into_iter().find_map(|hope| choices.iter().position(|it| !may_hold(it, hope)))
+}

@@ -1,0 +1,119 @@
+//! Linear expressions over the integers, which do not wrap.
+
+use std::ops::{Add, Mul, Sub};
+
+use smallvec::{SmallVec, smallvec};
+
+/// An unknown integer, by its index in a [`super::system::System`].
+pub type Unknown = usize;
+
+/// A constant plus multiples of unknowns.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sum {
+    /// In the order of the unknowns. No factor is zero.
+    pub terms: SmallVec<[(Unknown, i64); 4]>,
+    pub constant: i128,
+    /// A number in it grew too large. Nothing is then known of it.
+    pub is_lost: bool,
+}
+
+impl Sum {
+    pub fn of(unknown: Unknown) -> Self {
+        Self { terms: smallvec![(unknown, 1)], ..Self::default() }
+    }
+
+    pub fn lost() -> Self {
+        Self { is_lost: true, ..Self::default() }
+    }
+
+    pub fn factor(&self, unknown: Unknown) -> i64 {
+        self.terms.iter().find(|term| term.0 == unknown).map_or(0, |term| term.1)
+    }
+
+    /// `self * own + other * theirs`.
+    pub fn combine(&self, own: i64, other: &Self, theirs: i64) -> Self {
+        let exact = || {
+            let mut terms = SmallVec::new();
+            let (mut left, mut right) = (&self.terms[..], &other.terms[..]);
+            while let Some(unknown) = left.first().into_iter().chain(right.first()).min() {
+                let unknown = unknown.0;
+                let take = |list: &mut &[(Unknown, i64)], scale: i64| match list.split_first() {
+                    Some((&(first, factor), rest)) if first == unknown => {
+                        *list = rest;
+                        factor.checked_mul(scale)
+                    }
+                    _ => Some(0),
+                };
+                match take(&mut left, own)?.checked_add(take(&mut right, theirs)?)? {
+                    0 => {}
+                    i64::MIN => return None,
+                    factor => terms.push((unknown, factor)),
+                }
+            }
+            let constant = self.constant.checked_mul(own.into())?;
+            let constant = constant.checked_add(other.constant.checked_mul(theirs.into())?)?;
+            let is_lost = self.is_lost || other.is_lost || constant == i128::MIN;
+            Some(Self { terms, constant, is_lost })
+        };
+        exact().unwrap_or_else(Self::lost)
+    }
+
+    /// Its value, given the value of each unknown with its factor.
+    pub fn evaluate(&self, value: impl Fn(Unknown, i64) -> i128) -> Option<i128> {
+        let add = |total: i128, &(unknown, factor): &(Unknown, i64)| {
+            total.checked_add(value(unknown, factor).checked_mul(factor.into())?)
+        };
+        self.terms.iter().try_fold(self.constant, add).filter(|_| !self.is_lost)
+    }
+
+    /// The same inequality `self >= 0`, with the smallest factors. Rounding the constant down is
+    /// where integers give more than fractions would.
+    pub fn tightened(mut self) -> Self {
+        let divisor = self.terms.iter().fold(0, |so_far, term| gcd(so_far, term.1.abs()));
+        if divisor > 1 {
+            self.terms.iter_mut().for_each(|term| term.1 /= divisor);
+            self.constant = self.constant.div_euclid(divisor.into());
+        }
+        self
+    }
+}
+
+pub fn gcd(mut one: i64, mut other: i64) -> i64 {
+    while other != 0 {
+        (one, other) = (other, one % other);
+    }
+    one
+}
+
+impl From<i128> for Sum {
+    fn from(constant: i128) -> Self {
+        Self { constant, ..Self::default() }
+    }
+}
+
+impl From<&Sum> for Sum {
+    fn from(sum: &Sum) -> Self {
+        sum.clone()
+    }
+}
+
+impl<Other: Into<Sum>> Add<Other> for Sum {
+    type Output = Sum;
+    fn add(self, other: Other) -> Sum {
+        self.combine(1, &other.into(), 1)
+    }
+}
+
+impl<Other: Into<Sum>> Sub<Other> for Sum {
+    type Output = Sum;
+    fn sub(self, other: Other) -> Sum {
+        self.combine(1, &other.into(), -1)
+    }
+}
+
+impl Mul<i64> for Sum {
+    type Output = Sum;
+    fn mul(self, factor: i64) -> Sum {
+        self.combine(factor, &Sum::default(), 0)
+    }
+}

@@ -1,0 +1,127 @@
+//! Loop versioning: tests before a loop choose between a fast copy and the loop as it was.
+//!
+//! ```text
+//!   preheader
+//!       |
+//!     test ------.        Each reason for a copy adds its tests to the one chain, so the code grows
+//!       |        |        only once. A test may rely on those before it.
+//!     test ------|
+//!       |        v
+//!     fast - -> fallback  The fast copy may hand its remaining trips over.
+//! ```
+
+use crate::loops::Body;
+use passes_ir::{Block, Builder, Copies, Function, Inst, LoopHint, MetadataKind, Predicate, Value};
+
+/// Weights for a branch whose condition seldom holds.
+pub const SELDOM: [u32; 2] = [1, 2000];
+
+/// Link-time optimisation runs a pass twice, and this keeps it from versioning a fallback again.
+const FALLBACK: LoopHint = LoopHint::new("passes.loop.fallback", None);
+/// No later pass should spend code on a loop that is not expected to run.
+const LEFT_ALONE: LoopHint = LoopHint::new("llvm.loop.disable_nonforced", None);
+
+/// Whether the loop is the fallback of an earlier versioning, or lies within one.
+pub fn is_fallback(body: &Body<'_>) -> bool {
+    body.latch.terminator().has_loop_hint(FALLBACK.name)
+}
+
+/// Copies a loop, and leads its preheader to the copy. Returns the copy, its preheader, and the
+/// loop's new preheader, to which nothing leads yet.
+///
+/// The loop must be in normal form, and have no [`Body::clone_blocker`].
+///
+/// # Panics
+/// If it has no preheader.
+pub fn copy_in_front<'f>(
+    f: &mut Function<'f>,
+    body: &Body<'f>,
+    suffix: &str,
+) -> (Copies<'f>, [Block<'f>; 2]) {
+    let (header, preheader) = (body.header, body.preheader.expect("the loop has no preheader"));
+    let before_loop = f.split_edge(preheader, header);
+    let copies = f.draft_copies(&body.blocks, before_loop, suffix);
+    f.clone_noalias_scopes(&body.blocks.iter().map(|&it| copies.block(it)).collect::<Vec<_>>());
+    let before_copy = f.draft_block(copies.block(header), "", body.location());
+    f.set_jump(before_copy, copies.block(header));
+    for (phi, copy) in header.phis().zip(copies.block(header).phis()) {
+        f.code.set_incoming(copy, before_copy, phi.value_from(before_loop));
+    }
+    f.set_jump(preheader, before_copy);
+    (copies, [before_copy, before_loop])
+}
+
+/// A loop and its fast copy. The function is valid after each step, and the loops are computed anew.
+pub struct Versions<'b, 'f> {
+    body: &'b Body<'f>,
+    /// The fast copy's blocks and values, for the caller to simplify.
+    pub fast: Copies<'f>,
+    /// The fast copy's preheader, where the next test goes.
+    last: Block<'f>,
+    /// The fallback's preheader.
+    fallback: Block<'f>,
+}
+
+impl<'b, 'f> Versions<'b, 'f> {
+    /// Begins with no test, by [`copy_in_front`].
+    pub fn new(f: &mut Function<'f>, body: &'b Body<'f>) -> Self {
+        let (fast, [last, fallback]) = copy_in_front(f, body, ".fast");
+        for &block in &body.blocks {
+            if block.successors().into_iter().any(|to| body.leads_back(block, to)) {
+                let latch = block.terminator();
+                f.code.set_loop_hints(latch, latch, &[], &[FALLBACK, LEFT_ALONE]);
+            }
+        }
+        Self { body, fast, last, fallback }
+    }
+
+    /// The instruction before which the next test is computed.
+    pub fn point(&self) -> Inst<'f> {
+        self.last.terminator()
+    }
+
+    /// A builder at [`Self::point`].
+    pub fn builder<'c>(&self, f: &'c mut Function<'f>) -> Builder<'c, 'f> {
+        f.code.before(self.point()).simplifying()
+    }
+
+    /// Adds a test: unless the condition has this value, the fallback runs. It must not be poison.
+    pub fn require(&mut self, f: &mut Function<'f>, condition: Value<'f>, holds: bool) {
+        if condition.as_int().is_some_and(|known| (known != 0) == holds) {
+            return;
+        }
+        let test = self.last;
+        self.last = f.split_block(self.point());
+        let [if_true, if_false] =
+            if holds { [self.last, self.fallback] } else { [self.fallback, self.last] };
+        f.set_jump(test, if_false);
+        f.add_branch(test, condition, if_true);
+        let [seldom, mostly] = SELDOM;
+        f.code.set_branch_weights(test, if holds { [mostly, seldom] } else { SELDOM });
+    }
+
+    /// Lets the fallback make the trips after this one, where the first is number zero. No test may
+    /// be added afterwards.
+    pub fn hand_over_after(&mut self, f: &mut Function<'f>, last_trip: Value<'f>) {
+        let (header, ty) = (self.fast.block(self.body.header), last_trip.ty());
+        let old_latch = self.fast.block(self.body.latch);
+        let latch = f.split_edge(old_latch, header);
+        let entries: Vec<_> = header.phis().map(|phi| phi.value_from(latch)).collect();
+        let trip = f.code.add_phi(header, ty);
+        let b = f.code.before(latch.terminator());
+        let next = b.add(trip.into(), ty.constant(1));
+        let is_last = b.compare(Predicate::Equal, trip.into(), last_trip);
+        f.code.set_entries(trip, [(self.last, ty.zero()), (latch, next)]);
+
+        let resume = f.split_edge(self.fallback, self.body.header);
+        f.add_branch(latch, is_last, resume);
+        f.code.set_branch_weights(latch, SELDOM);
+        f.code.set_loop_hints(latch.terminator(), old_latch.terminator(), &[], &[]);
+        f.code.drop_metadata(old_latch.terminator(), MetadataKind::Loop);
+        for (phi, next) in self.body.header.phis().zip(entries) {
+            let resumed = f.code.add_phi(resume, phi.ty());
+            f.code.set_entries(resumed, [(self.fallback, phi.value_from(resume)), (latch, next)]);
+            f.code.set_incoming(phi, resume, resumed.into());
+        }
+    }
+}
