@@ -1,8 +1,9 @@
-//! `libpasses.so`: five optimisation passes for LLVM's new pass manager. Each is a folder whose
+//! `libpasses.so`: six optimisation passes for LLVM's new pass manager. Each is a folder whose
 //! `mod.rs` explains it and defines its `PASS`. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
 
+mod checks;
 mod constprop;
 mod dce;
 mod gvn;
@@ -12,5 +13,5 @@ mod sroa;
 passes_kit::plugin! {
     flag_prefix: "my",
     // In the order in which a default pipeline first meets them.
-    passes: [sroa::PASS, gvn::PASS, constprop::PASS, dce::PASS, loop_split::PASS],
+    passes: [sroa::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, loop_split::PASS],
 }

@@ -1,0 +1,260 @@
+//! Builds the tests, and takes the checks out of the fast copy.
+//!
+//! A value has *room* in each direction: how far it may move from its first value before it wraps
+//! around or gets to its bound. Each step uses up its share of that, for all the trips of its loop.
+//! Room is unsigned and only ever shrinks, so none of this arithmetic can overflow.
+
+use rustc_hash::FxHashMap;
+
+use super::course::{Count, Course, Race};
+use super::first::Prologue;
+use super::motion::{Fence, Step};
+use super::plan::Plan;
+use crate::checks::check::Check;
+use passes_kit::analysis::arithmetic::limits;
+use passes_kit::ir::Sign::{Signed, Unsigned};
+use passes_kit::ir::{BinaryOp, Block, Function, MetadataKind, Predicate, Sign, Type, Value};
+
+/// Returns what is left to [tidy](crate::checks::check::tidy).
+pub fn apply<'f>(f: &mut Function<'f>, plan: &Plan<'_, 'f>) -> Vec<Value<'f>> {
+    let wide = f.layout.int(64);
+    let (last_trips, done) = Default::default();
+    let mut tests = Tests { prologue: Prologue::new(f, plan), wide, last_trips, done, limit: None };
+    for removal in &plan.removals {
+        for course in &removal.courses {
+            tests.prologue.require_at_first(course.part);
+            tests.follow(course, &removal.exits_before);
+        }
+    }
+    let Tests { prologue: Prologue { f, mut versions, loads, .. }, limit, .. } = tests;
+    let mut leftovers = Vec::new();
+    for removal in &plan.removals {
+        let copy = |block| versions.fast.block(block);
+        let check = Check::towards(copy(removal.check.block), copy(removal.check.pass))
+            .expect("it is a copy");
+        let parts = removal.courses.iter().map(|it| (versions.fast.value(it.part.0), it.part.1));
+        leftovers.push(check.condition());
+        check.drop_parts(f, &parts.collect::<Vec<_>>());
+    }
+    for (load, hoisted) in loads {
+        f.code.replace(versions.fast.inst(load), hoisted);
+    }
+    if let Some(limit) = limit {
+        versions.hand_over_after(f, limit);
+    }
+    let body = plan.body;
+    if plan.is_exact {
+        let back = f.split_edge(body.latch, body.header);
+        f.set_unreachable(back);
+        f.code.drop_metadata(body.latch.terminator(), MetadataKind::Loop);
+    }
+    let phis = body.blocks.iter().flat_map(|&block| versions.fast.block(block).phis());
+    leftovers.extend(phis.map(Value::from));
+    leftovers
+}
+
+struct Tests<'a, 'f> {
+    prologue: Prologue<'a, 'f>,
+    /// The type of trips and of room.
+    wide: Type<'f>,
+    /// For each count, by its part's condition, the number of the trip in which it ends its loop.
+    last_trips: FxHashMap<Value<'f>, Value<'f>>,
+    done: Vec<(Fence<'f>, Vec<Block<'f>>)>,
+    /// The last trip that the fast copy of a loop without a count may make.
+    limit: Option<Value<'f>>,
+}
+
+impl<'f> Tests<'_, 'f> {
+    /// `exits_before` are those that each trip passes before it comes to the condition.
+    fn follow(&mut self, course: &Course<'f>, exits_before: &[Block<'f>]) {
+        self.keep_fences(course, exits_before);
+        if let Some(race) = &course.race {
+            self.travel(&race.steps, exits_before, |tests, is_up| tests.room(race, is_up));
+        }
+    }
+
+    fn keep_fences(&mut self, course: &Course<'f>, exits_before: &[Block<'f>]) {
+        for fence in &course.fences {
+            let key = (fence.clone(), exits_before.to_vec());
+            if !self.done.contains(&key) {
+                self.done.push(key);
+                self.travel(&fence.steps, exits_before, |tests, is_up| {
+                    tests.room_in_type(fence.value, fence.sign, is_up)
+                });
+            }
+        }
+    }
+
+    fn travel(
+        &mut self,
+        steps: &[Step<'f>],
+        exits_before: &[Block<'f>],
+        room: impl Fn(&mut Self, bool) -> Value<'f>,
+    ) {
+        let plan = self.prologue.plan;
+        for is_up in [true, false] {
+            let mut steps: Vec<_> =
+                steps.iter().filter(|step| (step.factor > 0) == is_up).collect();
+            // A loop without a count gets what the others leave.
+            steps.sort_by_key(|step| plan.counts(step.header).is_empty());
+            let Some((last, others)) = steps.split_last() else { continue };
+            let mut left = room(self, is_up);
+            for step in others {
+                let used =
+                    self.take(left, step, exits_before).expect("one loop at most has no count");
+                let b = self.prologue.builder();
+                left = b.sub(left, b.mul(used, self.wide.constant(step.factor.abs())));
+            }
+            self.take(left, last, exits_before);
+        }
+    }
+
+    /// Tests that there is room for a step in all trips, and returns how many times its factor that takes.
+    fn take(
+        &mut self,
+        room: Value<'f>,
+        step: &Step<'f>,
+        exits_before: &[Block<'f>],
+    ) -> Option<Value<'f>> {
+        let wide = self.wide;
+        let fitting = self.divide(room, step.factor.abs());
+        let Some(trips) = self.last_trip(step.header, exits_before) else {
+            let b = self.prologue.builder();
+            self.limit = Some(
+                self.limit.map_or(fitting, |it| b.binary(BinaryOp::Min(Unsigned), it, fitting)),
+            );
+            return None;
+        };
+        let scale = step.scale.map(|scale| self.scale(scale, 0));
+        let b = self.prologue.builder();
+        let double = |value| b.resize(value, b.layout.int(128), Unsigned);
+        let (needed, fitting) = match scale {
+            Some(scale) => (b.mul(double(trips), double(scale)), double(fitting)),
+            None => (trips, fitting),
+        };
+        let (fits, needed) = (
+            b.compare(Predicate::AtMost(Unsigned), needed, fitting),
+            b.resize(needed, wide, Unsigned),
+        );
+        self.prologue.require(fits);
+        Some(needed)
+    }
+
+    /// The last trip of a loop that gets past these exits, or zero if none does.
+    fn last_trip(&mut self, header: Block<'f>, exits_before: &[Block<'f>]) -> Option<Value<'f>> {
+        let mut least = None;
+        for count in self.prologue.plan.counts(header) {
+            let (trip, one) = (self.count(count), self.wide.constant(1));
+            let b = self.prologue.builder();
+            let trip = match exits_before.contains(&count.exiting) {
+                true => b.binary(BinaryOp::SaturatingSub(Unsigned), trip, one),
+                false => trip,
+            };
+            least =
+                Some(least.map_or(trip, |other| b.binary(BinaryOp::Min(Unsigned), other, trip)));
+        }
+        least
+    }
+
+    fn count(&mut self, count: &Count<'f>) -> Value<'f> {
+        let (race, condition) = (count.race(), count.course.part.0);
+        if let Some(&known) = self.last_trips.get(&condition) {
+            return known;
+        }
+        let trip = match race.predicate.sign() {
+            Some(sign) => self.trips_to_pass(race, sign),
+            None => self.trips_to_meet(race),
+        };
+        self.last_trips.insert(condition, trip);
+        self.keep_fences(&count.course, &[]);
+        trip
+    }
+
+    fn trips_to_meet(&mut self, race: &Race<'f>) -> Value<'f> {
+        let (factor, wide) = (race.steps[0].factor, self.wide);
+        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+        let b = self.prologue.builder();
+        let distance = b.resize(
+            if factor > 0 { b.sub(bound, runner) } else { b.sub(runner, bound) },
+            wide,
+            Unsigned,
+        );
+        let trips = self.divide(distance, factor.abs());
+        let b = self.prologue.builder();
+        let meets =
+            b.compare(Predicate::Equal, b.mul(trips, wide.constant(factor.abs())), distance);
+        self.prologue.require(meets);
+        trips
+    }
+
+    fn trips_to_pass(&mut self, race: &Race<'f>, sign: Sign) -> Value<'f> {
+        let ([step], wide) =
+            (<[_; 1]>::try_from(&race.steps[..]).expect("it is a count"), self.wide);
+        let stride =
+            step.scale.map_or(wide.constant(step.factor.abs()), |scale| self.scale(scale, 1));
+        // The step that passes the bound must not wrap around.
+        let is_strict = matches!(race.predicate, Predicate::Less(_) | Predicate::Greater(_));
+        let beyond = self.room_in_type(race.bound, sign, step.factor > 0);
+        let b = self.prologue.builder();
+        let fits = b.compare(
+            Predicate::AtMost(Unsigned),
+            b.sub(stride, wide.constant(is_strict.into())),
+            beyond,
+        );
+        self.prologue.require(fits);
+
+        let room = self.room(race, step.factor > 0);
+        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+        let b = self.prologue.builder();
+        let trips = b.add(b.binary(BinaryOp::Divide(Unsigned), room, stride), wide.constant(1));
+        b.select(b.compare(race.predicate, runner, bound), [trips, wide.zero()], None)
+    }
+
+    /// It holds only if the comparison does in the first trip.
+    fn room(&mut self, race: &Race<'f>, is_up: bool) -> Value<'f> {
+        let margin = match (race.predicate, is_up) {
+            (Predicate::Less(_), true)
+            | (Predicate::Greater(_), false)
+            | (Predicate::NotEqual, _) => 1,
+            (Predicate::AtMost(_), true) | (Predicate::AtLeast(_), false) => 0,
+            (away, _) => {
+                return self.room_in_type(
+                    race.runner,
+                    away.sign().expect("it is no equality"),
+                    is_up,
+                );
+            }
+        };
+        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+        let b = self.prologue.builder();
+        let distance = if is_up { b.sub(bound, runner) } else { b.sub(runner, bound) };
+        b.resize(b.sub(distance, runner.ty().constant(margin)), self.wide, Unsigned)
+    }
+
+    fn room_in_type(&mut self, value: Value<'f>, sign: Sign, is_up: bool) -> Value<'f> {
+        let number = self.prologue.number(value);
+        let [least, greatest] = limits(number.ty().int_bits().expect("it is an integer"), sign)
+            .map(|end| number.ty().constant(end as i64));
+        let b = self.prologue.builder();
+        b.resize(
+            if is_up { b.sub(greatest, number) } else { b.sub(number, least) },
+            self.wide,
+            Unsigned,
+        )
+    }
+
+    /// A step's scale, after a test that it is at least so much.
+    fn scale(&mut self, scale: Value<'f>, least: i64) -> Value<'f> {
+        let (number, wide) = (self.prologue.number(scale), self.wide);
+        let b = self.prologue.builder();
+        let number = b.resize(number, wide, Signed);
+        let is_forward = b.compare(Predicate::AtLeast(Signed), number, wide.constant(least));
+        self.prologue.require(is_forward);
+        number
+    }
+
+    fn divide(&mut self, number: Value<'f>, divisor: i64) -> Value<'f> {
+        let divisor = self.wide.constant(divisor);
+        self.prologue.builder().binary(BinaryOp::Divide(Unsigned), number, divisor)
+    }
+}

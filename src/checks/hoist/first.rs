@@ -1,0 +1,110 @@
+//! Computes, before a loop, the values that it will have in its first trip.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::plan::Plan;
+use crate::checks::check::{Part, comparison};
+use passes_kit::analysis::arithmetic::width;
+use passes_kit::analysis::versioning::Versions;
+use passes_kit::ir::{Builder, Function, Inst, Kind, Value};
+
+/// The chain of tests before a loop, while it is being built.
+pub struct Prologue<'a, 'f> {
+    pub f: &'a mut Function<'f>,
+    pub plan: &'a Plan<'a, 'f>,
+    pub versions: Versions<'a, 'f>,
+    copies: FxHashMap<Inst<'f>, Value<'f>>,
+    numbers: FxHashMap<Value<'f>, Value<'f>>,
+    tested: FxHashSet<Part<'f>>,
+    /// The loop's loads that are now made before it, each with its copy.
+    pub loads: Vec<(Inst<'f>, Value<'f>)>,
+}
+
+impl<'a, 'f> Prologue<'a, 'f> {
+    pub fn new(f: &'a mut Function<'f>, plan: &'a Plan<'a, 'f>) -> Self {
+        let versions = Versions::new(f, plan.body);
+        let (copies, numbers, tested, loads) = Default::default();
+        Self { f, plan, versions, copies, numbers, tested, loads }
+    }
+
+    pub fn builder(&mut self) -> Builder<'_, 'f> {
+        self.versions.builder(self.f)
+    }
+
+    pub fn require(&mut self, condition: Value<'f>) {
+        self.versions.require(self.f, condition, true);
+    }
+
+    /// Tests that a condition holds in the first trip.
+    pub fn require_at_first(&mut self, part: Part<'f>) {
+        if !self.tested.insert(part) {
+            return;
+        }
+        let is_whole = |it: &(_, [Value<'f>; 2])| width(it.1[0].ty(), self.f.layout).is_some();
+        let (condition, holds) = match comparison(part).filter(is_whole) {
+            Some((predicate, operands)) if self.plan.body.definition(part.0).is_some() => {
+                let [left, right] = operands.map(|operand| self.number(operand));
+                (self.builder().compare(predicate, left, right), true)
+            }
+            _ => (self.number(part.0), part.1),
+        };
+        self.versions.require(self.f, condition, holds);
+    }
+
+    /// A value as an integer that is neither poison nor `undef`. Where it would be, the loop has
+    /// undefined behaviour once it branches on that value, so any will do.
+    pub fn number(&mut self, value: Value<'f>) -> Value<'f> {
+        let first = self.first(value);
+        if let Some(&known) = self.numbers.get(&first) {
+            return known;
+        }
+        let b = self.builder();
+        let number = b.freeze(match first.ty() {
+            ty if ty.is_aggregate() => b.extract_member(first, 0),
+            ty if ty.is_pointer() => b.pointer_cast(first, b.layout.int(b.layout.bits(ty))),
+            _ => first,
+        });
+        self.numbers.insert(first, number);
+        number
+    }
+
+    fn first(&mut self, value: Value<'f>) -> Value<'f> {
+        let Some(inst) = self.plan.body.definition(value) else { return value };
+        if let Some(&known) = self.copies.get(&inst) {
+            return known;
+        }
+        let copy = match inst.kind() {
+            Kind::Phi(phi) => {
+                let mut entries = phi.incoming().into_iter();
+                let start =
+                    entries.find(|&(from, _)| !self.plan.body.leads_back(from, phi.block()));
+                self.first(start.expect("its loop is entered").1)
+            }
+            _ => self.copy(inst),
+        };
+        self.copies.insert(inst, copy);
+        copy
+    }
+
+    fn copy(&mut self, inst: Inst<'f>) -> Value<'f> {
+        let (plan, gates) = (self.plan, self.plan.gated.get(&inst));
+        plan.gates[..gates.copied().unwrap_or(0)]
+            .iter()
+            .for_each(|&gate| self.require_at_first(gate));
+        let operands: SmallVec<[_; 4]> =
+            inst.operands().map(|operand| self.first(operand)).collect();
+        let copy = self.f.code.add_copy(inst, &operands, self.versions.point());
+        if gates.is_none() {
+            self.f.code.drop_ub_implying(copy);
+        }
+        if let Kind::Load(_) = inst.kind() {
+            self.loads.push((inst, copy.into()));
+            return copy.into();
+        }
+        // A check that the first trip does not come to says nothing of that trip's overflows.
+        self.f.code.drop_annotations(copy);
+        let simpler = self.f.target.simplify(copy, &operands);
+        simpler.inspect(|_| self.f.code.erase(copy)).unwrap_or(copy.into())
+    }
+}

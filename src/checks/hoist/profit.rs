@@ -1,0 +1,74 @@
+//! Whether a plan pays, in instructions for each time that its loop is entered.
+
+use super::course::Course;
+use super::motion::Step;
+use super::plan::Plan;
+use crate::checks::Mode;
+use passes_kit::analysis::cost::ASSUMED_TRIPS;
+use passes_kit::ir::{Block, Flow};
+
+/// A comparison and its branch.
+const CHECK: f64 = 2.0;
+/// To count a loop's trips.
+const COUNT: f64 = 2.0;
+/// To test that there is room for a step, and for one that has a scale.
+const STEP: f64 = 4.0;
+const SCALED_STEP: f64 = 9.0;
+/// How many trips a loop is taken to make if it is within another, and so entered often.
+const TRIPS_IF_INNER: f64 = 6.0;
+/// And if it may leave before its count is reached.
+const TRIPS_IF_IT_LEAVES: f64 = 3.0;
+/// How many instructions may be copied for each check that a trip does without, and in all.
+const MOST_SIZE_PER_CHECK: usize = 80;
+const MOST_SIZE: usize = 400;
+/// A loop that is entered less often in a call is cold.
+const LEAST_FREQUENCY: f64 = 0.01;
+
+/// What a plan gains, if it gains, and no less than the plans for loops within it do together.
+pub fn weigh<'p, 'f: 'p>(
+    flow: &Flow<'f>,
+    plan: &Plan<'_, 'f>,
+    rivals: impl Iterator<Item = &'p (Plan<'p, 'f>, f64)>,
+    mode: Mode,
+) -> Option<f64> {
+    let (body, parts) = (plan.body, plan.courses().count());
+    if mode == Mode::Force {
+        return Some(parts as f64)
+            .filter(|&gain| gain >= rivals.map(|it| it.1).sum::<f64>().max(1.0));
+    }
+    if body.instructions().count() > MOST_SIZE.min(parts * MOST_SIZE_PER_CHECK)
+        || flow.frequency(body.preheader?) < LEAST_FREQUENCY
+    {
+        return None;
+    }
+    let saved = plan
+        .removals
+        .iter()
+        .map(|it| CHECK * it.courses.len() as f64 * runs(flow, plan, it.check.block));
+    let price = |step: &Step<'f>| if step.scale.is_some() { SCALED_STEP } else { STEP };
+    let steps: f64 = plan.courses().flat_map(Course::steps).map(price).sum();
+    let counting =
+        if plan.hands_over() { CHECK * trips(plan, body.header) } else { COUNT.min(steps) };
+    let gain = saved.sum::<f64>() - CHECK * parts as f64 - steps - counting;
+    let theirs =
+        rivals.filter_map(|(inner, gain)| Some(gain * runs(flow, plan, inner.body.preheader?)));
+    (gain > 0.0 && gain >= theirs.sum()).then_some(gain)
+}
+
+/// How often a block is taken to run each time that the loop is entered.
+fn runs<'f>(flow: &Flow<'f>, plan: &Plan<'_, 'f>, block: Block<'f>) -> f64 {
+    let (graph, loops) = (flow.graph(), flow.loops());
+    let headers = || loops.nest(graph.id(block)).map(|header| graph.block(header));
+    let share =
+        headers().next().map_or(1.0, |header| flow.frequency(block) / flow.frequency(header));
+    let nest = headers().take_while(|&header| plan.body.contains(header));
+    nest.map(|header| trips(plan, header)).product::<f64>() * share.min(1.0)
+}
+
+fn trips<'f>(plan: &Plan<'_, 'f>, header: Block<'f>) -> f64 {
+    match plan.exits.get(&header) {
+        Some(exits) if exits.may_leave_early && !exits.counts.is_empty() => TRIPS_IF_IT_LEAVES,
+        _ if plan.body.depth + plan.body.nesting(header) > 1 => TRIPS_IF_INNER,
+        _ => ASSUMED_TRIPS as f64,
+    }
+}
