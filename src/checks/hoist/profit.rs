@@ -21,6 +21,8 @@ const TRIPS_IF_IT_LEAVES: f64 = 3.0;
 /// How many instructions may be copied for each check that a trip does without, and in all.
 const MOST_SIZE_PER_CHECK: usize = 80;
 const MOST_SIZE: usize = 400;
+/// A smaller share of a loop's work is easily lost again in register allocation.
+const LEAST_SHARE: f64 = 0.04;
 /// A loop that is entered less often in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.01;
 
@@ -49,20 +51,25 @@ pub fn weigh<'p, 'f: 'p>(
     let steps: f64 = plan.courses().flat_map(Course::steps).map(price).sum();
     let counting =
         if plan.hands_over() { CHECK * trips(plan, body.header) } else { COUNT.min(steps) };
-    let gain = saved.sum::<f64>() - CHECK * parts as f64 - steps - counting;
+    let cost = |&block: &Block<'f>| block.instructions().count() as f64 * runs(flow, plan, block);
+    let (saved, whole): (f64, f64) = (saved.sum(), body.blocks.iter().map(cost).sum());
+    let gain = saved - CHECK * parts as f64 - steps - counting;
     let theirs =
         rivals.filter_map(|(inner, gain)| Some(gain * runs(flow, plan, inner.body.preheader?)));
-    (gain > 0.0 && gain >= theirs.sum()).then_some(gain)
+    (gain > 0.0 && saved > whole * LEAST_SHARE && gain >= theirs.sum()).then_some(gain)
 }
 
 /// How often a block is taken to run each time that the loop is entered.
 fn runs<'f>(flow: &Flow<'f>, plan: &Plan<'_, 'f>, block: Block<'f>) -> f64 {
-    let (graph, loops) = (flow.graph(), flow.loops());
-    let headers = || loops.nest(graph.id(block)).map(|header| graph.block(header));
-    let share =
-        headers().next().map_or(1.0, |header| flow.frequency(block) / flow.frequency(header));
-    let nest = headers().take_while(|&header| plan.body.contains(header));
-    nest.map(|header| trips(plan, header)).product::<f64>() * share.min(1.0)
+    let graph = flow.graph();
+    let headers = flow.loops().nest(graph.id(block)).take_while(|&it| plan.body.contains(graph.block(it)));
+    let (mut runs, mut within) = (1.0, graph.id(block));
+    for header in headers {
+        let share = flow.frequency(graph.block(within)) / flow.frequency(graph.block(header));
+        runs *= share.min(1.0) * trips(plan, graph.block(header));
+        within = flow.dominators().idom(header).expect("a header is not the entry");
+    }
+    runs
 }
 
 fn trips<'f>(plan: &Plan<'_, 'f>, header: Block<'f>) -> f64 {

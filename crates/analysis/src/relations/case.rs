@@ -3,10 +3,8 @@
 use std::mem;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::Relations;
-use super::facts::Fact;
+use super::facts::{Content, Fact};
 use super::joins::Join;
 use super::sum::Sum;
 use super::system::{Causes, System};
@@ -17,6 +15,8 @@ use passes_ir::{BlockId, Kind, Sign, Value};
 const MOST_TERMS: usize = 72;
 /// The budget: how many conditions it takes up.
 const MOST_FACTS: usize = 24;
+/// The budget: how many of them may lie between a value and the claim.
+const MOST_DISTANCE: u8 = 4;
 /// The budget: how many conditions and parts of them it reads.
 const MOST_CONDITIONS: usize = 96;
 
@@ -53,11 +53,19 @@ pub fn equal<'f>(one: impl Into<Sum>, other: impl Into<Sum>) -> Alternative<'f> 
     vec![at_most(&one, &other), at_most(other, one)]
 }
 
+/// How something came to be supposed.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    pub causes: Causes,
+    /// How many facts lie between it and the claim.
+    pub distance: u8,
+}
+
 /// Alternatives, of which at least one holds.
 #[derive(Clone)]
 pub struct Choice<'f> {
     pub alternatives: Rc<[Alternative<'f>]>,
-    pub causes: Causes,
+    pub origin: Origin,
 }
 
 /// The number that a value stands for.
@@ -68,7 +76,7 @@ pub struct Term<'f> {
     pub sign: Sign,
     pub sum: Sum,
     /// Why the value is not poison.
-    pub causes: Causes,
+    pub origin: Origin,
 }
 
 #[derive(Clone)]
@@ -76,8 +84,8 @@ pub struct Case<'r, 'f> {
     pub relations: &'r Relations<'r, 'f>,
     pub system: System,
     pub choices: Vec<Choice<'f>>,
-    /// What the premises that are being added rest on.
-    pub causes: Causes,
+    /// That of the premises that are being added.
+    pub origin: Origin,
     pub terms: Vec<Term<'f>>,
     /// Conditions that hold, but have so far nothing to do with any term.
     dormant: Vec<(&'r Fact<'f>, Time, Causes)>,
@@ -97,7 +105,7 @@ impl<'r, 'f> Case<'r, 'f> {
             relations,
             system: System::default(),
             choices: Vec::new(),
-            causes: 0,
+            origin: Origin::default(),
             terms: Vec::new(),
             dormant: Vec::new(),
             facts_taken: 0,
@@ -110,7 +118,7 @@ impl<'r, 'f> Case<'r, 'f> {
 
     pub fn suppose(&mut self, premise: Premise<'f>) {
         match premise {
-            Premise::NotNegative(sum) => self.system.require(sum, self.causes),
+            Premise::NotNegative(sum) => self.system.require(sum, self.origin.causes),
             Premise::Holds(condition, holds, time) => {
                 self.suppose_condition(condition, holds, time)
             }
@@ -129,7 +137,7 @@ impl<'r, 'f> Case<'r, 'f> {
 
     pub fn suppose_one_of(&mut self, alternatives: impl IntoIterator<Item = Alternative<'f>>) {
         self.choices
-            .push(Choice { alternatives: alternatives.into_iter().collect(), causes: self.causes });
+            .push(Choice { alternatives: alternatives.into_iter().collect(), origin: self.origin });
     }
 
     pub fn may_read_condition(&mut self) -> bool {
@@ -138,32 +146,44 @@ impl<'r, 'f> Case<'r, 'f> {
     }
 
     pub fn learn(&mut self, facts: impl IntoIterator<Item = &'r Fact<'f>>, time: Time) {
-        self.dormant.extend(facts.into_iter().map(|fact| (fact, time, self.causes)));
+        self.dormant.extend(facts.into_iter().map(|fact| (fact, time, self.origin.causes)));
         self.terms_seen = 0;
     }
 
     /// Takes up the facts that bear on the terms, then those that bear on theirs, and so on.
     pub fn wake_facts(&mut self) {
-        let causes = self.causes;
-        while self.terms_seen < self.terms.len() && self.facts_taken < MOST_FACTS {
-            let seen = mem::replace(&mut self.terms_seen, self.terms.len());
-            let mut dormant = mem::take(&mut self.dormant);
-            let bears = |&mut (fact, time, _): &mut (&Fact<'f>, Time, _)| {
-                self.terms[seen..].iter().any(|term| {
-                    fact.subjects.contains(&term.value)
-                        && self.time_of(term.value, time) == term.time
-                })
-            };
-            let woken: SmallVec<[_; 8]> =
-                dormant.extract_if(.., bears).take(MOST_FACTS - self.facts_taken).collect();
-            self.dormant = dormant;
-            self.facts_taken += woken.len();
-            for (fact, time, own) in woken {
-                self.causes = own;
-                self.suppose_condition(fact.condition, fact.holds, time);
+        let origin = self.origin;
+        while self.terms_seen < self.terms.len() {
+            let fresh = mem::replace(&mut self.terms_seen, self.terms.len())..self.terms.len();
+            for (fact, time, causes) in mem::take(&mut self.dormant) {
+                let is_subject = |term: &&Term<'f>| {
+                    fact.subjects.contains(&term.value) && self.time_of(term.value, time) == term.time
+                };
+                let subjects = self.terms[fresh.clone()].iter().filter(is_subject);
+                match subjects.map(|term| term.origin.distance).min() {
+                    Some(distance) if distance < MOST_DISTANCE => {
+                        self.origin = Origin { causes, distance: distance + 1 };
+                        self.take_up(fact, time);
+                    }
+                    _ => self.dormant.push((fact, time, causes)),
+                }
             }
         }
-        self.causes = causes;
+        self.origin = origin;
+    }
+
+    fn take_up(&mut self, fact: &Fact<'f>, time: Time) {
+        match fact.content {
+            Content::Holds(condition, holds) if self.facts_taken < MOST_FACTS => {
+                self.facts_taken += 1;
+                self.suppose_condition(condition, holds, time);
+            }
+            Content::Holds(..) => {}
+            Content::AtMost(index, greatest) => {
+                let index = self.term(index, Sign::Unsigned, time);
+                self.suppose(at_most(index, greatest));
+            }
+        }
     }
 
     /// The number that a value stands for, when it is read with a sign.
@@ -183,7 +203,7 @@ impl<'r, 'f> Case<'r, 'f> {
         }
         // It is listed before it is defined, so that the budget also limits the depth.
         let at = self.terms.len();
-        self.terms.push(Term { value, time, sign, sum: Sum::lost(), causes: self.causes });
+        self.terms.push(Term { value, time, sign, sum: Sum::lost(), origin: self.origin });
         let sum = match &first {
             Some(other) => self.wrapped(other.sum.clone(), bits, sign),
             None => self.define(value, bits, sign, time),

@@ -1,4 +1,4 @@
-//! The conditions that hold at the end of a block, from the branches and assumptions above it.
+//! The conditions that hold at the end of a block, from the branches, assumptions and accesses above it.
 
 use std::cell::OnceCell;
 use std::iter;
@@ -6,18 +6,25 @@ use std::iter;
 use cranelift_entity::SecondaryMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::arithmetic::{Affine, limits};
 use crate::conditions::conjuncts;
-use passes_ir::{BlockId, Flow, Intrinsic, Kind, Value};
+use passes_ir::{BlockId, Flow, Inst, Intrinsic, Kind, Layout, Sign, Value};
 
 /// The budget: how far up the dominator tree conditions are looked for.
 const MOST_BLOCKS_ABOVE: usize = 96;
 /// The budget: for how many of the values in it a condition can be found.
 const MOST_SUBJECTS: usize = 10;
 
+#[derive(Clone, Copy)]
+pub enum Content<'f> {
+    Holds(Value<'f>, bool),
+    /// An integer, read as unsigned, is no greater.
+    AtMost(Value<'f>, i128),
+}
+
 #[derive(Clone)]
 pub struct Fact<'f> {
-    pub condition: Value<'f>,
-    pub holds: bool,
+    pub content: Content<'f>,
     /// The values of which it may tell something.
     pub subjects: SmallVec<[Value<'f>; 4]>,
 }
@@ -25,6 +32,7 @@ pub struct Fact<'f> {
 /// Each block's own facts, read when first needed.
 pub struct Facts<'a, 'f> {
     flow: &'a Flow<'f>,
+    layout: Layout<'f>,
     own: SecondaryMap<BlockId, OnceCell<Own<'f>>>,
 }
 
@@ -37,10 +45,10 @@ struct Own<'f> {
 }
 
 impl<'a, 'f> Facts<'a, 'f> {
-    pub fn new(flow: &'a Flow<'f>) -> Self {
+    pub fn new(flow: &'a Flow<'f>, layout: Layout<'f>) -> Self {
         let mut own = SecondaryMap::new();
         own.resize(flow.graph().ids().max().map_or(0, |last| last.as_u32() as usize + 1));
-        Self { flow, own }
+        Self { flow, layout, own }
     }
 
     /// Those at the end of a block that do not yet hold at the end of `top`, nearest first.
@@ -68,6 +76,18 @@ impl<'a, 'f> Facts<'a, 'f> {
         entries.next().copied().filter(|_| entries.next().is_none())
     }
 
+    /// No object is larger than half of the address space, which limits the index of an access.
+    fn index_of(&self, inst: Inst<'f>) -> Option<Fact<'f>> {
+        let pointer = inst.as_access()?.pointer();
+        let Affine { terms, flags, .. } = Affine::of(pointer, self.layout)?;
+        let ([_, (index, stride)], true, true) = (&terms[..], flags.no_signed_wrap, flags.no_unsigned_wrap) else {
+            return None;
+        };
+        let greatest = limits(index.ty().int_bits()?, Sign::Signed)[1] / i128::from(*stride);
+        let is_open = !index.is_constant() && !matches!(index.kind(), Kind::Cast(..));
+        is_open.then(|| Fact { content: Content::AtMost(*index, greatest), subjects: smallvec![*index] })
+    }
+
     fn own(&self, id: BlockId) -> &Own<'f> {
         self.own[id].get_or_init(|| {
             let block = self.flow.graph().block(id);
@@ -75,22 +95,23 @@ impl<'a, 'f> Facts<'a, 'f> {
                 Kind::Call(call) if call.intrinsic() == Intrinsic::Assume => Some(inst.operand(0)),
                 _ => None,
             });
+            let accessed = block.instructions().filter_map(|inst| self.index_of(inst));
             let tested = match block.terminator().kind() {
                 Kind::Branch(branch) => branch.as_conditional().map(|(condition, _)| condition),
                 _ => None,
             };
             let edge = |holds| tested.into_iter().flat_map(|it| facts_of(it, holds)).collect();
             Own {
-                within: assumed.flat_map(|condition| facts_of(condition, true)).collect(),
+                within: assumed.flat_map(|it| facts_of(it, true)).chain(accessed).collect(),
                 edges: [true, false].map(edge),
             }
         })
     }
 }
 
-pub fn facts_of(condition: Value<'_>, holds: bool) -> impl Iterator<Item = Fact<'_>> {
+fn facts_of(condition: Value<'_>, holds: bool) -> impl Iterator<Item = Fact<'_>> {
     let parts = conjuncts(condition, holds).into_iter();
-    parts.map(|(condition, holds)| Fact { condition, holds, subjects: subjects(condition) })
+    parts.map(|(condition, holds)| Fact { content: Content::Holds(condition, holds), subjects: subjects(condition) })
 }
 
 /// A condition and the values from which it is computed, nearest first.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::case::{Case, Premise, Term, Time, at_most, below, equal};
+use super::case::{Case, Origin, Premise, Term, Time, at_most, below, equal};
 use super::sum::Sum;
 use super::system::Causes;
 use super::trends::{Miss, Trend};
@@ -45,7 +45,7 @@ impl<'f> Case<'_, 'f> {
             then = self.earlier_trips.len();
         }
         let join = self.join(block, time).expect("it offered the choice");
-        self.joins[join].taken = Some((from, then, self.causes));
+        self.joins[join].taken = Some((from, then, self.origin.causes));
         self.learn(relations.facts.on_edge(from, block), then);
         self.learn(relations.facts.below(tree.idom(block), from), then);
         for term in 0..self.terms.len() {
@@ -103,16 +103,16 @@ impl<'f> Case<'_, 'f> {
     }
 
     fn equate(&mut self, term: usize, join: usize) {
-        let Term { value, sign, ref sum, causes, .. } = self.terms[term];
+        let Term { value, sign, ref sum, origin, .. } = self.terms[term];
         let (Kind::Phi(phi), Some((from, then, why))) = (value.kind(), self.joins[join].taken)
         else {
             return;
         };
         let entry = phi.value_from(self.relations.flow.graph().block(from));
-        let (premise, outer) = (Premise::Is(entry, sign, then, sum.clone()), self.causes);
-        self.causes = causes | why;
+        let (premise, outer) = (Premise::Is(entry, sign, then, sum.clone()), self.origin);
+        self.origin = Origin { causes: origin.causes | why, ..origin };
         self.suppose(premise);
-        self.causes = outer;
+        self.origin = outer;
     }
 
     fn follow(&mut self, phi: Phi<'f>, trend: Trend<'f>, join: usize) {

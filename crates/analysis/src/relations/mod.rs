@@ -36,7 +36,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use case::{Case, Choice, NOW, Premise, below};
+use case::{Case, Choice, NOW, Origin, Premise, below};
 use facts::Facts;
 use passes_ir::{Block, BlockId, Flow, Function, Layout, Phi, Sign, Value};
 use system::Causes;
@@ -45,7 +45,9 @@ use trends::Trend;
 /// The budget: how many systems of inequalities one proof may solve.
 const MOST_CASES: usize = 48;
 /// The budget: how many choices may be made one within another.
-const MOST_SPLITS: u32 = 14;
+const MOST_SPLITS: u32 = 16;
+/// The budget: how many facts may lie between the claim and a phi or a select that is looked through.
+const MOST_DISTANCE_TO_EXPLORE: u8 = 1;
 /// The budget: how many proofs may wait for the trend of a phi.
 const MOST_NESTED_PROOFS: usize = 3;
 /// The budget: how many systems all the proofs in a function may solve.
@@ -87,7 +89,7 @@ impl<'a, 'f> Relations<'a, 'f> {
         Self {
             flow: &f.flow,
             layout: f.layout,
-            facts: Facts::new(&f.flow),
+            facts: Facts::new(&f.flow, f.layout),
             trends: RefCell::default(),
             nested_proofs: Cell::new(0),
             cases_left: Cell::new(MOST_CASES_IN_ALL),
@@ -126,6 +128,7 @@ impl<'a, 'f> Relations<'a, 'f> {
         case.learn(self.facts.below(None, block), NOW);
         let mut cases = MOST_CASES;
         let is_refuted = search(case, 0, &mut cases).is_some();
+        if std::env::var("DBG").is_ok() { eprintln!("{}{} {is_refuted} used {}", "  ".repeat(nested), self.flow.graph().block(block), MOST_CASES - cases); }
         self.cases_left.update(|left| left.saturating_sub(MOST_CASES - cases));
         self.nested_proofs.set(nested);
         is_refuted
@@ -147,10 +150,13 @@ fn search(mut case: Case<'_, '_>, depth: u32, cases_left: &mut usize) -> Option<
         Ok(numbers) => numbers,
         Err(causes) => return Some(causes),
     };
+    if std::env::var("DBG").is_ok_and(|it| it == "2") && (depth >= MOST_SPLITS || open_choice(&case.choices, &numbers).is_none()) {
+        eprintln!("   depth {depth} terms {} : {}", case.terms.len(), case.terms.iter().map(|t| format!("{}@{}={:?}", t.value, t.time, t.sum.evaluate(|u, _| numbers[u]).unwrap_or(-77))).collect::<Vec<_>>().join(" "));
+    }
     let open = open_choice(&case.choices, &numbers).filter(|_| depth < MOST_SPLITS)?;
-    let Choice { alternatives, causes: mut all } = case.choices.remove(open);
-    let this_split = 1 << depth;
-    case.causes = all | this_split;
+    let Choice { alternatives, origin } = case.choices.remove(open);
+    let (mut all, this_split) = (origin.causes, 1 << depth);
+    case.origin = Origin { causes: all | this_split, ..origin };
     for alternative in alternatives.iter() {
         let mut narrower = case.clone();
         narrower.suppose_all(alternative.iter().cloned());
@@ -163,7 +169,7 @@ fn search(mut case: Case<'_, '_>, depth: u32, cases_left: &mut usize) -> Option<
     Some(all)
 }
 
-/// The first choice that the numbers are known to violate, or else the first that would bring new
+/// The nearest choice that the numbers are known to violate, or else the nearest that would bring new
 /// values or conditions.
 fn open_choice(choices: &[Choice<'_>], numbers: &[i128]) -> Option<usize> {
     let truth = |premise: &Premise<'_>| match premise {
@@ -176,5 +182,10 @@ fn open_choice(choices: &[Choice<'_>], numbers: &[i128]) -> Option<usize> {
         let holds = |premise| truth(premise).unwrap_or(if_unknown);
         choice.alternatives.iter().any(|premises| premises.iter().all(holds))
     };
-    [true, false].into_iter().find_map(|hope| choices.iter().position(|it| !may_hold(it, hope)))
+    let is_violated = |choice: &Choice<'_>| !may_hold(choice, true);
+    let is_open = |(_, it): &(usize, &Choice<'_>)| {
+        is_violated(it) || it.origin.distance <= MOST_DISTANCE_TO_EXPLORE && !may_hold(it, false)
+    };
+    let open = choices.iter().enumerate().filter(is_open);
+    open.min_by_key(|(_, it)| (!is_violated(it), it.origin.distance)).map(|(at, _)| at)
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Relations;
 use super::case::{NOW, below};
+use super::facts::Content;
 use super::rules::opposite;
 use crate::arithmetic::Affine;
 use crate::conditions::{Implication, take_apart};
@@ -201,9 +202,10 @@ impl<'f> Relations<'_, 'f> {
             .iter()
             .chain(self.facts.below(tree.idom(header), latch));
         let unequal = facts.filter_map(|fact| {
-            let inst = fact.condition.as_inst()?;
+            let Content::Holds(condition, holds) = fact.content else { return None };
+            let inst = condition.as_inst()?;
             let Implication::Related(_, Some(Predicate::NotEqual)) =
-                take_apart(inst, fact.holds, |_| None)?
+                take_apart(inst, holds, |_| None)?
             else {
                 return None;
             };
