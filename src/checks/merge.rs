@@ -20,11 +20,13 @@ use passes_kit::analysis::ssa::merge_copies;
 use passes_kit::analysis::versioning::SELDOM;
 use passes_kit::ir::Sign::Unsigned;
 use passes_kit::ir::{
-    BinaryOp, Block, CastKind, Copies, Function, Kind, PoisonFlags, Predicate, Value,
+    BinaryOp, Block, CastKind, Copies, Function, Inst, Kind, PoisonFlags, Predicate, Value,
 };
 
 /// How many instructions may lie between one check and the next that is merged with it.
 const MOST_BETWEEN: usize = 24;
+/// The budget: how many checks are merged into one.
+const MOST_MEMBERS: usize = 16;
 const GREATEST_GAP: i64 = 1 << 16;
 /// Code that runs less often in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.2;
@@ -101,9 +103,8 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
         let mut group: Option<Group<'c, 'f>> = None;
         while let Some(block) = self.next(way[way.len() - 1]) {
             between += block.instructions().count();
-            if between > MOST_BETWEEN
-                || block.instructions().any(|inst| inst.clone_blocker().is_some())
-            {
+            let is_full = group.as_ref().is_some_and(|it| it.members.len() >= MOST_MEMBERS);
+            if between > MOST_BETWEEN || is_full || !block.instructions().all(can_copy) {
                 break;
             }
             way.push(block);
@@ -239,6 +240,11 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
         let home = value.as_inst().map(|inst| graph.id(inst.block()));
         home.is_none_or(|home| home != header && tree.dominates(home, header))
     }
+}
+
+/// [`merge_copies`] takes no value of a scalable type.
+fn can_copy(inst: Inst<'_>) -> bool {
+    inst.clone_blocker().is_none() && (inst.ty().is_void() || inst.ty().has_fixed_size())
 }
 
 /// A quick test of whether two parts may be about the same index.

@@ -48,39 +48,30 @@ impl Mode {
 }
 
 fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
-    let off = std::env::var("OFF").unwrap_or_default();
     let mode = if parameters.has(FORCE) { Mode::Force } else { Mode::WhereItPays };
     // MemorySanitizer reports a check of an uninitialised value, even one that cannot fail.
     if !subject.edit(|f| f.setting.may_hide_undefined()) {
         return;
     }
-    if !off.contains('d') && subject.edit(|f| mode.may_copy(f) && phases::has_candidates(f)) {
+    if subject.edit(|f| mode.may_copy(f) && phases::has_candidates(f)) {
         subject.simplify_loops();
         subject.edit(|f| phases::run(f, mode, log));
     }
     let (has_checks, has_loop_work) = subject.edit(|f| {
-        if !off.contains('s') {
-            steps::run(f, log);
-        }
+        steps::run(f, log);
         let checks = check::find(&f.flow);
         let has_loop_work = hoist::has_candidates(f, &checks) || joined::has_candidates(f);
-        if !off.contains('p') {
-            prove::run(f, &checks, log);
-        }
+        prove::run(f, &checks, log);
         (!checks.is_empty(), has_loop_work)
     });
     if has_loop_work {
         subject.simplify_loops();
         subject.edit(|f| {
-            if !off.contains('j') {
-                joined::run(f, log);
-            }
-            if !off.contains('h') {
-                hoist::run(f, &check::find(&f.flow), mode, log);
-            }
+            joined::run(f, log);
+            hoist::run(f, &check::find(&f.flow), mode, log);
         });
     }
-    if has_checks && !off.contains('m') {
+    if has_checks {
         subject.edit(|f| merge::run(f, &check::find(&f.flow), mode, log));
     }
 }

@@ -12,13 +12,13 @@ use smallvec::SmallVec;
 use super::headers;
 use super::steps::given;
 use crate::checks::Mode;
-use crate::checks::check::{self, Check, Part};
+use crate::checks::check::{self, Check, Part, is_repeatable};
 use crate::checks::prove;
 use passes_kit::Log;
 use passes_kit::analysis::counters::Induction;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::versioning::copy_in_front;
-use passes_kit::ir::{Block, BlockId, Function, Kind, Phi, Value};
+use passes_kit::ir::{Block, BlockId, Function, Inst, Kind, Phi, Value};
 
 /// How many instructions a loop may have that is to be copied.
 const MOST_SIZE: usize = 80;
@@ -81,14 +81,18 @@ fn turn<'f>(f: &Function<'f>, header: Block<'f>) -> Option<Check<'f>> {
     let sides =
         Some(graph.successors(id)).filter(|sides| sides.len() == 2 && sides.iter().all(is_arm))?;
     // The trip in which it fails begins again in the second loop.
-    let has_effects = || header.instructions().any(|inst| inst.effects().writes || inst.may_stop());
+    let may_repeat = |inst: Inst<'f>| match inst.kind() {
+        Kind::Phi(_) | Kind::Branch(_) => true,
+        Kind::Load(load) => load.is_simple(),
+        _ => is_repeatable(inst),
+    };
     let stays_failed =
         |turn: &Check<'f>| turn.parts.iter().any(|&part| fails_again(f, turn, part).is_some());
     sides
         .iter()
         .filter_map(|&side| Check::towards(header, graph.block(side)))
         .find(stays_failed)
-        .filter(|_| !has_effects())
+        .filter(|_| header.instructions().all(may_repeat))
 }
 
 /// `Some` if the part tests a phi against a constant, and cannot hold after a trip that has failed.

@@ -6,6 +6,7 @@ use super::motion::{Fence, Motion, Motions, Step, Steps, Unknown};
 use crate::checks::check::{Check, Part, comparison};
 use passes_kit::analysis::arithmetic::{Affine, width};
 use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::{Block, Flow, Kind, Layout, Predicate, Value};
 
 /// A moving value that is compared with an invariant.
@@ -79,6 +80,34 @@ impl<'f> Course<'f> {
             _ => return Err(Unknown::Irregular(inst)),
         };
         course(Some(race), both(one, other))
+    }
+
+    /// The course of a bound on a phi that holds in the next trip whenever it has in this one, as that
+    /// of an index which goes back to zero at the bound.
+    pub fn inherited(
+        relations: &Relations<'_, 'f>,
+        body: &Body<'f>,
+        part: Part<'f>,
+    ) -> Option<Self> {
+        let (predicate, operands) = comparison(part)?;
+        let next = |value: Value<'f>| match (body.definition(value), value.kind()) {
+            (None, _) => Some(value),
+            (_, Kind::Phi(phi)) if phi.block() == body.header => Some(phi.value_from(body.latch)),
+            _ => None,
+        };
+        let (left, right) = (next(operands[0])?, next(operands[1])?);
+        let (low, gap, high, sign) = match predicate {
+            Predicate::Less(sign) => (left, 1, right, sign),
+            Predicate::AtMost(sign) => (left, 0, right, sign),
+            Predicate::Greater(sign) => (right, 1, left, sign),
+            Predicate::AtLeast(sign) => (right, 0, left, sign),
+            Predicate::Equal | Predicate::NotEqual => return None,
+        };
+        let repeats =
+            Check::towards(body.latch, body.header).map(|exit| exit.parts).unwrap_or_default();
+        let is_kept =
+            relations.proves(body.latch, &repeats, Claim::AtMost { low, gap, high, sign });
+        is_kept.then(|| Self { part, race: None, fences: SmallVec::new() })
     }
 
     /// All the steps on which it depends.

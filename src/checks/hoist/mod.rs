@@ -32,6 +32,7 @@ use super::check::{self, Check};
 use obstacle::Obstacle;
 use passes_kit::Log;
 use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::relations::Relations;
 use passes_kit::analysis::versioning::is_fallback;
 use passes_kit::ir::{Aliases, Block, Function};
 use plan::Plan;
@@ -62,6 +63,7 @@ pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], mode: Mode, log: &Log
 struct Chooser<'s, 'a, 'f> {
     f: &'s Function<'f>,
     aliases: &'s Aliases<'s, 'f>,
+    relations: Relations<'s, 'f>,
     bodies: &'a [Body<'f>],
     checks: FxHashMap<Block<'f>, &'s Check<'f>>,
     mode: Mode,
@@ -75,7 +77,14 @@ impl<'s, 'a, 'f> Chooser<'s, 'a, 'f> {
         checks: &'s [Check<'f>],
         mode: Mode,
     ) -> Self {
-        Self { f, aliases, bodies, checks: checks.iter().map(|it| (it.block, it)).collect(), mode }
+        Self {
+            f,
+            aliases,
+            relations: Relations::new(f),
+            bodies,
+            checks: checks.iter().map(|it| (it.block, it)).collect(),
+            mode,
+        }
     }
 
     /// Plans for loops that do not overlap. Inner loops go first, and yield to a better plan around them.
@@ -122,7 +131,9 @@ impl<'s, 'a, 'f> Chooser<'s, 'a, 'f> {
                 Err(Obstacle::Shape)
             }
             None => {
-                let plan = |detours| Plan::new(f, self.aliases, nest, &self.checks, detours);
+                let plan = |detours| {
+                    Plan::new(f, self.aliases, &self.relations, nest, &self.checks, detours)
+                };
                 Ok(plan(&detours).or_else(|| plan(&[])))
             }
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::checks::check::{Check, Part, comparison};
+use crate::checks::check::{Check, Part, comparison, is_repeatable};
 use passes_kit::analysis::arithmetic::{Affine, width};
 use passes_kit::analysis::counters::Induction;
 use passes_kit::analysis::loops::Body;
@@ -14,6 +14,8 @@ use passes_kit::ir::{
 
 /// The budget: how long a chain of instructions is followed.
 const MOST_DEPTH: usize = 16;
+/// The budget: how many of a loop's values are read.
+const MOST_VALUES: usize = 256;
 /// The budget: how many steps, or fences, one value may have.
 const MOST_STEPS: usize = 4;
 /// The budget: how many instructions may write memory in a loop whose loads are looked at.
@@ -169,7 +171,7 @@ impl<'a, 'f> Motions<'a, 'f> {
         if let Some(known) = self.known.get(&inst) {
             return known.clone();
         }
-        if self.depth == MOST_DEPTH {
+        if self.depth == MOST_DEPTH || self.known.len() >= MOST_VALUES {
             return Err(Unknown::Irregular(inst));
         }
         self.known.insert(inst, Err(Unknown::Irregular(inst)));
@@ -194,7 +196,7 @@ impl<'a, 'f> Motions<'a, 'f> {
         match inst.kind() {
             Kind::Phi(phi) => return self.counter(phi).ok_or(irregular),
             Kind::Load(load) => return self.load(load),
-            _ if !inst.is_computation() || !inst.is_speculatable() || inst.is_terminator() => {
+            _ if !is_repeatable(inst) || !inst.is_speculatable() || inst.is_terminator() => {
                 return Err(irregular);
             }
             _ => {}
@@ -203,8 +205,6 @@ impl<'a, 'f> Motions<'a, 'f> {
         let operands = operands.collect::<Result<SmallVec<[_; 2]>, _>>()?;
         let is_number = |value: Value<'f>| width(value.ty(), self.f.layout).is_some();
         match (inst.kind(), &operands[..]) {
-            // Each run of a `freeze` may give another value.
-            (Kind::Freeze, _) => None,
             (_, all) if all.iter().all(Motion::is_still) => Some(Motion::default()),
             _ if !is_number(inst.into()) || !is_number(inst.operand(0)) => None,
             (Kind::Cast(_, CastKind::Truncate), [source]) => Some(source.clone()),

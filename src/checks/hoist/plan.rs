@@ -7,6 +7,7 @@ use super::motion::{Motions, Step};
 use super::obstacle::Obstacle;
 use crate::checks::check::{Check, Part};
 use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::relations::Relations;
 use passes_kit::ir::{Aliases, Block, Function, Inst, Kind};
 
 /// A check, with the courses of those of its parts that go.
@@ -35,6 +36,7 @@ impl<'a, 'f> Plan<'a, 'f> {
     pub fn new(
         f: &Function<'f>,
         aliases: &Aliases<'_, 'f>,
+        relations: &Relations<'_, 'f>,
         nest: &[&'a Body<'f>],
         checks: &FxHashMap<Block<'f>, &Check<'f>>,
         detours: &[Check<'f>],
@@ -44,7 +46,7 @@ impl<'a, 'f> Plan<'a, 'f> {
         let within = body
             .blocks
             .iter()
-            .filter_map(|&block| checks.get(&block).copied().or(detour_at(block)));
+            .filter_map(|&block| detour_at(block).or(checks.get(&block).copied()));
         let mut motions = Motions::new(f, body, aliases, detours);
         let mut exits = FxHashMap::<_, Exits<'f>>::default();
         for each in nest.iter().filter(|each| each.preheader.is_some()) {
@@ -63,7 +65,7 @@ impl<'a, 'f> Plan<'a, 'f> {
         for check in within {
             let mut courses = Vec::new();
             for &part in &check.parts {
-                match plan.admit(f, &mut motions, check, part) {
+                match plan.admit(f, relations, &mut motions, check, part) {
                     Ok(course) => courses.push(course),
                     Err(_) if detour_at(check.block).is_some() => return None,
                     Err(obstacle) => plan.refusals.push((check.block, part, obstacle)),
@@ -76,22 +78,27 @@ impl<'a, 'f> Plan<'a, 'f> {
                 plan.removals.push(Removal { check: check.clone(), courses, exits_before });
             }
         }
-        let is_passed =
-            |it: &Removal<'f>| it.check.block == body.latch || precedes(it.check.block, body.latch);
-        let is_exact = detours.is_empty()
-            && plan.courses().all(|course| course.steps().next().is_none())
-            && plan.removals.iter().all(is_passed);
+        // A failure may be caught within the loop.
+        let ends_the_loop = |Removal { check, .. }: &Removal<'f>| {
+            !body.contains(check.fail)
+                && (check.block == body.latch || precedes(check.block, body.latch))
+        };
+        let is_exact = plan.courses().all(|course| course.steps().next().is_none())
+            && plan.removals.iter().all(ends_the_loop);
         Some(Self { gates: motions.gates, gated: motions.gated, is_exact, ..plan })
     }
 
     fn admit(
         &self,
         f: &Function<'f>,
+        relations: &Relations<'_, 'f>,
         motions: &mut Motions<'_, 'f>,
         check: &Check<'f>,
         part: Part<'f>,
     ) -> Result<Course<'f>, Obstacle<'f>> {
-        let course = Course::of(motions, f.layout, part).map_err(Obstacle::Unknown)?;
+        let inherited =
+            |why| Course::inherited(relations, self.body, part).ok_or(Obstacle::Unknown(why));
+        let course = Course::of(motions, f.layout, part).or_else(inherited)?;
         // The outermost loop can do without a count, by handing over.
         let is_covered = |step: &Step<'f>| {
             !self.counts(step.header).is_empty()

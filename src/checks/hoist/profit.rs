@@ -62,7 +62,8 @@ pub fn weigh<'p, 'f: 'p>(
 /// How often a block is taken to run each time that the loop is entered.
 fn runs<'f>(flow: &Flow<'f>, plan: &Plan<'_, 'f>, block: Block<'f>) -> f64 {
     let graph = flow.graph();
-    let headers = flow.loops().nest(graph.id(block)).take_while(|&it| plan.body.contains(graph.block(it)));
+    let headers =
+        flow.loops().nest(graph.id(block)).take_while(|&it| plan.body.contains(graph.block(it)));
     let (mut runs, mut within) = (1.0, graph.id(block));
     for header in headers {
         let share = flow.frequency(graph.block(within)) / flow.frequency(graph.block(header));

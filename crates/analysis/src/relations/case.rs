@@ -157,7 +157,8 @@ impl<'r, 'f> Case<'r, 'f> {
             let fresh = mem::replace(&mut self.terms_seen, self.terms.len())..self.terms.len();
             for (fact, time, causes) in mem::take(&mut self.dormant) {
                 let is_subject = |term: &&Term<'f>| {
-                    fact.subjects.contains(&term.value) && self.time_of(term.value, time) == term.time
+                    fact.subjects.contains(&term.value)
+                        && self.time_of(term.value, time) == term.time
                 };
                 let subjects = self.terms[fresh.clone()].iter().filter(is_subject);
                 match subjects.map(|term| term.origin.distance).min() {

@@ -80,12 +80,17 @@ impl<'a, 'f> Facts<'a, 'f> {
     fn index_of(&self, inst: Inst<'f>) -> Option<Fact<'f>> {
         let pointer = inst.as_access()?.pointer();
         let Affine { terms, flags, .. } = Affine::of(pointer, self.layout)?;
-        let ([_, (index, stride)], true, true) = (&terms[..], flags.no_signed_wrap, flags.no_unsigned_wrap) else {
+        let ([_, (index, stride)], true, true) =
+            (&terms[..], flags.no_signed_wrap, flags.no_unsigned_wrap)
+        else {
             return None;
         };
         let greatest = limits(index.ty().int_bits()?, Sign::Signed)[1] / i128::from(*stride);
         let is_open = !index.is_constant() && !matches!(index.kind(), Kind::Cast(..));
-        is_open.then(|| Fact { content: Content::AtMost(*index, greatest), subjects: smallvec![*index] })
+        is_open.then(|| Fact {
+            content: Content::AtMost(*index, greatest),
+            subjects: smallvec![*index],
+        })
     }
 
     fn own(&self, id: BlockId) -> &Own<'f> {
@@ -111,7 +116,10 @@ impl<'a, 'f> Facts<'a, 'f> {
 
 fn facts_of(condition: Value<'_>, holds: bool) -> impl Iterator<Item = Fact<'_>> {
     let parts = conjuncts(condition, holds).into_iter();
-    parts.map(|(condition, holds)| Fact { content: Content::Holds(condition, holds), subjects: subjects(condition) })
+    parts.map(|(condition, holds)| Fact {
+        content: Content::Holds(condition, holds),
+        subjects: subjects(condition),
+    })
 }
 
 /// A condition and the values from which it is computed, nearest first.

@@ -95,7 +95,11 @@ impl<'f> Case<'_, 'f> {
         // Back edges first, since that is where a proof is likely to fail.
         ways.sort_by_key(|&from| !tree.dominates(block, from));
         let has_looked_back = self.earlier_trips.iter().any(|&(header, _)| header == block);
-        if are_all && ways.len() <= MOST_WAYS_IN && !has_looked_back {
+        // Round a cycle with several entries there is no telling which trip a value is from.
+        let is_in_order =
+            |&from: &BlockId| tree.number(from) < tree.number(block) || tree.dominates(block, from);
+        if are_all && ways.iter().all(is_in_order) && ways.len() <= MOST_WAYS_IN && !has_looked_back
+        {
             self.suppose_one_of(ways.iter().map(|&from| vec![Premise::Entered(block, from, time)]));
         }
         self.joins.push(Join { block, time, taken: None, trips: None });

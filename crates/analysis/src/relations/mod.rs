@@ -128,7 +128,6 @@ impl<'a, 'f> Relations<'a, 'f> {
         case.learn(self.facts.below(None, block), NOW);
         let mut cases = MOST_CASES;
         let is_refuted = search(case, 0, &mut cases).is_some();
-        if std::env::var("DBG").is_ok() { eprintln!("{}{} {is_refuted} used {}", "  ".repeat(nested), self.flow.graph().block(block), MOST_CASES - cases); }
         self.cases_left.update(|left| left.saturating_sub(MOST_CASES - cases));
         self.nested_proofs.set(nested);
         is_refuted
@@ -150,9 +149,6 @@ fn search(mut case: Case<'_, '_>, depth: u32, cases_left: &mut usize) -> Option<
         Ok(numbers) => numbers,
         Err(causes) => return Some(causes),
     };
-    if std::env::var("DBG").is_ok_and(|it| it == "2") && (depth >= MOST_SPLITS || open_choice(&case.choices, &numbers).is_none()) {
-        eprintln!("   depth {depth} terms {} : {}", case.terms.len(), case.terms.iter().map(|t| format!("{}@{}={:?}", t.value, t.time, t.sum.evaluate(|u, _| numbers[u]).unwrap_or(-77))).collect::<Vec<_>>().join(" "));
-    }
     let open = open_choice(&case.choices, &numbers).filter(|_| depth < MOST_SPLITS)?;
     let Choice { alternatives, origin } = case.choices.remove(open);
     let (mut all, this_split) = (origin.causes, 1 << depth);
