@@ -10,9 +10,9 @@ use clap::ValueEnum;
 
 use super::csmith::Csmith;
 use super::dice::Dice;
-use super::formulas;
 use super::kernels::{self, Recipe};
 use super::rust::{self, Rustc};
+use super::{checks, formulas};
 use crate::input::Input;
 use crate::ir::Module;
 use crate::judge::probes;
@@ -39,6 +39,8 @@ pub enum Generator {
     Coroutines,
     /// C with errors that AddressSanitizer or MemorySanitizer must still report
     Sanitizers,
+    /// C and C++ whose safety checks fail, in loops and in straight code
+    Checks,
     /// Rust whose panics must stay
     Rust,
     /// C programs from Csmith
@@ -59,14 +61,16 @@ pub struct Generators<'t> {
 pub struct Program {
     /// As the generator wrote it.
     pub text: String,
+    pub extension: &'static str,
     pub module: Module,
 }
 
 impl Generator {
-    pub fn extension(self) -> &'static str {
+    fn extension(self, dice: &mut Dice) -> &'static str {
         match self {
             Self::Integers | Self::Floats | Self::Stress => "ll",
             Self::Exceptions | Self::Coroutines => "cpp",
+            Self::Checks if dice.one_in(8) => "cpp",
             Self::Rust => "rs",
             _ => "c",
         }
@@ -75,7 +79,7 @@ impl Generator {
     fn share(self) -> usize {
         match self {
             Self::Kernels | Self::Loops | Self::Integers | Self::Effects => 3,
-            Self::Csmith | Self::Floats => 2,
+            Self::Csmith | Self::Floats | Self::Checks => 2,
             _ => 1,
         }
     }
@@ -134,7 +138,8 @@ impl<'t> Generators<'t> {
     pub fn draw(&self, generator: Generator, dice: &mut Dice) -> Result<Program> {
         let folder = tempfile::tempdir()?;
         let (text, mut flags) = self.write(generator, dice, folder.path())?;
-        let mut file = PathBuf::from("program").with_extension(generator.extension());
+        let extension = generator.extension(dice);
+        let mut file = PathBuf::from("program").with_extension(extension);
         if let (Generator::Rust, Some(rustc)) = (generator, &self.rustc) {
             file.set_extension("ll");
             fs::write(folder.path().join(&file), rustc.compile(self.tools, &text, folder.path())?)?;
@@ -151,7 +156,7 @@ impl<'t> Generators<'t> {
             let mut opt = self.tools.opt(&Pipeline::stock("coro-early"))?;
             module = self.tools.transform(&mut opt, &module)?;
         }
-        Ok(Program { text, module })
+        Ok(Program { text, extension, module })
     }
 
     /// A program's text, and the flags that clang needs for it.
@@ -177,6 +182,7 @@ impl<'t> Generators<'t> {
             }
             Generator::Integers => (formulas::program(dice, formulas::INTEGERS), Vec::new()),
             Generator::Floats => (formulas::program(dice, formulas::REALS), Vec::new()),
+            Generator::Checks => (checks::program(dice), Vec::new()),
             Generator::Rust => (rust::program(dice), Vec::new()),
             Generator::Csmith => {
                 let csmith = self.csmith.as_ref().expect("a chosen generator was found");

@@ -1,6 +1,7 @@
 //! `passdiff fuzz`: draws programs, and for each a handful of pipelines, and judges every pair.
 
 mod activity;
+mod checks;
 mod csmith;
 mod dice;
 mod formulas;
@@ -104,7 +105,7 @@ impl Fuzzer<'_> {
         self.reporter.progress.set_message(name.clone());
         Case::attempt(&name, |notes| {
             let program = self.generators.draw(generator, &mut dice)?;
-            let file = format!("{name}.{}", generator.extension());
+            let file = format!("{name}.{}", program.extension);
             if self.options.keep_programs {
                 let path = self.options.common.findings.join("programs").join(&file);
                 report::write_new(&path, &program.text)?;

@@ -20,7 +20,7 @@ mod recurrences;
 mod redundancy;
 mod sanitizers;
 mod selections;
-mod snippets;
+pub mod snippets;
 mod threads;
 mod volatiles;
 
