@@ -122,6 +122,28 @@ fn a_lost_panic_is_a_finding() {
 }
 
 #[test]
+fn checks_fail_at_their_very_bounds() {
+    assert_caught("checks", "fencepost");
+}
+
+#[test]
+fn checks_meet_every_rewrite() {
+    let limits = "--generators checks --programs 6";
+    let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass my-checks {limits}"));
+    let statistics = &run.expect(0).json["statistics"];
+    for rewrite in [
+        "checks proved",
+        "loops versioned",
+        "checks merged",
+        "steps made plain",
+        "loops divided",
+        "exits joined",
+    ] {
+        assert!(statistics[format!("my-checks: {rewrite}")].as_u64() > Some(0), "{rewrite}");
+    }
+}
+
+#[test]
 fn some_trials_run_without_the_plugins_verification() {
     assert_caught("threads", "unverified");
 }
@@ -176,6 +198,11 @@ fn our_c_is_free_of_undefined_behaviour() {
     for (generator, count) in [("kernels", 8), ("effects", 1), ("threads", 1)] {
         assert_defined(generator, count, &["address,undefined", "memory"]);
     }
+}
+
+#[test]
+fn failing_checks_are_free_of_undefined_behaviour() {
+    assert_defined("checks", 8, &["address,undefined"]);
 }
 
 #[test]

@@ -18,6 +18,8 @@ const LAWS: &[(&str, &str)] = &[
     ("$x", "ADD(MUL($x >> 1, 2), 1)"),
     ("MUL($x / 3, 3)", "$x"),
     ("$x", "ADD(MUL($x / 3, 3), 2)"),
+    ("$x", "ADD(MUL($x / 5, 5), 4)"),
+    ("(T)($x >> 2)", "(T)(ADD($x, 1) >> 2)"),
     ("(T)($x % 5)", "$x"),
     ("(T)($y > 0 ? $x / $y : $x)", "$x"),
     ("(T)($y > 0 ? $x % $y + 1 : $y)", "$y"),
@@ -56,7 +58,7 @@ impl Scope<'_> {
     }
 
     fn comparison(&mut self) -> Condition {
-        if self.dice.one_in(if self.depth == 0 { 1 } else { 3 }) {
+        if self.depth == 0 || self.dice.below(5) < 2 {
             return self.claim();
         }
         let (index, symbol) = (self.index(), self.predicate());
@@ -120,7 +122,7 @@ impl Scope<'_> {
     /// Follows from the orders in scope, or would but for one, or but for a wrap-around.
     fn claim(&mut self) -> Condition {
         let counter = self.counter();
-        let mut order = match self.orders.is_empty() || self.dice.one_in(8) {
+        let mut order = match self.orders.is_empty() || self.dice.one_in(2 + 6 * self.depth) {
             true => self.law(&counter),
             false => self.dice.pick(&self.orders),
         };

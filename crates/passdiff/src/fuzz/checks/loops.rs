@@ -78,6 +78,10 @@ impl Scope<'_> {
             counters.push(&j);
         }
         let trip = self.trip(&counters, &[ahead, behind]);
+        // Without it, a test by `!=` says nothing of which side the counter is on.
+        if self.dice.below(4) < if symbol == "!=" { 3 } else { 1 } {
+            lines.push(format!("if (!({low} {} {high})) return h;", self.pick(&["<", "<="])));
+        }
         lines.extend([self.repeat(&test, trip, step), format!("SEE({i});")]);
         if self.dice.one_in(5) {
             let orders = [Order::at_most(&low, &i), Order::at_most(&i, &high)];

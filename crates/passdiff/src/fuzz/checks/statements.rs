@@ -25,9 +25,9 @@ impl Scope<'_> {
         self.with(&[], &orders, |scope| match scope.dice.below(8) {
             0 => body.extend([scope.run_of_checks(), scope.check()]),
             // Each by itself, so that one which always fails hides no other.
-            1 => body.extend((0..4).map(|case| {
+            1 => body.extend((0..8).map(|case| {
                 let check = if case == 0 { scope.run_of_checks() } else { scope.check() };
-                block(&format!("if (w % 4 == {case})"), &[check, "return 2;".to_owned()])
+                block(&format!("if (w % 8 == {case})"), &[check, "return 2;".to_owned()])
             })),
             _ => body.push(scope.any_loop()),
         });
