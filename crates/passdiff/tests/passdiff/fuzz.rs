@@ -128,7 +128,7 @@ fn checks_fail_at_their_very_bounds() {
 
 #[test]
 fn checks_meet_every_rewrite() {
-    let limits = "--generators checks --programs 6";
+    let limits = "--generators checks --programs 12";
     let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass my-checks {limits}"));
     let statistics = &run.expect(0).json["statistics"];
     for rewrite in [

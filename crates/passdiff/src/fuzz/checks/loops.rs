@@ -13,6 +13,7 @@ impl Scope<'_> {
             Self::counted,
             Self::counted,
             Self::counted,
+            Self::counted,
             Self::uncounted,
             Self::trailing,
             Self::bisection,
@@ -20,6 +21,8 @@ impl Scope<'_> {
             Self::pushes,
             Self::inclusive,
             Self::chained,
+            Self::chained,
+            Self::zipped,
             Self::zipped,
         ];
         self.dice.pick(shapes)(self).join("\n")

@@ -50,7 +50,7 @@ impl<'d> Scope<'d> {
     }
 
     pub fn name(&mut self, stem: &str) -> String {
-        format!("{stem}{}", self.number())
+        format!("{stem}_{}", self.number())
     }
 
     pub fn pick(&mut self, choices: &[&str]) -> String {
