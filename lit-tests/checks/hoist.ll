@@ -538,7 +538,7 @@ fail2:
   unreachable
 }
 
-; Only the detour changes the capacity.
+; Only the slow path changes the capacity.
 ; CHECK: my-checks: @within_capacity: version the loop at %loop for 1 checks
 define void @within_capacity(i8 %from, i8 %n, i8 %len) {
 entry:

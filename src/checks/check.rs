@@ -1,27 +1,24 @@
 //! Finds the checks, by their structure: branches of which one side soon ends the program or throws.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use passes_kit::analysis::conditions::{Implication, conjuncts, take_apart};
-use passes_kit::analysis::dead_code::erase_unused;
-use passes_kit::analysis::ssa::remove_needless;
-use passes_kit::ir::{BinaryOp, Block, BlockId, Flow, Function, Inst, Kind, Predicate, Use, Value};
+use passes_kit::analysis::conditions::Literal;
+use passes_kit::ir::{BinaryOp, Block, BlockId, Flow, Function, Inst, Kind, Sign, Use, Value};
 
 /// How many blocks a failure may take to come to its end.
 const MOST_BLOCKS_TO_FAIL: u8 = 8;
 
-/// A condition, and the value that it has when all is well.
-pub type Part<'f> = (Value<'f>, bool);
-
-/// A conditional branch that is expected to go one way.
+/// A conditional branch, seen from one of its sides. A loop's exit is read in the same way, as a check
+/// that fails when the loop ends.
 #[derive(Clone)]
 pub struct Check<'f> {
     pub block: Block<'f>,
     pub pass: Block<'f>,
     pub fail: Block<'f>,
     /// It passes if all hold. One may be poison if an earlier one does not.
-    pub parts: SmallVec<[Part<'f>; 2]>,
+    pub parts: SmallVec<[Literal<'f>; 2]>,
 }
 
 /// The function's checks, each after those that dominate it.
@@ -53,15 +50,20 @@ pub fn find<'f>(flow: &Flow<'f>) -> Vec<Check<'f>> {
     checks
 }
 
-/// A part as a comparison that holds.
-pub fn comparison<'f>((condition, holds): Part<'f>) -> Option<(Predicate, [Value<'f>; 2])> {
-    let inst = condition.as_inst()?;
-    match take_apart(inst, holds, |_| None)? {
-        Implication::Related(_, predicate) => {
-            Some((predicate?, [inst.operand(0), inst.operand(1)]))
+/// The other branches in loops that compare as a bounds check does, each from both sides. Their
+/// failure returns an error or takes a slower way, as that of Rust's `get` may.
+pub fn find_soft<'f>(flow: &Flow<'f>, checks: &[Check<'f>]) -> Vec<Check<'f>> {
+    let (graph, hard) = (flow.graph(), FxHashSet::from_iter(checks.iter().map(|it| it.block)));
+    let is_order =
+        |part: &Literal<'f>| part.comparison().and_then(|it| it.0.sign()) == Some(Sign::Unsigned);
+    let mut soft = Vec::new();
+    for &id in graph.post_order().iter().rev().filter(|&&id| flow.loops().innermost(id).is_some()) {
+        if let (&[one, other], false) = (graph.successors(id), hard.contains(&graph.block(id))) {
+            let sides = [one, other].map(|side| Check::towards(graph.block(id), graph.block(side)));
+            soft.extend(sides.into_iter().flatten().filter(|it| it.parts.iter().any(is_order)));
         }
-        _ => None,
     }
+    soft
 }
 
 impl<'f> Check<'f> {
@@ -74,7 +76,7 @@ impl<'f> Check<'f> {
             block,
             pass,
             fail,
-            parts: conjuncts(condition, pass == if_true),
+            parts: Literal { condition, holds: pass == if_true }.conjuncts(),
         })
     }
 
@@ -91,7 +93,8 @@ impl<'f> Check<'f> {
         let mut pending = vec![self.condition()];
         while let Some(value) = pending.pop() {
             match value.kind() {
-                _ if value.is_constant() || self.parts.iter().any(|part| part.0 == value) => {}
+                _ if value.is_constant()
+                    || self.parts.iter().any(|part| part.condition == value) => {}
                 Kind::Binary(_) => {
                     pending.extend(value.as_inst().into_iter().flat_map(Inst::operands))
                 }
@@ -102,15 +105,15 @@ impl<'f> Check<'f> {
     }
 
     /// Takes some of its parts for granted. If that is all of them, `fail` may become unreachable.
-    /// The old condition is left for [`tidy`].
-    pub fn drop_parts(&self, f: &mut Function<'f>, dropped: &[Part<'f>]) {
+    /// The old condition is left for [`tidy`](super::tidy::tidy).
+    pub fn drop_parts(&self, f: &mut Function<'f>, dropped: &[Literal<'f>]) {
         let branch = self.branch();
         let passes_if = self.block.successors()[0] == self.pass;
         let is_strict = self.is_strict();
         let b = f.code.before(branch);
         let truth = |holds: bool| b.layout.bool().constant(holds.into());
         let kept = self.parts.iter().filter(|part| !dropped.contains(part));
-        let literal = |&(condition, holds): &Part<'f>| match holds == passes_if {
+        let literal = |&Literal { condition, holds }: &Literal<'f>| match holds == passes_if {
             true => condition,
             false => b.binary(BinaryOp::Xor, condition, truth(true)),
         };
@@ -124,33 +127,5 @@ impl<'f> Check<'f> {
             Some(condition) => f.code.set_operand(Use { user: branch, operand: 0 }, condition),
             None => f.set_jump(self.block, self.pass),
         }
-    }
-}
-
-/// Erases what edits have left without use: blocks, and those of the leftovers that are unused, or are
-/// phis with one value.
-pub fn tidy<'f>(f: &mut Function<'f>, leftovers: impl IntoIterator<Item = Value<'f>>) {
-    f.erase_unreachable_blocks();
-    let leftovers: Vec<_> =
-        leftovers.into_iter().filter(|it| !it.is_erased()).filter_map(Value::as_inst).collect();
-    let as_phi = |inst: &Inst<'f>| if let Kind::Phi(phi) = inst.kind() { Some(phi) } else { None };
-    remove_needless(f, leftovers.iter().filter_map(as_phi).collect());
-    erase_unused(f, leftovers, |_| true);
-}
-
-/// Whether it calls anything but an intrinsic.
-pub fn is_real_call(inst: Inst<'_>) -> bool {
-    matches!(inst.kind(), Kind::Call(call) if !call.callee().is_some_and(|it| it.is_intrinsic()))
-}
-
-/// Whether it computes an integer or an address that is the same whenever its operands are. That is
-/// not so of a `freeze`, nor of floating point.
-pub fn is_repeatable(inst: Inst<'_>) -> bool {
-    match inst.kind() {
-        Kind::Call(call) => call.binary_op().is_some() || call.checked_op().is_some(),
-        Kind::Cast(_, cast) => !cast.converts_float(),
-        Kind::Binary(_) | Kind::ExtractValue(_) | Kind::Gep(_) | Kind::IntCompare(_) => true,
-        Kind::Select(_) => inst.ty().is_int() || inst.ty().is_pointer(),
-        _ => false,
     }
 }

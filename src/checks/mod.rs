@@ -4,21 +4,26 @@
 //! fails one still fails at that very check, with the same values and after the same effects, since
 //! a check is only ever left out where it would have passed.
 //!
-//! 1. `counts` brings out the count of a loop that hides it.
+//! 1. `counts` brings out the count of a loop that hides it. That leaves parts of the loop's exit
+//!    without purpose, which it has `prove` remove.
 //! 2. `prove` removes the checks that cannot fail, by the relations between values.
-//! 3. `hoist` tests before a loop that no trip will fail its checks, and then runs a copy without them.
-//! 4. `merge` gives one test to the checks of one index in straight code.
+//! 3. `counts::joined` gives one exit to a loop with several counters. It waits for the proofs, which
+//!    draw on each counter's bound.
+//! 4. `hoist` tests before a loop that no trip will fail its checks, and then runs a copy without them.
+//! 5. `merge` gives one test to the checks of one index in straight code.
 //!
 //! It runs after all inlining, so its copies keep nothing from being inlined, and before the
-//! vectoriser. `force` makes every rewrite that is possible, whatever it costs.
+//! vectoriser. `force` sets the cost model aside.
 //!
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees.
 
 mod check;
 mod counts;
 mod hoist;
+mod instructions;
 mod merge;
 mod prove;
+mod tidy;
 
 use counts::{joined, phases, steps};
 use passes_kit::Log;
@@ -59,10 +64,14 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
     }
     let (has_checks, has_loop_work) = subject.edit(|f| {
         steps::run(f, log);
-        let checks = check::find(&f.flow);
+        let mut checks = check::find(&f.flow);
+        let has_checks = !checks.is_empty();
         let has_loop_work = hoist::has_candidates(f, &checks) || joined::has_candidates(f);
+        if has_checks {
+            checks.extend(check::find_soft(&f.flow, &checks));
+        }
         prove::run(f, &checks, log);
-        (!checks.is_empty(), has_loop_work)
+        (has_checks, has_loop_work)
     });
     if has_loop_work {
         subject.simplify_loops();

@@ -5,8 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::check::{self, Check, Part};
+use super::check::Check;
+use crate::checks::tidy::tidy;
 use passes_kit::Log;
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::Function;
 
@@ -14,9 +16,10 @@ pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], log: &Log) {
     let relations = Relations::new(f);
     let with_parts = |check| (check, needless_parts(&relations, check));
     let mut proved: Vec<_> = checks.iter().map(with_parts).collect();
-    proved.retain(|(check, parts)| {
-        !parts.is_empty() && log.permit("checks proved", || format!("prove {}", check.branch()))
-    });
+    proved.retain(|(_, parts)| !parts.is_empty());
+    // A branch that is listed from both sides is edited once.
+    proved.dedup_by_key(|(check, _)| check.block);
+    proved.retain(|(check, _)| log.permit("checks proved", || format!("prove {}", check.branch())));
     let conditions: Vec<_> = proved.iter().map(|(check, _)| check.condition()).collect();
     for (check, parts) in &proved {
         f.remarks.applied("Proved", check.branch(), || {
@@ -27,18 +30,21 @@ pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], log: &Log) {
         check.drop_parts(f, parts);
     }
     if !proved.is_empty() {
-        check::tidy(f, conditions);
+        tidy(f, conditions);
     }
 }
 
 /// A part need hold only where the others that stay do.
-fn needless_parts<'f>(relations: &Relations<'_, 'f>, check: &Check<'f>) -> SmallVec<[Part<'f>; 2]> {
+fn needless_parts<'f>(
+    relations: &Relations<'_, 'f>,
+    check: &Check<'f>,
+) -> SmallVec<[Literal<'f>; 2]> {
     let (mut needless, is_strict) = (SmallVec::new(), check.is_strict());
-    for (at, &part @ (condition, holds)) in check.parts.iter().enumerate() {
+    for (at, &part) in check.parts.iter().enumerate() {
         let others = &check.parts[..if is_strict { check.parts.len() } else { at }];
-        let stays = |other: &Part<'f>| *other != part && !needless.contains(other);
+        let stays = |other: &Literal<'f>| *other != part && !needless.contains(other);
         let given: SmallVec<[_; 2]> = others.iter().copied().filter(stays).collect();
-        if relations.proves(check.block, &given, Claim::Is(condition, holds)) {
+        if relations.proves(check.block, &given, Claim::Is(part)) {
             needless.push(part);
         }
     }

@@ -6,7 +6,7 @@ use passes_ir::{BinaryOp, CastKind, Inst, Kind, Layout, PoisonFlags, Sign, Type,
 
 /// The width of an integer of up to 64 bits, or of a pointer whose offsets apply to all its bits.
 /// `None` for any other type.
-pub fn width<'f>(ty: Type<'f>, layout: Layout<'f>) -> Option<u32> {
+pub fn integer_width<'f>(ty: Type<'f>, layout: Layout<'f>) -> Option<u32> {
     let bits = match ty.is_pointer() {
         true => Some(layout.index_bits(ty))
             .filter(|&bits| layout.is_integral(ty) && layout.bits(ty) == bits.into()),
@@ -16,7 +16,7 @@ pub fn width<'f>(ty: Type<'f>, layout: Layout<'f>) -> Option<u32> {
 }
 
 /// The least and the greatest number that so many bits, from 1 to 64, can stand for.
-pub fn limits(bits: u32, sign: Sign) -> [i128; 2] {
+pub fn type_range(bits: u32, sign: Sign) -> [i128; 2] {
     match sign {
         Sign::Unsigned => [0, (1 << bits) - 1],
         Sign::Signed => [-1 << (bits - 1), (1 << (bits - 1)) - 1],
@@ -24,7 +24,7 @@ pub fn limits(bits: u32, sign: Sign) -> [i128; 2] {
 }
 
 /// The number that an integer constant of up to 64 bits stands for. A null pointer is zero.
-pub fn constant(value: Value<'_>, sign: Sign) -> Option<i128> {
+pub fn constant_value(value: Value<'_>, sign: Sign) -> Option<i128> {
     let Some(number) = value.as_int() else {
         return (value.ty().is_pointer() && value.is_zero()).then_some(0);
     };
@@ -35,7 +35,7 @@ pub fn constant(value: Value<'_>, sign: Sign) -> Option<i128> {
     })
 }
 
-/// A value as a constant plus multiples of other values of its [width].
+/// A value as a constant plus multiples of other values of its [width](integer_width)(integer_width)(integer_width).
 ///
 /// That holds modulo two to the width, with whatever signs they are read. It is the form of `add`,
 /// `sub`, `or disjoint`, `mul` and `shl` by a constant, `xor` with -1, `getelementptr`, `ptrtoint`,
@@ -55,8 +55,8 @@ pub struct Affine<'f> {
 impl<'f> Affine<'f> {
     /// `None` if the value has no such form.
     pub fn of(value: Value<'f>, layout: Layout<'f>) -> Option<Self> {
-        let (inst, bits) = (value.as_inst()?, width(value.ty(), layout)?);
-        let is_as_wide = |other: Value<'f>| width(other.ty(), layout) == Some(bits);
+        let (inst, bits) = (value.as_inst()?, integer_width(value.ty(), layout)?);
+        let is_as_wide = |other: Value<'f>| integer_width(other.ty(), layout) == Some(bits);
         match inst.kind() {
             Kind::Binary(BinaryOp::Or) if inst.is_disjoint() => {
                 Self::of_binary(inst, BinaryOp::Add, PoisonFlags::no_wrap_if(|_| true))

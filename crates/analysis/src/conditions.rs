@@ -9,8 +9,8 @@ use passes_ir::{BinaryOp, CastKind, Inst, Kind, Predicate, Value};
 
 use crate::Outcomes;
 
-/// The budget: into how many parts [`conjuncts`] takes a condition.
-const MOST_CONJUNCTS: usize = 12;
+/// The budget: how many instructions of a condition [`Literal::conjuncts`] looks at.
+const MOST_STEPS: usize = 24;
 
 /// What follows for a condition's operands once its value is known. They are named by their
 /// indices, so that a pass can put its own knowledge of them in their places.
@@ -60,25 +60,48 @@ pub fn take_apart(
     })
 }
 
-/// Conditions with their values, which all hold just when `condition` has the value `holds`. It looks
-/// through `and`, `or` and `not`, and their forms as a `select`.
-///
-/// They are in the order of evaluation: one may be poison if an earlier one fails.
-pub fn conjuncts(condition: Value<'_>, holds: bool) -> SmallVec<[(Value<'_>, bool); 2]> {
-    let mut pending: SmallVec<[_; 4]> = smallvec![(condition, holds)];
-    let mut parts = SmallVec::new();
-    // In unreachable code a condition may be a part of itself.
-    let mut steps = 0..2 * MOST_CONJUNCTS;
-    while let Some((part, holds)) = pending.pop() {
-        let inst = part.as_inst().filter(|_| steps.next().is_some());
-        let apart = |inst: Inst<'_>| take_apart(inst, holds, |at| inst.operand(at).as_int());
-        match inst.zip(inst.and_then(apart)) {
-            Some((inst, Implication::Both([first, second]))) => {
-                pending.extend([second, first].map(|at| (inst.operand(at), holds)));
+/// That an `i1` has a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Literal<'f> {
+    /// The `i1`.
+    pub condition: Value<'f>,
+    /// Its value.
+    pub holds: bool,
+}
+
+impl<'f> Literal<'f> {
+    /// The literals that all hold just when this does. It looks through `and`, `or` and `not`, and
+    /// their forms as a `select`.
+    ///
+    /// They are in the order of evaluation: one may be poison if an earlier one fails.
+    pub fn conjuncts(self) -> SmallVec<[Self; 2]> {
+        let mut pending: SmallVec<[_; 4]> = smallvec![self];
+        let (mut parts, mut steps) = (SmallVec::new(), 0..MOST_STEPS);
+        while let Some(part @ Self { condition, holds }) = pending.pop() {
+            let inst = condition.as_inst().filter(|_| steps.next().is_some());
+            let apart = |inst: Inst<'f>| take_apart(inst, holds, |at| inst.operand(at).as_int());
+            match inst.zip(inst.and_then(apart)) {
+                Some((inst, Implication::Both([first, second]))) => {
+                    pending.extend(
+                        [second, first].map(|at| Self { condition: inst.operand(at), holds }),
+                    );
+                }
+                Some((inst, Implication::Opposite)) => {
+                    pending.push(Self { condition: inst.operand(0), holds: !holds });
+                }
+                _ => parts.push(part),
             }
-            Some((inst, Implication::Opposite)) => pending.push((inst.operand(0), !holds)),
-            _ => parts.push((part, holds)),
         }
+        parts
     }
-    parts
+
+    /// For an `icmp`, the predicate that holds, and its operands.
+    pub fn comparison(self) -> Option<(Predicate, [Value<'f>; 2])> {
+        let inst = self.condition.as_inst()?;
+        let Kind::IntCompare(predicate) = inst.kind() else { return None };
+        Some((
+            if self.holds { predicate } else { predicate.inverse() },
+            [0, 1].map(|at| inst.operand(at)),
+        ))
+    }
 }

@@ -16,28 +16,33 @@ use passes_ir::{Block, Builder, Copies, Function, Inst, LoopHint, MetadataKind, 
 /// Weights for a branch whose condition seldom holds.
 pub const SELDOM: [u32; 2] = [1, 2000];
 
-/// Link-time optimisation runs a pass twice, and this keeps it from versioning a fallback again.
-const FALLBACK: LoopHint = LoopHint::new("passes.loop.fallback", None);
-/// No later pass should spend code on a loop that is not expected to run.
+/// No later pass should spend code on a loop that is not expected to run. Nor should this one, when
+/// link-time optimisation runs it again.
 const LEFT_ALONE: LoopHint = LoopHint::new("llvm.loop.disable_nonforced", None);
 
-/// Whether the loop is the fallback of an earlier versioning, or lies within one.
-pub fn is_fallback(body: &Body<'_>) -> bool {
-    body.latch.terminator().has_loop_hint(FALLBACK.name)
+/// Whether a loop is to be transformed only as its pragmas say, as a fallback is.
+pub fn is_left_alone(body: &Body<'_>) -> bool {
+    body.latch.terminator().has_loop_hint(LEFT_ALONE.name)
 }
 
-/// Copies a loop, and leads its preheader to the copy. Returns the copy, its preheader, and the
-/// loop's new preheader, to which nothing leads yet.
+/// A copy of a loop, from [`copy_in_front`].
+#[non_exhaustive]
+pub struct LoopCopy<'f> {
+    /// Its blocks and values.
+    pub copies: Copies<'f>,
+    /// Its preheader.
+    pub preheader: Block<'f>,
+    /// The new preheader of the loop itself, to which nothing leads yet.
+    pub original_preheader: Block<'f>,
+}
+
+/// Copies a loop, and leads its preheader to the copy.
 ///
 /// The loop must be in normal form, and have no [`Body::clone_blocker`].
 ///
 /// # Panics
 /// If it has no preheader.
-pub fn copy_in_front<'f>(
-    f: &mut Function<'f>,
-    body: &Body<'f>,
-    suffix: &str,
-) -> (Copies<'f>, [Block<'f>; 2]) {
+pub fn copy_in_front<'f>(f: &mut Function<'f>, body: &Body<'f>, suffix: &str) -> LoopCopy<'f> {
     let (header, preheader) = (body.header, body.preheader.expect("the loop has no preheader"));
     let before_loop = f.split_edge(preheader, header);
     let copies = f.draft_copies(&body.blocks, before_loop, suffix);
@@ -48,7 +53,7 @@ pub fn copy_in_front<'f>(
         f.code.set_incoming(copy, before_copy, phi.value_from(before_loop));
     }
     f.set_jump(preheader, before_copy);
-    (copies, [before_copy, before_loop])
+    LoopCopy { copies, preheader: before_copy, original_preheader: before_loop }
 }
 
 /// A loop and its fast copy. The function is valid after each step, and the loops are computed anew.
@@ -65,11 +70,12 @@ pub struct Versions<'b, 'f> {
 impl<'b, 'f> Versions<'b, 'f> {
     /// Begins with no test, by [`copy_in_front`].
     pub fn new(f: &mut Function<'f>, body: &'b Body<'f>) -> Self {
-        let (fast, [last, fallback]) = copy_in_front(f, body, ".fast");
+        let LoopCopy { copies: fast, preheader: last, original_preheader: fallback } =
+            copy_in_front(f, body, ".fast");
         for &block in &body.blocks {
             if block.successors().into_iter().any(|to| body.leads_back(block, to)) {
                 let latch = block.terminator();
-                f.code.set_loop_hints(latch, latch, &[], &[FALLBACK, LEFT_ALONE]);
+                f.code.set_loop_hints(latch, latch, &[], &[LEFT_ALONE]);
             }
         }
         Self { body, fast, last, fallback }
@@ -100,9 +106,9 @@ impl<'b, 'f> Versions<'b, 'f> {
         f.code.set_branch_weights(test, if holds { [mostly, seldom] } else { SELDOM });
     }
 
-    /// Lets the fallback make the trips after this one, where the first is number zero. No test may
-    /// be added afterwards.
-    pub fn hand_over_after(&mut self, f: &mut Function<'f>, last_trip: Value<'f>) {
+    /// Ends the tests, and lets the fallback make the trips after `last_trip`, where the first is number
+    /// zero. That is a new exit of the fast copy, at the end of a trip, which hands over the header's phis.
+    pub fn hand_over_after(self, f: &mut Function<'f>, last_trip: Value<'f>) {
         let (header, ty) = (self.fast.block(self.body.header), last_trip.ty());
         let old_latch = self.fast.block(self.body.latch);
         let latch = f.split_edge(old_latch, header);

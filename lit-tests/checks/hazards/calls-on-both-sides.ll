@@ -1,7 +1,7 @@
 ; RUN: %opt -passes='my-checks<force>' %s -o %t.bc
 ; RUN: bash -c 'lli %t.bc; test $? = 2'
 
-; Neither arm is a detour: whichever stays changes `@g`.
+; Neither arm is a slow path: whichever stays changes `@g`.
 
 @g = global i32 0
 

@@ -6,10 +6,12 @@
 //! ```
 
 use super::{headers, latch_exit};
-use crate::checks::check::{self, Check, Part, comparison};
+use crate::checks::check::Check;
+use crate::checks::tidy::tidy;
 use passes_kit::Log;
 use passes_kit::analysis::arithmetic::Affine;
-use passes_kit::analysis::counters::Induction;
+use passes_kit::analysis::conditions::Literal;
+use passes_kit::analysis::counters::HeaderPhi;
 use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::{BinaryOp, Block, Function, Kind, Predicate, Sign, Use, Value};
 
@@ -45,7 +47,7 @@ pub fn run<'f>(f: &mut Function<'f>, log: &Log) {
     let conditions: Vec<_> = found.iter().map(|(_, exit, _)| exit.condition()).collect();
     found.iter().for_each(|(preheader, exit, counters)| join(f, *preheader, exit, counters));
     if !found.is_empty() {
-        check::tidy(f, conditions);
+        tidy(f, conditions);
     }
 }
 
@@ -67,7 +69,7 @@ fn candidates<'f>(
 fn counter<'f>(
     f: &Function<'f>,
     header: Block<'f>,
-    part: Part<'f>,
+    part: Literal<'f>,
 ) -> Option<(Counter<'f>, Option<Sign>)> {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
     let read = |predicate: Predicate, next: Value<'f>, bound: Value<'f>| {
@@ -76,8 +78,8 @@ fn counter<'f>(
         else {
             return None;
         };
-        let Induction { start, next: entries } =
-            Induction::of(&f.flow, phi).filter(|_| phi.block() == header)?;
+        let HeaderPhi { start, next: entries } =
+            HeaderPhi::of(&f.flow, phi).filter(|_| phi.block() == header)?;
         let is_invariant = bound
             .as_inst()
             .is_none_or(|it| !tree.dominates(graph.id(header), graph.id(it.block())));
@@ -85,7 +87,7 @@ fn counter<'f>(
         (entries[0].1 == next && next.ty().is_int() && is_invariant && is_rising)
             .then_some((Counter { next, start, bound }, predicate.sign()))
     };
-    let (predicate, [left, right]) = comparison(part)?;
+    let (predicate, [left, right]) = part.comparison()?;
     read(predicate, left, right).or_else(|| read(predicate.swapped(), right, left))
 }
 

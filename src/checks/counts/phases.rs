@@ -10,14 +10,17 @@
 use smallvec::SmallVec;
 
 use super::headers;
-use super::steps::given;
+use super::steps::simplify_assuming;
 use crate::checks::Mode;
-use crate::checks::check::{self, Check, Part, is_repeatable};
+use crate::checks::check::Check;
+use crate::checks::instructions::is_repeatable;
 use crate::checks::prove;
+use crate::checks::tidy::tidy;
 use passes_kit::Log;
-use passes_kit::analysis::counters::Induction;
+use passes_kit::analysis::conditions::Literal;
+use passes_kit::analysis::counters::HeaderPhi;
 use passes_kit::analysis::loops::Body;
-use passes_kit::analysis::versioning::copy_in_front;
+use passes_kit::analysis::versioning::{LoopCopy, copy_in_front, is_left_alone};
 use passes_kit::ir::{Block, BlockId, Function, Inst, Kind, Phi, Value};
 
 /// How many instructions a loop may have that is to be copied.
@@ -32,6 +35,7 @@ pub fn run<'f>(f: &mut Function<'f>, mode: Mode, log: &Log) {
     let may_copy = |body: &&Body<'f>| {
         body.is_innermost
             && body.preheader.is_some()
+            && !is_left_alone(body)
             && (mode == Mode::Force || body.instructions().count() <= MOST_SIZE)
             && body.clone_blocker().is_none()
     };
@@ -49,7 +53,8 @@ pub fn run<'f>(f: &mut Function<'f>, mode: Mode, log: &Log) {
             "made two loops of one with two phases".to_owned()
         });
         leftovers.push(turn.condition());
-        let (first, [_, between]) = copy_in_front(f, body, ".first");
+        let LoopCopy { copies: first, original_preheader: between, .. } =
+            copy_in_front(f, body, ".first");
         let header = first.block(body.header);
         f.redirect_edge(header, usize::from(body.header.successors()[1] == turn.fail), between);
         for (phi, copy) in body.header.phis().zip(header.phis()) {
@@ -63,7 +68,7 @@ pub fn run<'f>(f: &mut Function<'f>, mode: Mode, log: &Log) {
     if found.is_empty() {
         return;
     }
-    check::tidy(f, leftovers);
+    tidy(f, leftovers);
     // Within the first loop the flag has not flipped.
     let exits = exits
         .into_iter()
@@ -96,7 +101,11 @@ fn turn<'f>(f: &Function<'f>, header: Block<'f>) -> Option<Check<'f>> {
 }
 
 /// `Some` if the part tests a phi against a constant, and cannot hold after a trip that has failed.
-fn fails_again<'f>(f: &Function<'f>, turn: &Check<'f>, (condition, holds): Part<'f>) -> Option<()> {
+fn fails_again<'f>(
+    f: &Function<'f>,
+    turn: &Check<'f>,
+    Literal { condition, holds }: Literal<'f>,
+) -> Option<()> {
     let test = condition.as_inst()?;
     let flag = |value: Value<'f>| match value.kind() {
         Kind::Phi(phi) if phi.block() == turn.block => after_failing(f, turn, phi),
@@ -115,7 +124,7 @@ fn fails_again<'f>(f: &Function<'f>, turn: &Check<'f>, (condition, holds): Part<
 /// The constant that a phi of the header has after a trip that has failed.
 fn after_failing<'f>(f: &Function<'f>, turn: &Check<'f>, phi: Phi<'f>) -> Option<Value<'f>> {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
-    let [(_, next)] = Induction::of(&f.flow, phi)?.next[..] else { return None };
+    let [(_, next)] = HeaderPhi::of(&f.flow, phi)?.next[..] else { return None };
     let is_below = |side, block| tree.dominates(graph.id(side), graph.id(block));
     let value = match next.kind() {
         Kind::Phi(join) if join.block() != turn.block && is_below(turn.block, join.block()) => {
@@ -124,7 +133,15 @@ fn after_failing<'f>(f: &Function<'f>, turn: &Check<'f>, phi: Phi<'f>) -> Option
             let (_, value) = entries.next()?;
             entries.all(|entry| entry.1 == value).then_some(value)?
         }
-        _ => given(f, next, &[(turn.condition(), turn.block.successors()[0] == turn.fail)], 2),
+        _ => simplify_assuming(
+            f,
+            next,
+            &[Literal {
+                condition: turn.condition(),
+                holds: turn.block.successors()[0] == turn.fail,
+            }],
+            2,
+        ),
     };
     (value.is_int_constant() || value.is_zero()).then_some(value)
 }

@@ -7,10 +7,11 @@
 //! ```
 
 use super::{headers, latch_exit};
-use crate::checks::check::{Check, Part};
+use crate::checks::check::Check;
 use crate::checks::prove;
 use passes_kit::Log;
 use passes_kit::analysis::arithmetic::Affine;
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::ir::{BinaryOp, Function, Inst, Kind, Phi, Value};
 
 /// The budget: how many instructions may lie between a condition and a next value.
@@ -62,25 +63,26 @@ fn plain_next<'f>(f: &Function<'f>, phi: Phi<'f>, exit: &Check<'f>) -> Option<Ne
         return None;
     }
     if let Kind::Binary(BinaryOp::Add | BinaryOp::Sub) = next.kind() {
-        let operands = [0, 1].map(|at| given(f, next.operand(at), &exit.parts, MOST_DEPTH));
+        let operands =
+            [0, 1].map(|at| simplify_assuming(f, next.operand(at), &exit.parts, MOST_DEPTH));
         let is_new = operands
             .iter()
             .zip(next.operands())
             .any(|(&new, old)| new != old && new.is_int_constant());
         return (is_new && operands.contains(&phi.into())).then_some(Next::Like(next, operands));
     }
-    let value = given(f, next.into(), &exit.parts, MOST_DEPTH);
+    let value = simplify_assuming(f, next.into(), &exit.parts, MOST_DEPTH);
     (value.is_int_constant() || is_step(value)).then_some(Next::Existing(value))
 }
 
 /// A value that exists already, and that this one equals where the conditions hold.
-pub fn given<'f>(
+pub fn simplify_assuming<'f>(
     f: &Function<'f>,
     value: Value<'f>,
-    known: &[Part<'f>],
+    known: &[Literal<'f>],
     depth: usize,
 ) -> Value<'f> {
-    if let Some(&(_, holds)) = known.iter().find(|part| part.0 == value) {
+    if let Some(&Literal { holds, .. }) = known.iter().find(|part| part.condition == value) {
         return value.ty().constant(holds.into());
     }
     let is_plain =
@@ -89,7 +91,7 @@ pub fn given<'f>(
         return value;
     };
     let operands: Vec<_> =
-        inst.operands().map(|operand| given(f, operand, known, depth - 1)).collect();
+        inst.operands().map(|operand| simplify_assuming(f, operand, known, depth - 1)).collect();
     match operands.iter().copied().eq(inst.operands()) {
         true => value,
         false => f.target.simplify(inst, &operands).unwrap_or(value),

@@ -2,54 +2,59 @@
 //!
 //! A value has *room* in each direction: how far it may move from its first value before it wraps
 //! around or gets to its bound. Each step uses up its share of that, for all the trips of its loop.
-//! Room is unsigned and only ever shrinks, so none of this arithmetic can overflow.
+//! Room is unsigned, and a share is taken from it only after a test that it fits.
 
 use rustc_hash::FxHashMap;
 
-use super::course::{Count, Course, Race};
+use super::exits::CountedExit;
 use super::first::Prologue;
-use super::motion::{Fence, Step};
 use super::plan::Plan;
+use super::predicate::{CounterTest, LoopPredicate};
+use super::recurrence::{NoWrap, Step};
 use crate::checks::check::Check;
-use passes_kit::analysis::arithmetic::limits;
+use passes_kit::analysis::arithmetic::type_range;
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::ir::Sign::{Signed, Unsigned};
 use passes_kit::ir::{BinaryOp, Block, Function, MetadataKind, Predicate, Sign, Type, Value};
 
-/// Returns what is left to [tidy](crate::checks::check::tidy).
+/// Returns what is left to [tidy](crate::checks::tidy::tidy).
 pub fn apply<'f>(f: &mut Function<'f>, plan: &Plan<'_, 'f>) -> Vec<Value<'f>> {
     let wide = f.layout.int(64);
     let (last_trips, done) = Default::default();
     let mut tests = Tests { prologue: Prologue::new(f, plan), wide, last_trips, done, limit: None };
     for removal in &plan.removals {
-        for course in &removal.courses {
-            tests.prologue.require_at_first(course.part);
-            tests.follow(course, &removal.exits_before);
+        for hoisted in &removal.predicates {
+            tests.prologue.require_at_first(hoisted.part);
+            tests.follow(hoisted, &removal.exits_before);
         }
     }
-    let Tests { prologue: Prologue { f, mut versions, loads, .. }, limit, .. } = tests;
+    let Tests { prologue: Prologue { f, versions, loads, .. }, limit, .. } = tests;
     let mut leftovers = Vec::new();
     for removal in &plan.removals {
         let copy = |block| versions.fast.block(block);
         let check = Check::towards(copy(removal.check.block), copy(removal.check.pass))
             .expect("it is a copy");
-        let parts = removal.courses.iter().map(|it| (versions.fast.value(it.part.0), it.part.1));
+        let parts = removal
+            .predicates
+            .iter()
+            .map(|it| Literal { condition: versions.fast.value(it.part.condition), ..it.part });
         leftovers.push(check.condition());
         check.drop_parts(f, &parts.collect::<Vec<_>>());
     }
     for (load, hoisted) in loads {
         f.code.replace(versions.fast.inst(load), hoisted);
     }
-    if let Some(limit) = limit {
-        versions.hand_over_after(f, limit);
-    }
     let body = plan.body;
-    if plan.is_exact {
+    if plan.fallback_aborts {
         let back = f.split_edge(body.latch, body.header);
         f.set_unreachable(back);
         f.code.drop_metadata(body.latch.terminator(), MetadataKind::Loop);
     }
     let phis = body.blocks.iter().flat_map(|&block| versions.fast.block(block).phis());
     leftovers.extend(phis.map(Value::from));
+    if let Some(limit) = limit {
+        versions.hand_over_after(f, limit);
+    }
     leftovers
 }
 
@@ -59,33 +64,33 @@ struct Tests<'a, 'f> {
     wide: Type<'f>,
     /// For each count, by its part's condition, the number of the trip in which it ends its loop.
     last_trips: FxHashMap<Value<'f>, Value<'f>>,
-    done: Vec<(Fence<'f>, Vec<Block<'f>>)>,
+    done: Vec<(NoWrap<'f>, Vec<Block<'f>>)>,
     /// The last trip that the fast copy of a loop without a count may make.
     limit: Option<Value<'f>>,
 }
 
 impl<'f> Tests<'_, 'f> {
     /// `exits_before` are those that each trip passes before it comes to the condition.
-    fn follow(&mut self, course: &Course<'f>, exits_before: &[Block<'f>]) {
-        self.keep_fences(course, exits_before);
-        if let Some(race) = &course.race {
-            self.travel(&race.steps, exits_before, |tests, is_up| tests.room(race, is_up));
+    fn follow(&mut self, hoisted: &LoopPredicate<'f>, exits_before: &[Block<'f>]) {
+        self.require_no_wraps(hoisted, exits_before);
+        if let Some(test) = &hoisted.test {
+            self.require_room(&test.steps, exits_before, |tests, is_up| tests.room(test, is_up));
         }
     }
 
-    fn keep_fences(&mut self, course: &Course<'f>, exits_before: &[Block<'f>]) {
-        for fence in &course.fences {
-            let key = (fence.clone(), exits_before.to_vec());
+    fn require_no_wraps(&mut self, hoisted: &LoopPredicate<'f>, exits_before: &[Block<'f>]) {
+        for no_wrap in &hoisted.no_wraps {
+            let key = (no_wrap.clone(), exits_before.to_vec());
             if !self.done.contains(&key) {
                 self.done.push(key);
-                self.travel(&fence.steps, exits_before, |tests, is_up| {
-                    tests.room_in_type(fence.value, fence.sign, is_up)
+                self.require_room(&no_wrap.steps, exits_before, |tests, is_up| {
+                    tests.room_in_type(no_wrap.value, no_wrap.sign, is_up)
                 });
             }
         }
     }
 
-    fn travel(
+    fn require_room(
         &mut self,
         steps: &[Step<'f>],
         exits_before: &[Block<'f>],
@@ -100,17 +105,19 @@ impl<'f> Tests<'_, 'f> {
             let Some((last, others)) = steps.split_last() else { continue };
             let mut left = room(self, is_up);
             for step in others {
-                let used =
-                    self.take(left, step, exits_before).expect("one loop at most has no count");
+                let used = self
+                    .require_step(left, step, exits_before)
+                    .expect("one loop at most has no count");
                 let b = self.prologue.builder();
                 left = b.sub(left, b.mul(used, self.wide.constant(step.factor.abs())));
             }
-            self.take(left, last, exits_before);
+            self.require_step(left, last, exits_before);
         }
     }
 
     /// Tests that there is room for a step in all trips, and returns how many times its factor that takes.
-    fn take(
+    /// For a loop without a count it lowers [`Self::limit`] instead, and returns `None`.
+    fn require_step(
         &mut self,
         room: Value<'f>,
         step: &Step<'f>,
@@ -156,26 +163,26 @@ impl<'f> Tests<'_, 'f> {
         least
     }
 
-    fn count(&mut self, count: &Count<'f>) -> Value<'f> {
-        let (race, condition) = (count.race(), count.course.part.0);
+    fn count(&mut self, count: &CountedExit<'f>) -> Value<'f> {
+        let (test, condition) = (count.test(), count.stays.part.condition);
         if let Some(&known) = self.last_trips.get(&condition) {
             return known;
         }
-        let trip = match race.predicate.sign() {
-            Some(sign) => self.trips_to_pass(race, sign),
-            None => self.trips_to_meet(race),
+        let trip = match test.predicate.sign() {
+            Some(sign) => self.trips_to_pass(test, sign),
+            None => self.trips_to_meet(test),
         };
         self.last_trips.insert(condition, trip);
-        self.keep_fences(&count.course, &[]);
+        self.require_no_wraps(&count.stays, &[]);
         trip
     }
 
-    fn trips_to_meet(&mut self, race: &Race<'f>) -> Value<'f> {
-        let (factor, wide) = (race.steps[0].factor, self.wide);
-        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+    fn trips_to_meet(&mut self, test: &CounterTest<'f>) -> Value<'f> {
+        let (factor, wide) = (test.steps[0].factor, self.wide);
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
         let b = self.prologue.builder();
         let distance = b.resize(
-            if factor > 0 { b.sub(bound, runner) } else { b.sub(runner, bound) },
+            if factor > 0 { b.sub(bound, counter) } else { b.sub(counter, bound) },
             wide,
             Unsigned,
         );
@@ -187,14 +194,14 @@ impl<'f> Tests<'_, 'f> {
         trips
     }
 
-    fn trips_to_pass(&mut self, race: &Race<'f>, sign: Sign) -> Value<'f> {
+    fn trips_to_pass(&mut self, test: &CounterTest<'f>, sign: Sign) -> Value<'f> {
         let ([step], wide) =
-            (<[_; 1]>::try_from(&race.steps[..]).expect("it is a count"), self.wide);
+            (<[_; 1]>::try_from(&test.steps[..]).expect("it is a count"), self.wide);
         let stride =
             step.scale.map_or(wide.constant(step.factor.abs()), |scale| self.scale(scale, 1));
         // The step that passes the bound must not wrap around.
-        let is_strict = matches!(race.predicate, Predicate::Less(_) | Predicate::Greater(_));
-        let beyond = self.room_in_type(race.bound, sign, step.factor > 0);
+        let is_strict = matches!(test.predicate, Predicate::Less(_) | Predicate::Greater(_));
+        let beyond = self.room_in_type(test.bound, sign, step.factor > 0);
         let b = self.prologue.builder();
         let fits = b.compare(
             Predicate::AtMost(Unsigned),
@@ -203,37 +210,37 @@ impl<'f> Tests<'_, 'f> {
         );
         self.prologue.require(fits);
 
-        let room = self.room(race, step.factor > 0);
-        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+        let room = self.room(test, step.factor > 0);
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
         let b = self.prologue.builder();
         let trips = b.add(b.binary(BinaryOp::Divide(Unsigned), room, stride), wide.constant(1));
-        b.select(b.compare(race.predicate, runner, bound), [trips, wide.zero()], None)
+        b.select(b.compare(test.predicate, counter, bound), [trips, wide.zero()], None)
     }
 
-    /// It holds only if the comparison does in the first trip.
-    fn room(&mut self, race: &Race<'f>, is_up: bool) -> Value<'f> {
-        let margin = match (race.predicate, is_up) {
+    /// The result means nothing unless the comparison holds in the first trip.
+    fn room(&mut self, test: &CounterTest<'f>, is_up: bool) -> Value<'f> {
+        let margin = match (test.predicate, is_up) {
             (Predicate::Less(_), true)
             | (Predicate::Greater(_), false)
             | (Predicate::NotEqual, _) => 1,
             (Predicate::AtMost(_), true) | (Predicate::AtLeast(_), false) => 0,
             (away, _) => {
                 return self.room_in_type(
-                    race.runner,
+                    test.counter,
                     away.sign().expect("it is no equality"),
                     is_up,
                 );
             }
         };
-        let [runner, bound] = [race.runner, race.bound].map(|it| self.prologue.number(it));
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
         let b = self.prologue.builder();
-        let distance = if is_up { b.sub(bound, runner) } else { b.sub(runner, bound) };
-        b.resize(b.sub(distance, runner.ty().constant(margin)), self.wide, Unsigned)
+        let distance = if is_up { b.sub(bound, counter) } else { b.sub(counter, bound) };
+        b.resize(b.sub(distance, counter.ty().constant(margin)), self.wide, Unsigned)
     }
 
     fn room_in_type(&mut self, value: Value<'f>, sign: Sign, is_up: bool) -> Value<'f> {
         let number = self.prologue.number(value);
-        let [least, greatest] = limits(number.ty().int_bits().expect("it is an integer"), sign)
+        let [least, greatest] = type_range(number.ty().int_bits().expect("it is an integer"), sign)
             .map(|end| number.ty().constant(end as i64));
         let b = self.prologue.builder();
         b.resize(

@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::loads::{EarlyLoads, Safety};
 use super::plan::Plan;
-use crate::checks::check::{Part, comparison};
-use passes_kit::analysis::arithmetic::width;
+use passes_kit::analysis::arithmetic::integer_width;
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::versioning::Versions;
 use passes_kit::ir::{Builder, Function, Inst, Kind, Value};
 
@@ -16,7 +17,7 @@ pub struct Prologue<'a, 'f> {
     pub versions: Versions<'a, 'f>,
     copies: FxHashMap<Inst<'f>, Value<'f>>,
     numbers: FxHashMap<Value<'f>, Value<'f>>,
-    tested: FxHashSet<Part<'f>>,
+    tested: FxHashSet<Literal<'f>>,
     /// The loop's loads that are now made before it, each with its copy.
     pub loads: Vec<(Inst<'f>, Value<'f>)>,
 }
@@ -37,17 +38,18 @@ impl<'a, 'f> Prologue<'a, 'f> {
     }
 
     /// Tests that a condition holds in the first trip.
-    pub fn require_at_first(&mut self, part: Part<'f>) {
+    pub fn require_at_first(&mut self, part: Literal<'f>) {
         if !self.tested.insert(part) {
             return;
         }
-        let is_whole = |it: &(_, [Value<'f>; 2])| width(it.1[0].ty(), self.f.layout).is_some();
-        let (condition, holds) = match comparison(part).filter(is_whole) {
-            Some((predicate, operands)) if self.plan.body.definition(part.0).is_some() => {
+        let is_whole =
+            |it: &(_, [Value<'f>; 2])| integer_width(it.1[0].ty(), self.f.layout).is_some();
+        let (condition, holds) = match part.comparison().filter(is_whole) {
+            Some((predicate, operands)) if self.plan.body.definition(part.condition).is_some() => {
                 let [left, right] = operands.map(|operand| self.number(operand));
                 (self.builder().compare(predicate, left, right), true)
             }
-            _ => (self.number(part.0), part.1),
+            _ => (self.number(part.condition), part.holds),
         };
         self.versions.require(self.f, condition, holds);
     }
@@ -88,14 +90,15 @@ impl<'a, 'f> Prologue<'a, 'f> {
     }
 
     fn copy(&mut self, inst: Inst<'f>) -> Value<'f> {
-        let (plan, gates) = (self.plan, self.plan.gated.get(&inst));
-        plan.gates[..gates.copied().unwrap_or(0)]
-            .iter()
-            .for_each(|&gate| self.require_at_first(gate));
+        let EarlyLoads { guards, loads } = &self.plan.early_loads;
+        let guarded = loads
+            .get(&inst)
+            .and_then(|&it| if let Safety::Guarded(count) = it { Some(count) } else { None });
+        guards[..guarded.unwrap_or(0)].iter().for_each(|&guard| self.require_at_first(guard));
         let operands: SmallVec<[_; 4]> =
             inst.operands().map(|operand| self.first(operand)).collect();
         let copy = self.f.code.add_copy(inst, &operands, self.versions.point());
-        if gates.is_none() {
+        if guarded.is_none() {
             self.f.code.drop_ub_implying(copy);
         }
         if let Kind::Load(_) = inst.kind() {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::motion::Unknown;
+use super::recurrence::Unknown;
 use passes_kit::ir::{Inst, Kind};
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub enum Obstacle<'f> {
     Conditional,
     CannotCopy(Inst<'f>),
     Shape,
-    Fallback,
+    LeftAlone,
     MayNotGrow,
     Unprofitable,
 }
@@ -23,10 +23,11 @@ impl Obstacle<'_> {
             Self::Unknown(Unknown::Irregular(_)) => "NoBound",
             Self::Unknown(Unknown::Clobbered(..)) => "Clobbered",
             Self::Unknown(Unknown::Unsafe(_)) => "UnsafeLoad",
+            Self::Unknown(Unknown::Budget) => "Budget",
             Self::NoCount => "NoCount",
             Self::Conditional => "Conditional",
             Self::CannotCopy(_) | Self::Shape => "CannotCopy",
-            Self::Fallback => "Fallback",
+            Self::LeftAlone => "LeftAlone",
             Self::MayNotGrow | Self::Unprofitable => "Unprofitable",
         }
     }
@@ -57,11 +58,14 @@ impl fmt::Display for Obstacle<'_> {
             Self::Unknown(Unknown::Unsafe(load)) => {
                 write!(out, "it depends on a load{} that might trap before the loop", at(load))
             }
+            Self::Unknown(Unknown::Budget) => out.write_str("the loop is too large to be read"),
             Self::NoCount => out.write_str("the loop's trips cannot be counted"),
             Self::Conditional => out.write_str("a condition on a counter keeps it from some trips"),
             Self::CannotCopy(inst) => write!(out, "{} may not be copied", inst.summary()),
             Self::Shape => out.write_str("the loop has no single entry and latch"),
-            Self::Fallback => out.write_str("the loop runs only after such a test has failed"),
+            Self::LeftAlone => {
+                out.write_str("the loop is a fallback already, or its metadata rules that out")
+            }
             Self::MayNotGrow => out.write_str("the function is optimised for size, or sanitized"),
             Self::Unprofitable => out.write_str("that would cost more time or code than it saves"),
         }

@@ -1,8 +1,8 @@
 //! Whether a plan pays, in instructions for each time that its loop is entered.
 
-use super::course::Course;
-use super::motion::Step;
 use super::plan::Plan;
+use super::predicate::LoopPredicate;
+use super::recurrence::Step;
 use crate::checks::Mode;
 use passes_kit::analysis::cost::ASSUMED_TRIPS;
 use passes_kit::ir::{Block, Flow};
@@ -26,14 +26,14 @@ const LEAST_SHARE: f64 = 0.04;
 /// A loop that is entered less often in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.01;
 
-/// What a plan gains, if it gains, and no less than the plans for loops within it do together.
+/// A plan's gain. `None` if it has none, or if its `rivals`, the plans for loops within it, gain more.
 pub fn weigh<'p, 'f: 'p>(
     flow: &Flow<'f>,
     plan: &Plan<'_, 'f>,
     rivals: impl Iterator<Item = &'p (Plan<'p, 'f>, f64)>,
     mode: Mode,
 ) -> Option<f64> {
-    let (body, parts) = (plan.body, plan.courses().count());
+    let (body, parts) = (plan.body, plan.predicates().count());
     if mode == Mode::Force {
         return Some(parts as f64)
             .filter(|&gain| gain >= rivals.map(|it| it.1).sum::<f64>().max(1.0));
@@ -46,9 +46,9 @@ pub fn weigh<'p, 'f: 'p>(
     let saved = plan
         .removals
         .iter()
-        .map(|it| CHECK * it.courses.len() as f64 * runs(flow, plan, it.check.block));
+        .map(|it| CHECK * it.predicates.len() as f64 * runs(flow, plan, it.check.block));
     let price = |step: &Step<'f>| if step.scale.is_some() { SCALED_STEP } else { STEP };
-    let steps: f64 = plan.courses().flat_map(Course::steps).map(price).sum();
+    let steps: f64 = plan.predicates().flat_map(LoopPredicate::steps).map(price).sum();
     let counting =
         if plan.hands_over() { CHECK * trips(plan, body.header) } else { COUNT.min(steps) };
     let cost = |&block: &Block<'f>| block.instructions().count() as f64 * runs(flow, plan, block);

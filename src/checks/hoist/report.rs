@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obstacle::Obstacle;
 use super::plan::Plan;
-use crate::checks::check::{Check, Part, comparison};
+use crate::checks::check::Check;
 use passes_kit::Log;
-use passes_kit::analysis::arithmetic::{Affine, constant};
+use passes_kit::analysis::arithmetic::{Affine, constant_value};
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{BinaryOp, Block, Function, Kind, Predicate, Sign, Value};
 
@@ -17,7 +18,7 @@ const MOST_DEPTH: usize = 3;
 #[derive(Default)]
 pub struct Reasons<'f> {
     of_blocks: FxHashMap<Block<'f>, Obstacle<'f>>,
-    of_parts: FxHashMap<(Block<'f>, Part<'f>), Obstacle<'f>>,
+    of_parts: FxHashMap<(Block<'f>, Literal<'f>), Obstacle<'f>>,
 }
 
 impl<'f> Reasons<'f> {
@@ -45,7 +46,7 @@ pub fn remarks<'f>(
 ) {
     let mut gone = FxHashSet::default();
     for removal in plans.iter().flat_map(|plan| &plan.removals) {
-        gone.extend(removal.courses.iter().map(|course| (removal.check.block, course.part)));
+        gone.extend(removal.predicates.iter().map(|hoisted| (removal.check.block, hoisted.part)));
         f.remarks.applied("Hoisted", removal.check.branch(), || {
             "replaced a check by a test before the loop".to_owned()
         });
@@ -70,15 +71,15 @@ pub fn remarks<'f>(
 }
 
 /// What would have to be known for a part to go.
-fn fact(part: Part<'_>) -> String {
-    if let Some(inst) = part.0.as_inst()
+fn fact(part: Literal<'_>) -> String {
+    if let Some(inst) = part.condition.as_inst()
         && let Kind::ExtractValue(_) = inst.kind()
         && Affine::of_checked(inst.operand(0)).is_some()
     {
         return format!("{} does not overflow", spell(inst.operand(0), Sign::Signed, MOST_DEPTH));
     }
-    let Some((predicate, [left, right])) = comparison(part) else {
-        return format!("{} is {}", spell(part.0, Sign::Unsigned, 0), part.1);
+    let Some((predicate, [left, right])) = part.comparison() else {
+        return format!("{} is {}", spell(part.condition, Sign::Unsigned, 0), part.holds);
     };
     let (left, symbol, right) = match predicate {
         Predicate::Less(_) => (left, "<", right),
@@ -96,7 +97,7 @@ fn fact(part: Part<'_>) -> String {
 /// A value in the source's words, as far as debug information has them.
 fn spell(value: Value<'_>, sign: Sign, depth: usize) -> String {
     if let Some(name) =
-        constant(value, sign).map(|it| it.to_string()).or_else(|| value.source_name())
+        constant_value(value, sign).map(|it| it.to_string()).or_else(|| value.source_name())
     {
         return name;
     }

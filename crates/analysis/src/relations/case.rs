@@ -8,7 +8,8 @@ use super::facts::{Content, Fact};
 use super::joins::Join;
 use super::sum::Sum;
 use super::system::{Causes, System};
-use super::trends::Miss;
+use super::trends::NotEqualExit;
+use crate::conditions::Literal;
 use passes_ir::{BlockId, Kind, Sign, Value};
 
 /// The budget: how many values one case may speak of. Nothing is known of further ones.
@@ -35,7 +36,7 @@ pub enum Premise<'f> {
     /// The first block was entered from the second.
     Entered(BlockId, BlockId, Time),
     /// A counter, read with a sign, has made so many trips without meeting a value.
-    Missed((Miss<'f>, Sign, Time, Sum)),
+    Missed((NotEqualExit<'f>, Sign, Time, Sum)),
 }
 
 pub type Alternative<'f> = Vec<Premise<'f>>;
@@ -93,7 +94,7 @@ pub struct Case<'r, 'f> {
     conditions_read: usize,
     /// How many of the terms the dormant facts have been held against.
     terms_seen: usize,
-    /// For each, a loop's header, and the time before which it is that loop's previous trip.
+    /// Each is the trip of a loop, given by its header, just before its trip at some other time.
     pub earlier_trips: Vec<(BlockId, Time)>,
     /// The blocks whose phis are among the terms, each with the edge that was taken if that is settled.
     pub joins: Vec<Join>,
@@ -127,7 +128,7 @@ impl<'r, 'f> Case<'r, 'f> {
                 self.suppose_all(equal(term, sum));
             }
             Premise::Entered(block, from, time) => self.enter(block, from, time),
-            Premise::Missed(miss) => self.suppose_miss(miss),
+            Premise::Missed(exit) => self.suppose_missed(exit),
         }
     }
 
@@ -175,7 +176,7 @@ impl<'r, 'f> Case<'r, 'f> {
 
     fn take_up(&mut self, fact: &Fact<'f>, time: Time) {
         match fact.content {
-            Content::Holds(condition, holds) if self.facts_taken < MOST_FACTS => {
+            Content::Holds(Literal { condition, holds }) if self.facts_taken < MOST_FACTS => {
                 self.facts_taken += 1;
                 self.suppose_condition(condition, holds, time);
             }
@@ -189,7 +190,7 @@ impl<'r, 'f> Case<'r, 'f> {
 
     /// The number that a value stands for, when it is read with a sign.
     pub fn term(&mut self, value: Value<'f>, sign: Sign, time: Time) -> Sum {
-        if let Some(number) = crate::arithmetic::constant(value, sign) {
+        if let Some(number) = crate::arithmetic::constant_value(value, sign) {
             return number.into();
         }
         let time = self.time_of(value, time);
@@ -198,13 +199,13 @@ impl<'r, 'f> Case<'r, 'f> {
         if let Some(term) = known.find(|term| term.sign == sign) {
             return term.sum.clone();
         }
-        let Some(bits) = self.relations.width(value) else { return Sum::lost() };
+        let Some(bits) = self.relations.width(value) else { return Sum::overflowed() };
         if self.terms.len() >= MOST_TERMS {
-            return Sum::lost();
+            return Sum::overflowed();
         }
         // It is listed before it is defined, so that the budget also limits the depth.
         let at = self.terms.len();
-        self.terms.push(Term { value, time, sign, sum: Sum::lost(), origin: self.origin });
+        self.terms.push(Term { value, time, sign, sum: Sum::overflowed(), origin: self.origin });
         let sum = match &first {
             Some(other) => self.wrapped(other.sum.clone(), bits, sign),
             None => self.define(value, bits, sign, time),

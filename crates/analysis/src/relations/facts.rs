@@ -6,8 +6,8 @@ use std::iter;
 use cranelift_entity::SecondaryMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::arithmetic::{Affine, limits};
-use crate::conditions::conjuncts;
+use crate::arithmetic::{Affine, type_range};
+use crate::conditions::Literal;
 use passes_ir::{BlockId, Flow, Inst, Intrinsic, Kind, Layout, Sign, Value};
 
 /// The budget: how far up the dominator tree conditions are looked for.
@@ -17,7 +17,7 @@ const MOST_SUBJECTS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Content<'f> {
-    Holds(Value<'f>, bool),
+    Holds(Literal<'f>),
     /// An integer, read as unsigned, is no greater.
     AtMost(Value<'f>, i128),
 }
@@ -85,7 +85,7 @@ impl<'a, 'f> Facts<'a, 'f> {
         else {
             return None;
         };
-        let greatest = limits(index.ty().int_bits()?, Sign::Signed)[1] / i128::from(*stride);
+        let greatest = type_range(index.ty().int_bits()?, Sign::Signed)[1] / i128::from(*stride);
         let is_open = !index.is_constant() && !matches!(index.kind(), Kind::Cast(..));
         is_open.then(|| Fact {
             content: Content::AtMost(*index, greatest),
@@ -115,11 +115,8 @@ impl<'a, 'f> Facts<'a, 'f> {
 }
 
 fn facts_of(condition: Value<'_>, holds: bool) -> impl Iterator<Item = Fact<'_>> {
-    let parts = conjuncts(condition, holds).into_iter();
-    parts.map(|(condition, holds)| Fact {
-        content: Content::Holds(condition, holds),
-        subjects: subjects(condition),
-    })
+    let parts = Literal { condition, holds }.conjuncts().into_iter();
+    parts.map(|part| Fact { content: Content::Holds(part), subjects: subjects(part.condition) })
 }
 
 /// A condition and the values from which it is computed, nearest first.

@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 use super::case::{Case, Origin, Premise, Term, Time, at_most, below, equal};
 use super::sum::Sum;
 use super::system::Causes;
-use super::trends::{Miss, Trend};
+use super::trends::{NotEqualExit, Trend};
 use passes_ir::{BlockId, Kind, Phi, Sign};
 
 /// The budget: how many predecessors a block may have for its phis to be looked through.
 const MOST_WAYS_IN: usize = 8;
-/// No loop makes more trips.
+/// Every unknown needs bounds. No machine will make so many trips, yet a multiple of this fits an `i128`.
 const MOST_TRIPS: i128 = 1 << 80;
 
 /// A block that has phis among the terms.
@@ -63,10 +63,13 @@ impl<'f> Case<'_, 'f> {
 
     /// The counter has not been equal to the bound in any earlier trip. So the bound is still ahead,
     /// or it was behind from the start, or the counter steps over it.
-    pub fn suppose_miss(&mut self, (miss, sign, time, trips): (Miss<'f>, Sign, Time, Sum)) {
-        let [start, bound] = [miss.start, miss.bound].map(|value| self.term(value, sign, time));
-        let distance = (bound - start - i128::from(miss.offset)) * miss.step.signum();
-        let (stride, behind) = (miss.step.abs(), vec![below(&distance, 0)]);
+    pub fn suppose_missed(
+        &mut self,
+        (exit, sign, time, trips): (NotEqualExit<'f>, Sign, Time, Sum),
+    ) {
+        let [start, bound] = [exit.start, exit.bound].map(|value| self.term(value, sign, time));
+        let distance = (bound - start - i128::from(exit.offset)) * exit.step.signum();
+        let (stride, behind) = (exit.step.abs(), vec![below(&distance, 0)]);
         if stride == 1 {
             return self.suppose_one_of([vec![at_most(trips, distance)], behind]);
         }
@@ -133,7 +136,7 @@ impl<'f> Case<'_, 'f> {
         let (Some(bits), Some(least), Some(most)) = (trend.wraps_at, least, most) else {
             return self.suppose_all(between);
         };
-        let [low, high] = crate::arithmetic::limits(bits, sign);
+        let [low, high] = crate::arithmetic::type_range(bits, sign);
         let rises = (trend.steps[1] > Some(0)).then(|| vec![below(high, most)]);
         let falls = (trend.steps[0] < Some(0)).then(|| vec![below(least, low)]);
         self.suppose_one_of([between].into_iter().chain(rises).chain(falls));
@@ -146,9 +149,9 @@ impl<'f> Case<'_, 'f> {
         }
         let trips = self.system.add_unknown([0, MOST_TRIPS]);
         self.joins[join].trips = Some(trips.clone());
-        for miss in self.relations.misses(block) {
+        for exit in self.relations.not_equal_exits(block) {
             // Its bound may be poison until it has been tested once.
-            let missed = Premise::Missed((miss, sign, time, trips.clone()));
+            let missed = Premise::Missed((exit, sign, time, trips.clone()));
             self.suppose_one_of([vec![below(0, &trips), missed], vec![at_most(&trips, 0)]]);
         }
         trips

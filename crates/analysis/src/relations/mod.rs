@@ -36,9 +36,10 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
+use crate::conditions::Literal;
 use case::{Case, Choice, NOW, Origin, Premise, below};
 use facts::Facts;
-use passes_ir::{Block, BlockId, Flow, Function, Layout, Phi, Sign, Value};
+use passes_ir::{Block, BlockId, Flow, Function, Layout, Phi, Predicate, Sign, Value};
 use system::Causes;
 use trends::Trend;
 
@@ -50,15 +51,15 @@ const MOST_SPLITS: u32 = 16;
 const MOST_DISTANCE_TO_EXPLORE: u8 = 1;
 /// The budget: how many proofs may wait for the trend of a phi.
 const MOST_NESTED_PROOFS: usize = 3;
-/// The budget: how many systems all the proofs in a function may solve.
+/// The budget: how many systems all the proofs of one [`Relations`] may solve.
 const MOST_CASES_IN_ALL: usize = 20_000;
 
 /// Something to prove.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Claim<'f> {
-    /// An `i1` has this value.
-    Is(Value<'f>, bool),
+    /// A condition has a value.
+    Is(Literal<'f>),
     /// `low + gap <= high`, where nothing wraps.
     AtMost {
         /// An integer or a pointer.
@@ -70,6 +71,19 @@ pub enum Claim<'f> {
         /// How both are read.
         sign: Sign,
     },
+}
+
+impl<'f> Claim<'f> {
+    /// That two values are in an order. `None` for `==` and `!=`.
+    pub fn order(predicate: Predicate, [left, right]: [Value<'f>; 2]) -> Option<Self> {
+        let (low, gap, high) = match predicate {
+            Predicate::Less(_) => (left, 1, right),
+            Predicate::AtMost(_) => (left, 0, right),
+            Predicate::Greater(_) => (right, 1, left),
+            _ => (right, 0, left),
+        };
+        Some(Self::AtMost { low, gap, high, sign: predicate.sign()? })
+    }
 }
 
 /// The proofs in one function. It borrows the control flow, and no instruction that it has seen may
@@ -96,20 +110,23 @@ impl<'a, 'f> Relations<'a, 'f> {
         }
     }
 
-    /// Whether the claim holds whenever the block's terminator is reached, the `given` conditions have
-    /// these values, and no value that the claim names is poison. All must be defined by then.
+    /// Whether the claim holds whenever the block's terminator is reached, the `given` literals
+    /// hold, and no value that the claim names is poison. All must be defined by then.
     ///
-    /// False means only that no proof was found.
-    pub fn proves(&self, block: Block<'f>, given: &[(Value<'f>, bool)], claim: Claim<'f>) -> bool {
+    /// False means only that no proof was found. Each try spends from a budget, and once that is spent
+    /// none is found.
+    pub fn proves(&self, block: Block<'f>, given: &[Literal<'f>], claim: Claim<'f>) -> bool {
         self.refutes(self.flow.graph().id(block), |case| {
             match claim {
-                Claim::Is(condition, holds) => case.suppose_condition(condition, !holds, NOW),
+                Claim::Is(Literal { condition, holds }) => {
+                    case.suppose_condition(condition, !holds, NOW)
+                }
                 Claim::AtMost { low, gap, high, sign } => {
                     let [low, high] = [low, high].map(|value| case.term(value, sign, NOW));
                     case.suppose(below(high, low + i128::from(gap)));
                 }
             }
-            case.suppose_all(given.iter().map(|&(it, holds)| Premise::Holds(it, holds, NOW)));
+            case.suppose_all(given.iter().map(|it| Premise::Holds(it.condition, it.holds, NOW)));
         })
     }
 
@@ -134,7 +151,7 @@ impl<'a, 'f> Relations<'a, 'f> {
     }
 
     fn width(&self, value: Value<'f>) -> Option<u32> {
-        crate::arithmetic::width(value.ty(), self.layout)
+        crate::arithmetic::integer_width(value.ty(), self.layout)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::case::{Alternative, Case, Premise, Time, at_most, below, equal};
 use super::sum::Sum;
-use crate::arithmetic::{Affine, constant, limits};
+use crate::arithmetic::{Affine, constant_value, type_range};
 use crate::conditions::{Implication, take_apart};
 use passes_ir::Sign::{Signed, Unsigned};
 use passes_ir::{BinaryOp, CastKind, Inst, Intrinsic, Kind, Predicate, Sign, Value};
@@ -33,7 +33,7 @@ impl<'f> Case<'_, 'f> {
 
     /// The number of so many bits that differs from `exact` by a multiple of their modulus.
     pub fn wrapped(&mut self, exact: Sum, bits: u32, sign: Sign) -> Sum {
-        let ([least, greatest], [low, high]) = (limits(bits, sign), self.system.range(&exact));
+        let ([least, greatest], [low, high]) = (type_range(bits, sign), self.system.range(&exact));
         if least <= low && high <= greatest {
             return exact;
         }
@@ -46,7 +46,7 @@ impl<'f> Case<'_, 'f> {
                 .then(|| vec![at_most(result.clone() + 2 * modulus, &exact)]),
             (low < least - modulus).then(|| vec![at_most(&exact, result.clone() - 2 * modulus)]),
         ];
-        if !exact.is_lost {
+        if !exact.has_overflowed {
             self.suppose_all((low >= least).then(|| at_most(&result, &exact)));
             self.suppose_all((high <= greatest).then(|| at_most(&exact, &result)));
             self.suppose_one_of(alternatives.into_iter().flatten());
@@ -74,7 +74,7 @@ impl<'f> Case<'_, 'f> {
             let sum = self.add_up(affine, time, |_| own);
             // With both flags, neither an offset nor a multiple can be negative.
             if own == Unsigned && affine.flags.no_signed_wrap {
-                let greatest = limits(bits, Signed)[1];
+                let greatest = type_range(bits, Signed)[1];
                 match affine.terms[..] {
                     [(base, _), ..] if is_address => {
                         let base = self.term(base, Unsigned, time);
@@ -84,12 +84,12 @@ impl<'f> Case<'_, 'f> {
                     _ => {}
                 }
             }
-            return (self.bounded(sum, limits(bits, own)), own);
+            return (self.bounded(sum, type_range(bits, own)), own);
         }
         if is_address && affine.flags.no_signed_wrap {
             let sum =
                 self.add_up(affine, time, |it| if it.ty().is_int() { Signed } else { Unsigned });
-            return (self.bounded(sum, limits(bits, Unsigned)), Unsigned);
+            return (self.bounded(sum, type_range(bits, Unsigned)), Unsigned);
         }
         let sum = self.add_up(affine, time, |term| match term.ty().is_pointer() {
             true => Unsigned,
@@ -126,7 +126,9 @@ impl<'f> Case<'_, 'f> {
                 let source = self.term(cast.source(), own, time);
                 let from = cast.source().ty().int_bits()?;
                 self.suppose_all(
-                    inst.flags().non_negative.then(|| at_most(&source, limits(from, Signed)[1])),
+                    inst.flags()
+                        .non_negative
+                        .then(|| at_most(&source, type_range(from, Signed)[1])),
                 );
                 // A wider number that is not negative reads the same with either sign.
                 Some((source, if own == Unsigned { sign } else { Signed }))
@@ -138,12 +140,12 @@ impl<'f> Case<'_, 'f> {
                     .find(|&own| flags.no_wrap_signs().any(|it| it == own));
                 let source = self.term(cast.source(), exact.unwrap_or(sign), time);
                 Some(match exact {
-                    Some(own) => (self.bounded(source, limits(bits, own)), own),
+                    Some(own) => (self.bounded(source, type_range(bits, own)), own),
                     None => (self.wrapped(source, bits, sign), sign),
                 })
             }
             Kind::Select(select) => {
-                let result = self.system.add_unknown(limits(bits, sign));
+                let result = self.system.add_unknown(type_range(bits, sign));
                 let arm = |(arm, holds)| {
                     let chosen = Premise::Holds(select.condition(), holds, time);
                     vec![chosen, Premise::Is(arm, sign, time, result.clone())]
@@ -180,14 +182,14 @@ impl<'f> Case<'_, 'f> {
             _ => return None,
         };
         let [left, right] = [0, 1].map(|at| self.term(inst.operand(at), sign, time));
-        let number = constant(inst.operand(1), sign);
+        let number = constant_value(inst.operand(1), sign);
         let divisor = match op {
             ShiftRight(_) => number.filter(|by| (0..bits.into()).contains(by)).map(|by| 1 << by),
             And => number.map(|mask| mask + 1).filter(|modulus| modulus.count_ones() == 1),
             _ => number,
         };
         let divisor = divisor.filter(|it| (1..1 << 62).contains(it)).map(|it| it as i64);
-        let greatest = limits(bits, sign)[1];
+        let greatest = type_range(bits, sign)[1];
         let result = match (op, divisor) {
             (ShiftRight(_) | Divide(_), Some(divisor)) if inst.is_exact() => {
                 let quotient = self.quotient(&left, divisor, bits, sign);
@@ -217,13 +219,13 @@ impl<'f> Case<'_, 'f> {
         Some((result, sign))
     }
 
-    /// All that is linear in a product of two variables: it rises with each.
+    /// A product of two variables lies between the products of their bounds.
     fn product(&mut self, inst: Inst<'f>, bits: u32, time: Time) -> Option<(Sum, Sign)> {
         let sign = inst.flags().no_wrap_signs().next()?;
         let factors = [0, 1].map(|at| self.term(inst.operand(at), sign, time));
         let [[low, high], [other_low, other_high]] =
             factors.each_ref().map(|it| self.system.range(it));
-        let [least, greatest] = limits(bits, sign);
+        let [least, greatest] = type_range(bits, sign);
         let result = self.system.add_unknown([least, greatest]);
         if low >= 0 && other_low >= 0 {
             self.suppose_all([
@@ -237,7 +239,7 @@ impl<'f> Case<'_, 'f> {
     /// Bounds on an operation that has no exact form.
     fn estimate(&mut self, op: BinaryOp, [left, right]: [Sum; 2], bits: u32, sign: Sign) -> Sum {
         use BinaryOp::*;
-        let result = self.system.add_unknown(limits(bits, sign));
+        let result = self.system.add_unknown(type_range(bits, sign));
         let up_to = |bound: &Sum| at_most(&result, bound);
         let premises = match op {
             And => vec![up_to(&left), up_to(&right)],
@@ -256,7 +258,7 @@ impl<'f> Case<'_, 'f> {
                     Remainder(_) => natural.push(below(&result, &right)),
                     Divide(_)
                         if let (true, Ok(by @ 1..)) = (
-                            right.terms.is_empty() && !right.is_lost,
+                            right.terms.is_empty() && !right.has_overflowed,
                             i64::try_from(right.constant),
                         ) =>
                     {
@@ -280,7 +282,8 @@ impl<'f> Case<'_, 'f> {
 
     /// Rounded down.
     fn quotient(&mut self, dividend: &Sum, divisor: i64, bits: u32, sign: Sign) -> Sum {
-        let ([least, greatest], [low, high]) = (limits(bits, sign), self.system.range(dividend));
+        let ([least, greatest], [low, high]) =
+            (type_range(bits, sign), self.system.range(dividend));
         let range = [low.clamp(least, greatest), high.clamp(least, greatest)];
         let quotient = self.system.add_unknown(range.map(|end| end.div_euclid(divisor.into())));
         let multiple = quotient.clone() * divisor;
@@ -304,7 +307,7 @@ impl<'f> Case<'_, 'f> {
         let mut sum = Sum::from(i128::from(affine.offset));
         for &(term, factor) in &affine.terms {
             if i128::from(factor) > GREATEST_FACTOR {
-                return Sum::lost();
+                return Sum::overflowed();
             }
             sum = sum.combine(1, &self.term(term, sign(term), time), factor);
         }
@@ -341,7 +344,7 @@ impl<'f> Case<'_, 'f> {
                 && let Some(bits) = affine.terms[0].0.ty().int_bits() =>
             {
                 let ([least, greatest], sum) =
-                    (limits(bits, sign), self.add_up(&affine, time, |_| sign));
+                    (type_range(bits, sign), self.add_up(&affine, time, |_| sign));
                 match holds {
                     true => {
                         self.suppose_one_of([vec![below(greatest, &sum)], vec![below(&sum, least)]])
@@ -384,7 +387,7 @@ fn alignment(mask: i128, bits: u32) -> Option<i64> {
 
 /// Those of its type, or of its `range`.
 fn declared_limits(value: Value<'_>, bits: u32, sign: Sign) -> [i128; 2] {
-    let [least, greatest] = limits(bits, sign);
+    let [least, greatest] = type_range(bits, sign);
     let read = |end: u64| i128::from(end) - if i128::from(end) > greatest { 1 << bits } else { 0 };
     let declared = value.attributes();
     match declared.range {

@@ -14,7 +14,7 @@ pub struct Sum {
     pub terms: SmallVec<[(Unknown, i64); 4]>,
     pub constant: i128,
     /// A number in it grew too large. Nothing is then known of it.
-    pub is_lost: bool,
+    pub has_overflowed: bool,
 }
 
 impl Sum {
@@ -22,8 +22,8 @@ impl Sum {
         Self { terms: smallvec![(unknown, 1)], ..Self::default() }
     }
 
-    pub fn lost() -> Self {
-        Self { is_lost: true, ..Self::default() }
+    pub fn overflowed() -> Self {
+        Self { has_overflowed: true, ..Self::default() }
     }
 
     pub fn factor(&self, unknown: Unknown) -> i64 {
@@ -52,10 +52,11 @@ impl Sum {
             }
             let constant = self.constant.checked_mul(own.into())?;
             let constant = constant.checked_add(other.constant.checked_mul(theirs.into())?)?;
-            let is_lost = self.is_lost || other.is_lost || constant == i128::MIN;
-            Some(Self { terms, constant, is_lost })
+            let has_overflowed =
+                self.has_overflowed || other.has_overflowed || constant == i128::MIN;
+            Some(Self { terms, constant, has_overflowed })
         };
-        exact().unwrap_or_else(Self::lost)
+        exact().unwrap_or_else(Self::overflowed)
     }
 
     /// Its value, given the value of each unknown with its factor.
@@ -63,7 +64,7 @@ impl Sum {
         let add = |total: i128, &(unknown, factor): &(Unknown, i64)| {
             total.checked_add(value(unknown, factor).checked_mul(factor.into())?)
         };
-        self.terms.iter().try_fold(self.constant, add).filter(|_| !self.is_lost)
+        self.terms.iter().try_fold(self.constant, add).filter(|_| !self.has_overflowed)
     }
 
     /// The same inequality `self >= 0`, with the smallest factors. Rounding the constant down is

@@ -64,7 +64,7 @@ impl System {
 
     /// Adds `sum >= 0`.
     pub fn require(&mut self, sum: Sum, causes: Causes) {
-        if sum.is_lost || self.conflict.is_some() || self.least(&sum) >= Some(0) {
+        if sum.has_overflowed || self.conflict.is_some() || self.least(&sum) >= Some(0) {
             return;
         }
         let sum = sum.tightened();

@@ -7,18 +7,18 @@ use super::case::{NOW, below};
 use super::facts::Content;
 use super::rules::opposite;
 use crate::arithmetic::Affine;
-use crate::conditions::{Implication, take_apart};
-use crate::counters::Induction;
+use crate::counters::HeaderPhi;
 use passes_ir::{BlockId, CastKind, Kind, Phi, PoisonFlags, Predicate, Sign, Value};
 
 /// The budget: how many instructions are read on the way from a phi's next value back to the phi.
 const MOST_STEPS: usize = 48;
 /// The budget: how many of a loop's exits say how long it runs.
-const MOST_MISSES: usize = 3;
+const MOST_EXITS: usize = 3;
 /// A bound on a larger step says no more than its direction does.
 const GREATEST_STEP: i64 = 1 << 16;
 
-/// Unless the phi is poison, neither is its start.
+/// Bounds on how far a phi has moved from its start, for each trip that has been made. Unless the phi
+/// is poison, neither is its start.
 #[derive(Clone, Copy)]
 pub struct Trend<'f> {
     pub start: Value<'f>,
@@ -31,7 +31,7 @@ pub struct Trend<'f> {
 
 /// The loop goes on only while `start + offset + step * trip` is not `bound`.
 #[derive(Clone, Copy)]
-pub struct Miss<'f> {
+pub struct NotEqualExit<'f> {
     pub start: Value<'f>,
     pub offset: i64,
     pub step: i64,
@@ -73,7 +73,7 @@ impl<'f> Relations<'_, 'f> {
     }
 
     fn find_trend(&self, phi: Phi<'f>, sign: Sign) -> Option<Trend<'f>> {
-        let Induction { start, next } = Induction::of(self.flow, phi)?;
+        let HeaderPhi { start, next } = HeaderPhi::of(self.flow, phi)?;
         let mut fuel = MOST_STEPS;
         let all = next.iter().map(|&(_, value)| self.steps(phi, value, &mut fuel));
         let steps = all.reduce(|one, other| Some(one?.hull(other?)))?;
@@ -90,8 +90,9 @@ impl<'f> Relations<'_, 'f> {
         };
         let Some(steps @ Steps { least, most, .. }) = steps else {
             let mut fuel = MOST_STEPS;
-            let carries = |&(_, value): &_| self.carries(phi, value, &mut Vec::new(), &mut fuel);
-            next.iter().all(carries).then_some(())?;
+            let propagates_poison =
+                |&(_, value): &_| self.propagates_poison(phi, value, &mut Vec::new(), &mut fuel);
+            next.iter().all(propagates_poison).then_some(())?;
             return match moves(1, 0) {
                 true => Some(trend(sign, [Some(0), None])),
                 false => moves(-1, 0).then(|| trend(sign, [None, Some(0)])),
@@ -143,7 +144,7 @@ impl<'f> Relations<'_, 'f> {
     }
 
     /// Whether a value is poison if the phi is, in the same trip.
-    fn carries(
+    fn propagates_poison(
         &self,
         phi: Phi<'f>,
         value: Value<'f>,
@@ -159,7 +160,8 @@ impl<'f> Relations<'_, 'f> {
         *fuel -= 1;
         if let Some(arms) = self.arms_within(phi, value) {
             open.push(value);
-            let all_carry = arms.into_iter().all(|arm| self.carries(phi, arm, open, fuel));
+            let all_carry =
+                arms.into_iter().all(|arm| self.propagates_poison(phi, arm, open, fuel));
             open.pop();
             return all_carry;
         }
@@ -167,7 +169,7 @@ impl<'f> Relations<'_, 'f> {
             Kind::Call(call) => call.binary_op().is_some(),
             kind => matches!(kind, Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_)),
         };
-        is_strict && inst.operands().any(|operand| self.carries(phi, operand, open, fuel))
+        is_strict && inst.operands().any(|operand| self.propagates_poison(phi, operand, open, fuel))
     }
 
     /// The values of which a select or a later phi chooses one.
@@ -191,7 +193,10 @@ impl<'f> Relations<'_, 'f> {
         })
     }
 
-    pub(super) fn misses(&self, header: BlockId) -> SmallVec<[Miss<'f>; MOST_MISSES]> {
+    pub(super) fn not_equal_exits(
+        &self,
+        header: BlockId,
+    ) -> SmallVec<[NotEqualExit<'f>; MOST_EXITS]> {
         let tree = self.flow.dominators();
         let predecessors = self.flow.graph().predecessors(header).iter();
         let mut latches = predecessors.filter(|&&from| tree.dominates(header, from));
@@ -202,20 +207,20 @@ impl<'f> Relations<'_, 'f> {
             .iter()
             .chain(self.facts.below(tree.idom(header), latch));
         let unequal = facts.filter_map(|fact| {
-            let Content::Holds(condition, holds) = fact.content else { return None };
-            let inst = condition.as_inst()?;
-            let Implication::Related(_, Some(Predicate::NotEqual)) =
-                take_apart(inst, holds, |_| None)?
-            else {
-                return None;
-            };
-            let [left, right] = [inst.operand(0), inst.operand(1)];
-            self.miss(header, left, right).or_else(|| self.miss(header, right, left))
+            let Content::Holds(literal) = fact.content else { return None };
+            let (Predicate::NotEqual, [left, right]) = literal.comparison()? else { return None };
+            self.not_equal_exit(header, left, right)
+                .or_else(|| self.not_equal_exit(header, right, left))
         });
-        unequal.take(MOST_MISSES).collect()
+        unequal.take(MOST_EXITS).collect()
     }
 
-    fn miss(&self, header: BlockId, counter: Value<'f>, bound: Value<'f>) -> Option<Miss<'f>> {
+    fn not_equal_exit(
+        &self,
+        header: BlockId,
+        counter: Value<'f>,
+        bound: Value<'f>,
+    ) -> Option<NotEqualExit<'f>> {
         let counter = match counter.kind() {
             Kind::Cast(cast, CastKind::Truncate) => cast.source(),
             _ => counter,
@@ -224,8 +229,8 @@ impl<'f> Relations<'_, 'f> {
         let (counter, offset) = shifted(counter).unwrap_or((counter, 0));
         let Kind::Phi(phi) = counter.kind() else { return None };
         let is_ours = self.flow.graph().id(phi.block()) == header && !self.is_within(phi, bound);
-        let Induction { start, next } = Induction::of(self.flow, phi).filter(|_| is_ours)?;
+        let HeaderPhi { start, next } = HeaderPhi::of(self.flow, phi).filter(|_| is_ours)?;
         let Steps { least: step, most, .. } = self.steps(phi, next[0].1, &mut { MOST_STEPS })?;
-        (step == most && step != 0).then_some(Miss { start, offset, step, bound })
+        (step == most && step != 0).then_some(NotEqualExit { start, offset, step, bound })
     }
 }

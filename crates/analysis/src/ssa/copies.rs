@@ -10,7 +10,7 @@ use passes_ir::{Align, Block, Copies, Function, Inst, Kind, Use};
 ///
 /// # Panics
 /// If such a value is a terminator's or has no fixed size, or if it is used by a funclet's pad.
-pub fn merge_copies<'f>(f: &mut Function<'f>, regions: &[(Vec<Block<'f>>, Copies<'f>)]) {
+pub fn repair_after_cloning<'f>(f: &mut Function<'f>, regions: &[(Vec<Block<'f>>, Copies<'f>)]) {
     let mut variables = Vec::new();
     for (blocks, copies) in regions {
         let within: FxHashSet<_> = blocks.iter().copied().collect();

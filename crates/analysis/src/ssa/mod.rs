@@ -26,7 +26,7 @@ use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 
-pub use copies::merge_copies;
+pub use copies::repair_after_cloning;
 use frontier::Frontiers;
 use passes_ir::{
     Access, Alloca, Block, Flow, Function, Inst, Kind, LifetimeMarker, Load, MetadataKind, Phi,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::arithmetic::width;
+use crate::arithmetic::integer_width;
 use passes_ir::Sign::{Signed, Unsigned};
 use passes_ir::{
     BinaryOp, Block, CastKind, Function, Inst, Intrinsic, Kind, Predicate, Sign, Value,
@@ -51,7 +51,7 @@ impl<'f> Machine<'f> {
     pub fn new(f: &Function<'f>) -> Self {
         let (cells, start, code, arguments) = Default::default();
         let mut machine = Self { cells, start, blocks: f.flow.blocks().collect(), code, arguments };
-        let bits = |value: Value<'f>| width(value.ty(), f.layout).unwrap_or(0);
+        let bits = |value: Value<'f>| integer_width(value.ty(), f.layout).unwrap_or(0);
         machine.arguments =
             f.arguments().into_iter().map(|it| (machine.cell(it), bits(it))).collect();
         for block in machine.blocks.clone() {
@@ -237,7 +237,7 @@ fn binary(op: BinaryOp, sign: Sign, a: (i64, u32), b: (i64, u32)) -> Option<i64>
         _ => sign,
     };
     let (x, y, amount) = (read(a, sign), read(b, sign), Some(b.0).filter(|&it| it < a.1.into()));
-    let [least, greatest] = crate::arithmetic::limits(a.1, sign).map(|it| it as i64);
+    let [least, greatest] = crate::arithmetic::type_range(a.1, sign).map(|it| it as i64);
     Some(match op {
         Add => x + y,
         Sub => x - y,

@@ -1,32 +1,22 @@
-//! Merges the checks of one index in straight code.
-//!
-//! ```text
-//!   check i < n;  x = a[i]              if i + 1 < min(n, m) { x = a[i]; y = b[i + 1] }
-//!   check i + 1 < m;  y = b[i + 1]  =>  else { check i < n;  x = a[i];  fail as the second check did }
-//! ```
-//!
-//! The one test is true just when all of them would pass. So the copy that runs otherwise always fails,
-//! at the same check and after the same effects, and never joins the fast path again.
+//! Finds the checks that one test can stand for.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Mode;
-use super::check::{self, Check, Part, comparison, is_real_call};
-use passes_kit::Log;
-use passes_kit::analysis::arithmetic::{Affine, constant, limits};
+use crate::checks::check::Check;
+use crate::checks::instructions::is_real_call;
+use passes_kit::analysis::arithmetic::{Affine, constant_value, type_range};
+use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::relations::{Claim, Relations};
-use passes_kit::analysis::ssa::merge_copies;
-use passes_kit::analysis::versioning::SELDOM;
 use passes_kit::ir::Sign::Unsigned;
-use passes_kit::ir::{
-    BinaryOp, Block, CastKind, Copies, Function, Inst, Kind, PoisonFlags, Predicate, Value,
-};
+use passes_kit::ir::{BinaryOp, Block, CastKind, Function, Inst, Kind, Predicate, Value};
 
 /// How many instructions may lie between one check and the next that is merged with it.
 const MOST_BETWEEN: usize = 24;
 /// The budget: how many checks are merged into one.
 const MOST_MEMBERS: usize = 16;
+/// The budget: how many instructions are looked at to guess whether two indices are related.
+const MOST_GUESSED: usize = 8;
 const GREATEST_GAP: i64 = 1 << 16;
 /// Code that runs less often in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.2;
@@ -39,54 +29,19 @@ struct Bound<'f> {
     length: Value<'f>,
 }
 
-struct Group<'a, 'f> {
+/// Checks of one index, each of which is sure to follow the one before.
+pub struct Group<'a, 'f> {
     /// From the first check's to the last one's.
-    blocks: Vec<Block<'f>>,
-    members: Vec<(&'a Check<'f>, Part<'f>)>,
-    index: Value<'f>,
+    pub blocks: Vec<Block<'f>>,
+    pub members: Vec<(&'a Check<'f>, Literal<'f>)>,
+    pub index: Value<'f>,
     /// Each length with its greatest gap.
-    lengths: Vec<(Value<'f>, i64)>,
+    pub lengths: Vec<(Value<'f>, i64)>,
     /// Whether the index and the gap of a lone length can be added without wrapping around.
-    may_add: bool,
+    pub may_add: bool,
 }
 
-pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], mode: Mode, log: &Log) {
-    // A funclet's pad has no room before it for the values that the copies give.
-    if !mode.may_copy(f) || !f.setting.may_move_calls() {
-        return;
-    }
-    let is_small = |body: &Body<'f>| body.is_innermost && !body.instructions().any(is_real_call);
-    let small_loops =
-        Body::all(&f.flow, |_| ()).into_iter().filter(is_small).map(|it| it.header).collect();
-    let by_block = checks.iter().map(|it| (it.block, it)).collect();
-    let finder = Finder { f, relations: Relations::new(f), checks: by_block, small_loops };
-    let (mut groups, mut taken) = (Vec::new(), FxHashSet::default());
-    for check in checks {
-        if !taken.contains(&check.block)
-            && let Some(group) = check.parts.iter().find_map(|&part| finder.group(check, part))
-            && (mode == Mode::Force || finder.pays(&group))
-            && log.permit("checks merged", || {
-                format!("merge {} checks at {}", group.members.len(), check.branch())
-            })
-        {
-            f.remarks.applied("Merged", check.branch(), || {
-                format!("merged {} checks into one", group.members.len())
-            });
-            taken.extend(group.blocks.iter().copied());
-            groups.push(group);
-        }
-    }
-    if groups.is_empty() {
-        return;
-    }
-    let conditions: Vec<_> =
-        groups.iter().flat_map(|it| &it.members).map(|it| it.0.condition()).collect();
-    let regions: Vec<_> = groups.iter().map(|group| group.apply(f)).collect();
-    merge_copies(f, &regions);
-    check::tidy(f, conditions);
-}
-
-struct Finder<'a, 'c, 'f> {
+pub struct Finder<'a, 'c, 'f> {
     f: &'a Function<'f>,
     relations: Relations<'a, 'f>,
     checks: FxHashMap<Block<'f>, &'c Check<'f>>,
@@ -94,9 +49,19 @@ struct Finder<'a, 'c, 'f> {
     small_loops: FxHashSet<Block<'f>>,
 }
 
-impl<'c, 'f> Finder<'_, 'c, 'f> {
-    fn group(&self, first: &'c Check<'f>, part: Part<'f>) -> Option<Group<'c, 'f>> {
-        // Its operands are not poison only if it is sure to be looked at.
+impl<'a, 'c, 'f> Finder<'a, 'c, 'f> {
+    pub fn new(f: &'a Function<'f>, checks: &'c [Check<'f>]) -> Self {
+        let is_small =
+            |body: &Body<'f>| body.is_innermost && !body.instructions().any(is_real_call);
+        let small_loops =
+            Body::all(&f.flow, |_| ()).into_iter().filter(is_small).map(|it| it.header).collect();
+        let by_block = checks.iter().map(|it| (it.block, it)).collect();
+        Self { f, relations: Relations::new(f), checks: by_block, small_loops }
+    }
+
+    /// The group that begins with one part of a check.
+    pub fn group(&self, first: &'c Check<'f>, part: Literal<'f>) -> Option<Group<'c, 'f>> {
+        // The test names the part's operands, which may be poison if an earlier part guards them.
         (first.parts[0] == part || first.is_strict()).then_some(())?;
         let mut own = None;
         let (mut way, mut between) = (vec![first.block], 0);
@@ -127,7 +92,7 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
     }
 
     /// A limit that is computed before the loop takes a register, and a call leaves few of those.
-    fn pays(&self, group: &Group<'c, 'f>) -> bool {
+    pub fn pays(&self, group: &Group<'c, 'f>) -> bool {
         let (flow, block) = (&self.f.flow, group.blocks[0]);
         let has_spare_register = || {
             let header = flow.loops().innermost(flow.graph().id(block));
@@ -149,8 +114,8 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
         (graph.predecessors(graph.id(next)).len() == 1 && ends_plainly).then_some(next)
     }
 
-    fn bound(&self, block: Block<'f>, part: Part<'f>) -> Option<Bound<'f>> {
-        let (predicate, [left, right]) = comparison(part)?;
+    fn bound(&self, block: Block<'f>, part: Literal<'f>) -> Option<Bound<'f>> {
+        let (predicate, [left, right]) = part.comparison()?;
         let bits =
             left.ty().int_bits().filter(|&bits| left.ty().is_int() && (8..=64).contains(&bits))?;
         let is_ordered = |low, high| {
@@ -165,20 +130,30 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
             Predicate::NotEqual if is_ordered(left, right) => (left, 1, right),
             _ => return None,
         };
-        Some(match (constant(index, Unsigned), constant(length, Unsigned), length.as_inst()) {
-            (_, Some(most), _) if gap == 0 && most < limits(bits, Unsigned)[1] => {
-                Bound { index, gap: 1, length: length.ty().constant((most + 1) as i64) }
-            }
-            // What is left of a slice from some index on.
-            (Some(needed), _, Some(rest))
-                if matches!(rest.kind(), Kind::Binary(BinaryOp::Sub))
-                    && rest.flags().no_unsigned_wrap
-                    && needed < GREATEST_GAP.into() =>
-            {
-                Bound { index: rest.operand(1), gap: needed as i64 + gap, length: rest.operand(0) }
-            }
-            _ => Bound { index, gap, length },
-        })
+        Some(
+            match (
+                constant_value(index, Unsigned),
+                constant_value(length, Unsigned),
+                length.as_inst(),
+            ) {
+                (_, Some(most), _) if gap == 0 && most < type_range(bits, Unsigned)[1] => {
+                    Bound { index, gap: 1, length: length.ty().constant((most + 1) as i64) }
+                }
+                // What is left of a slice from some index on.
+                (Some(needed), _, Some(rest))
+                    if matches!(rest.kind(), Kind::Binary(BinaryOp::Sub))
+                        && rest.flags().no_unsigned_wrap
+                        && needed < GREATEST_GAP.into() =>
+                {
+                    Bound {
+                        index: rest.operand(1),
+                        gap: needed as i64 + gap,
+                        length: rest.operand(0),
+                    }
+                }
+                _ => Bound { index, gap, length },
+            },
+        )
     }
 
     /// A later part as a length, and a gap from the first check's index.
@@ -187,7 +162,7 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
         first: &Check<'f>,
         own: Bound<'f>,
         check: &Check<'f>,
-        part: Part<'f>,
+        part: Literal<'f>,
     ) -> Option<(Value<'f>, i64)> {
         let Bound { index, gap, length } = self.bound(check.block, part)?;
         let ((root, offset), (own_root, own_offset)) = (self.root(index), self.root(own.index));
@@ -197,7 +172,7 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
         let is_at_hand = length == own.length
             || root.is_some()
                 && [length, own.length].iter().all(|&it| self.is_invariant(it, first.block));
-        let greatest = limits(index.ty().int_bits()?, Unsigned)[1].min(GREATEST_GAP.into());
+        let greatest = type_range(index.ty().int_bits()?, Unsigned)[1].min(GREATEST_GAP.into());
         let gap = shift.checked_add(gap).filter(|&gap| (0..greatest).contains(&gap.into()))?;
         let proves = |low, gap, high| {
             self.relations.proves(
@@ -216,7 +191,7 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
     /// A guess at what an index is a constant away from, and at that constant.
     fn root(&self, mut index: Value<'f>) -> (Option<Value<'f>>, i64) {
         let mut offset = 0i64;
-        for _ in 0..4 {
+        for _ in 0..MOST_GUESSED {
             match (
                 index.as_int(),
                 index.kind(),
@@ -242,16 +217,16 @@ impl<'c, 'f> Finder<'_, 'c, 'f> {
     }
 }
 
-/// [`merge_copies`] takes no value of a scalable type.
+/// The repair of SSA form takes no value of a scalable type.
 fn can_copy(inst: Inst<'_>) -> bool {
     inst.clone_blocker().is_none() && (inst.ty().is_void() || inst.ty().has_fixed_size())
 }
 
 /// A quick test of whether two parts may be about the same index.
-fn share_a_value<'f>(one: Part<'f>, other: Part<'f>) -> bool {
-    let nearby = |part: Part<'f>| {
-        let mut values = vec![part.0];
-        for at in 0..8 {
+fn share_a_value<'f>(one: Literal<'f>, other: Literal<'f>) -> bool {
+    let nearby = |part: Literal<'f>| {
+        let mut values = vec![part.condition];
+        for at in 0..MOST_GUESSED {
             let inst = values.get(at).and_then(|value| value.as_inst());
             let inst = inst.filter(|inst| {
                 matches!(inst.kind(), Kind::IntCompare(_) | Kind::Binary(_) | Kind::Cast(..))
@@ -267,7 +242,11 @@ fn share_a_value<'f>(one: Part<'f>, other: Part<'f>) -> bool {
 }
 
 impl<'c, 'f> Group<'c, 'f> {
-    fn new(first: &'c Check<'f>, part: Part<'f>, Bound { index, gap, length }: Bound<'f>) -> Self {
+    fn new(
+        first: &'c Check<'f>,
+        part: Literal<'f>,
+        Bound { index, gap, length }: Bound<'f>,
+    ) -> Self {
         Self {
             blocks: Vec::new(),
             members: vec![(first, part)],
@@ -277,55 +256,11 @@ impl<'c, 'f> Group<'c, 'f> {
         }
     }
 
-    fn add(&mut self, check: &'c Check<'f>, part: Part<'f>, length: Value<'f>, gap: i64) {
+    fn add(&mut self, check: &'c Check<'f>, part: Literal<'f>, length: Value<'f>, gap: i64) {
         self.members.push((check, part));
         match self.lengths.iter_mut().find(|(known, _)| *known == length) {
             Some((_, greatest)) => *greatest = gap.max(*greatest),
             None => self.lengths.push((length, gap)),
         }
-    }
-
-    /// Returns the blocks that were copied, and their copies.
-    fn apply(&self, f: &mut Function<'f>) -> (Vec<Block<'f>>, Copies<'f>) {
-        let (first, last) = (self.members[0].0, self.members[self.members.len() - 1].0);
-        let fails = self.build_test(f, first);
-        let head = f.split_block(first.branch());
-        let blocks = [&[head], &self.blocks[1..]].concat();
-        let copies = f.draft_copies(&blocks, first.fail, ".slow");
-        f.set_jump(copies.block(last.block), last.fail);
-        f.add_branch(first.block, fails, copies.block(head));
-        f.code.set_branch_weights(first.block, SELDOM);
-        for members in self.members.chunk_by(|one, other| one.0.block == other.0.block) {
-            let mut check = members[0].0.clone();
-            check.block = if check.block == first.block { head } else { check.block };
-            check.drop_parts(f, &members.iter().map(|member| member.1).collect::<Vec<_>>());
-        }
-        (blocks, copies)
-    }
-
-    fn build_test(&self, f: &mut Function<'f>, first: &Check<'f>) -> Value<'f> {
-        let b = f.code.before(first.branch()).simplifying();
-        let extra = |gap: i64| self.index.ty().constant(gap - 1);
-        if self.may_add {
-            let (length, gap) = self.lengths[0];
-            let flags = PoisonFlags::no_wrap_if(|sign| sign == Unsigned);
-            let end = b.binary_with(flags, BinaryOp::Add, self.index, extra(gap));
-            return b.compare(Predicate::AtLeast(Unsigned), end, length);
-        }
-        // A later length may be poison where the first check fails.
-        let limit = |(at, &(length, gap)): (usize, &(Value<'f>, i64))| {
-            b.binary(
-                BinaryOp::SaturatingSub(Unsigned),
-                if at == 0 { length } else { b.freeze(length) },
-                extra(gap),
-            )
-        };
-        let least = self
-            .lengths
-            .iter()
-            .enumerate()
-            .map(limit)
-            .reduce(|one, other| b.binary(BinaryOp::Min(Unsigned), one, other));
-        b.compare(Predicate::AtLeast(Unsigned), self.index, least.expect("it has a length"))
     }
 }

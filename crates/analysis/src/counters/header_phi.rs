@@ -6,14 +6,14 @@ use passes_ir::{BlockId, Flow, Phi, Value};
 
 /// The entries of a phi that heads a loop.
 #[derive(Clone, Debug)]
-pub struct Induction<'f> {
+pub struct HeaderPhi<'f> {
     /// Its value in the first trip.
     pub start: Value<'f>,
     /// Each latch, with the value that it gives to the next trip. There is at least one.
     pub next: SmallVec<[(BlockId, Value<'f>); 1]>,
 }
 
-impl<'f> Induction<'f> {
+impl<'f> HeaderPhi<'f> {
     /// `None` if no back edge leads to its block, or if it starts in several ways.
     pub fn of(flow: &Flow<'f>, phi: Phi<'f>) -> Option<Self> {
         let (graph, tree) = (flow.graph(), flow.dominators());
