@@ -1,4 +1,4 @@
-// All five passes run in rustc, none without optimisation, and a panic still unwinds.
+// The passes run in rustc, none without optimisation, and a panic still unwinds.
 //
 // REQUIRES: rustc-has-this-llvm
 //

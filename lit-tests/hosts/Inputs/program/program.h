@@ -1,4 +1,4 @@
-// A program with work for each of the five passes. Of the C library it needs
+// A program with work for five of the passes. Of the C library it needs
 // only putchar, so that it also runs on targets for which there is none.
 
 #include <stdint.h>

@@ -31,6 +31,9 @@ pub struct Undefined;
 
 type Operation = Box<dyn Fn(&[Cell]) -> Result<Cell, Undefined>>;
 
+/// From two operands that are not poison to a number, or to poison.
+type Rule = Box<dyn Fn((i64, u32), (i64, u32)) -> Option<i64>>;
+
 struct Code {
     /// Each phi's cell, and the cell that it takes from each block.
     phis: Vec<(usize, Vec<(usize, usize)>)>,
@@ -141,7 +144,7 @@ impl<'f> Machine<'f> {
         };
         let operands: Vec<_> = source.operands().map(|it| self.cell(it)).collect();
         let (one, other) = (operands[0], operands[1.min(operands.len() - 1)]);
-        let strict = |rule: Box<dyn Fn((i64, u32), (i64, u32)) -> Option<i64>>| -> Operation {
+        let strict = |rule: Rule| -> Operation {
             Box::new(move |cells| {
                 Ok(cells[one]
                     .zip(cells[other])
