@@ -54,13 +54,18 @@ pub fn find<'f>(flow: &Flow<'f>) -> Vec<Check<'f>> {
 /// failure returns an error or takes a slower way, as that of Rust's `get` may.
 pub fn find_soft<'f>(flow: &Flow<'f>, checks: &[Check<'f>]) -> Vec<Check<'f>> {
     let (graph, hard) = (flow.graph(), FxHashSet::from_iter(checks.iter().map(|it| it.block)));
-    let is_order =
-        |part: &Literal<'f>| part.comparison().and_then(|it| it.0.sign()) == Some(Sign::Unsigned);
+    // A length is compared as unsigned, or with an index for equality.
+    let may_be_a_bound = |part: &Literal<'f>| {
+        part.comparison()
+            .is_some_and(|(it, [left, _])| it.sign() != Some(Sign::Signed) && left.ty().is_int())
+    };
     let mut soft = Vec::new();
     for &id in graph.post_order().iter().rev().filter(|&&id| flow.loops().innermost(id).is_some()) {
         if let (&[one, other], false) = (graph.successors(id), hard.contains(&graph.block(id))) {
             let sides = [one, other].map(|side| Check::towards(graph.block(id), graph.block(side)));
-            soft.extend(sides.into_iter().flatten().filter(|it| it.parts.iter().any(is_order)));
+            soft.extend(
+                sides.into_iter().flatten().filter(|it| it.parts.iter().any(may_be_a_bound)),
+            );
         }
     }
     soft
