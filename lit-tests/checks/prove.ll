@@ -355,4 +355,54 @@ fail1:
   unreachable
 }
 
+; A test of a bound need not end the program.
+; CHECK-LABEL: @error_that_cannot_be(
+; CHECK-NOT: @note
+; CHECK: {{^}}}
+define void @error_that_cannot_be(i8 %len, i8 %b, i8 %c) {
+entry:
+  %ok = icmp ne i8 %len, 0
+  br i1 %ok, label %loop, label %fail1
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %next = add i8 %i, 1
+  %inside = icmp ult i8 %i, %len
+  br i1 %inside, label %body, label %error
+body:
+  %again = icmp ne i8 %next, %len
+  br i1 %again, label %loop, label %done
+error:
+  call void @note(i8 %i)
+  ret void
+done:
+  ret void
+fail1:
+  call void @fail(i8 1, i8 0)
+  unreachable
+}
+
+; CHECK-LABEL: @error_that_can_be(
+; CHECK: @note
+define void @error_that_can_be(i8 %len, i8 %b, i8 %c) {
+entry:
+  %ok = icmp ne i8 %len, 0
+  br i1 %ok, label %loop, label %fail1
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %next = add i8 %i, 1
+  %inside = icmp ult i8 %next, %len
+  br i1 %inside, label %body, label %error
+body:
+  %again = icmp ne i8 %next, %len
+  br i1 %again, label %loop, label %done
+error:
+  call void @note(i8 %i)
+  ret void
+done:
+  ret void
+fail1:
+  call void @fail(i8 1, i8 0)
+  unreachable
+}
+
 declare { i8, i1 } @llvm.sadd.with.overflow.i8(i8, i8)

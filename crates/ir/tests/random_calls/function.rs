@@ -60,6 +60,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     ask_of_instruction => {
         let inst = p.inst();
         _ = (inst.effects(), inst.operation(), inst.is_speculatable(), inst.clone_blocker(), inst.flags());
+        _ = (inst.is_disjoint(), inst.is_exact(), inst.operands().map(Value::source_name).count());
         _ = (inst.can_split_block(), inst.bytes_touched(f.layout), inst.branch_weights());
         (inst.has_loop_hint(p.name()), inst.is_same_operation(p.inst()), inst.returned(), inst.branch_condition())
     };
