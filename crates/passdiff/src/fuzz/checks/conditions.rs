@@ -31,8 +31,8 @@ const LAWS: &[(&str, &str)] = &[
     ("ADD($x & 7, $y & 3)", "(T)10"),
     ("ADD($x % 5, $y % 3)", "(T)6"),
     ("(T)(($x & 5) ^ ($y & 3))", "(T)7"),
-    ("(T)__builtin_popcountg((U)$x)", "(T)(8 * sizeof(T))"),
-    ("(T)__builtin_clzg((U)($x | 1))", "(T)(8 * sizeof(T) - 1)"),
+    ("(T)__builtin_popcountll((U)$x)", "(T)(8 * sizeof(T))"),
+    ("(T)(63 - __builtin_clzll((U)($x | 1)))", "(T)(8 * sizeof(T) - 1)"),
 ];
 
 /// A condition, and the two numbers that its failure reports.
