@@ -64,7 +64,7 @@ static u64 landing[64] __attribute__((aligned(16)));
 #endif
 
 HARNESS
-    __attribute__((noreturn, cold)) void fail(u32 check, u64 left, u64 right) {
+__attribute__((noreturn, cold)) void fail(u32 check, u64 left, u64 right) {
   SEE(check), SEE(left), SEE(right);
   miss = left - right;
   LEAVE(FAILED);
