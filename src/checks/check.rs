@@ -93,6 +93,11 @@ impl<'f> Check<'f> {
         self.branch().operand(0)
     }
 
+    /// The value of the condition with which it passes.
+    pub fn passes_if(&self) -> bool {
+        self.block.successors()[0] == self.pass
+    }
+
     /// Whether the branch is undefined if any part is poison, whatever the others are.
     pub fn is_strict(&self) -> bool {
         let mut pending = vec![self.condition()];
@@ -113,7 +118,7 @@ impl<'f> Check<'f> {
     /// The old condition is left for [`tidy`](super::tidy::tidy).
     pub fn drop_parts(&self, f: &mut Function<'f>, dropped: &[Literal<'f>]) {
         let branch = self.branch();
-        let passes_if = self.block.successors()[0] == self.pass;
+        let passes_if = self.passes_if();
         let is_strict = self.is_strict();
         let b = f.code.before(branch);
         let truth = |holds: bool| b.layout.bool().constant(holds.into());

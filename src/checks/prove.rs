@@ -13,6 +13,9 @@ use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::Function;
 
 pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], log: &Log) {
+    if checks.is_empty() {
+        return;
+    }
     let relations = Relations::new(f);
     let with_parts = |check| (check, needless_parts(&relations, check));
     let mut proved: Vec<_> = checks.iter().map(with_parts).collect();

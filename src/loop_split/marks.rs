@@ -2,6 +2,7 @@
 
 use super::plan::Extent;
 use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::versioning::is_left_alone;
 use passes_kit::ir::{Block, Code, Inst, LoopHint};
 
 /// Link-time optimisation runs the pass twice, and this keeps it from splitting a part again.
@@ -18,8 +19,7 @@ pub fn is_part(body: &Body<'_>) -> bool {
 
 /// Whether the loop has been vectorised, or is to be transformed only as its pragmas say.
 pub fn is_spoken_for(body: &Body<'_>) -> bool {
-    let hints = ["llvm.loop.isvectorized", "llvm.loop.disable_nonforced"];
-    hints.into_iter().any(|hint| body.latch.terminator().has_loop_hint(hint))
+    body.latch.terminator().has_loop_hint("llvm.loop.isvectorized") || is_left_alone(body)
 }
 
 /// Gives a part the loop's hints. A short one is neither vectorised nor unrolled, whatever they

@@ -109,8 +109,7 @@ fn join<'f>(
         .map(last_trip)
         .reduce(|one, other| b.binary(BinaryOp::Min(Sign::Unsigned), one, other));
     let end = b.add(b.add(first.start, least.expect("there are several")), one);
-    let goes_on = exit.block.successors()[0] == exit.pass;
-    let predicate = if goes_on { Predicate::NotEqual } else { Predicate::Equal };
+    let predicate = if exit.passes_if() { Predicate::NotEqual } else { Predicate::Equal };
     let condition = f.code.before(exit.branch()).compare(predicate, first.next, end);
     f.code.set_operand(Use { user: exit.branch(), operand: 0 }, condition);
 }

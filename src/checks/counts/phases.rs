@@ -56,7 +56,7 @@ pub fn run<'f>(f: &mut Function<'f>, mode: Mode, log: &Log) {
         let LoopCopy { copies: first, original_preheader: between, .. } =
             copy_in_front(f, body, ".first");
         let header = first.block(body.header);
-        f.redirect_edge(header, usize::from(body.header.successors()[1] == turn.fail), between);
+        f.redirect_edge(header, usize::from(turn.passes_if()), between);
         for (phi, copy) in body.header.phis().zip(header.phis()) {
             f.code.set_incoming(phi, between, copy.into());
         }
@@ -136,10 +136,7 @@ fn after_failing<'f>(f: &Function<'f>, turn: &Check<'f>, phi: Phi<'f>) -> Option
         _ => simplify_assuming(
             f,
             next,
-            &[Literal {
-                condition: turn.condition(),
-                holds: turn.block.successors()[0] == turn.fail,
-            }],
+            &[Literal { condition: turn.condition(), holds: !turn.passes_if() }],
             2,
         ),
     };
