@@ -9,7 +9,8 @@
 //! - `project` builds and runs a whole project, whose compilers are then `wrapper`;
 //! - `report` keeps the findings and tells people and CI about them.
 //!
-//! Below those are the types that all share: `ir`, `pipeline`, `fault`, `table`, `orders` and `options`.
+//! Below those are the types that all share: `ir`, `pipeline`, `fault`, `table`, `orders`,
+//! `remark_record` and `options`.
 
 mod bisect;
 mod bisection;
@@ -30,6 +31,7 @@ mod orders;
 mod pipeline;
 mod project;
 mod reduce;
+mod remark_record;
 mod report;
 mod subject;
 mod table;

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
-use serde_norway::Mapping;
+use serde::Serialize;
 use walkdir::WalkDir;
+
+use crate::remark_record::Record;
 
 #[derive(PartialEq, Serialize)]
 pub struct Remark {
@@ -16,22 +17,6 @@ pub struct Remark {
     pub message: String,
     pub file: Option<String>,
     pub line: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Record {
-    pass: String,
-    debug_loc: Option<Location>,
-    #[serde(default)]
-    args: Vec<Mapping>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Location {
-    file: String,
-    line: u32,
 }
 
 /// A large build has megabytes of them, so only those of the `symbols` are parsed.
@@ -49,10 +34,11 @@ pub fn read(folder: &Path, symbols: &[&str]) -> Result<HashMap<String, Vec<Remar
             if !symbols.contains(&symbol) {
                 continue;
             }
-            let Ok(Record { pass, debug_loc, args }) = serde_norway::from_str(fields) else {
+            let Ok(record) = serde_norway::from_str::<Record>(fields) else {
                 continue;
             };
-            let message = args.iter().filter_map(|piece| piece.values().next()?.as_str()).collect();
+            let message = record.message();
+            let Record { pass, debug_loc, .. } = record;
             let (file, line) =
                 debug_loc.filter(|it| it.line > 0).map(|it| (it.file, it.line)).unzip();
             let (remark, all) = (

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use serde_norway::{Deserializer, Mapping};
+use serde_norway::Deserializer;
 
 use super::text::Listings;
 use crate::ir;
+use crate::remark_record::Record;
 
 /// Each function's remarks, by its symbol.
 pub type Remarks = HashMap<String, Vec<Remark>>;
@@ -41,25 +42,6 @@ enum Document {
     Analysis(Record),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Record {
-    pass: String,
-    name: String,
-    function: String,
-    debug_loc: Option<Location>,
-    /// The pieces of the message, each under a key of its own and perhaps with a location.
-    #[serde(default)]
-    args: Vec<Mapping>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Location {
-    file: String,
-    line: usize,
-}
-
 pub fn read(path: &Path, listings: &Listings) -> Result<Remarks> {
     // A name that is not UTF-8 does not survive YAML. Its remarks are known by their locations.
     let symbols: HashMap<_, _> = (listings.keys())
@@ -76,12 +58,13 @@ pub fn read(path: &Path, listings: &Listings) -> Result<Remarks> {
             Some(Document::Analysis(record)) => (Kind::Analysis, record),
             None => continue,
         };
-        let Record { pass, name, function, debug_loc, args } = record;
+        let message = record.message();
+        let Record { pass, name, function, debug_loc, .. } = record;
         let located_in = debug_loc.as_ref().map(|location| &location.file);
         let symbol = symbols.get(&function).copied().or(located_in).unwrap_or(&function).clone();
         // An inlined instruction has its location in another function.
-        let line = debug_loc.filter(|it| it.file == symbol && it.line > 0).map(|it| it.line);
-        let message = args.iter().filter_map(|piece| piece.values().next()?.as_str()).collect();
+        let line =
+            debug_loc.filter(|it| it.file == symbol && it.line > 0).map(|it| it.line as usize);
         remarks.entry(symbol).or_default().push(Remark { kind, pass, name, message, line });
     }
     Ok(remarks)
