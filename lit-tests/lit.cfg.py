@@ -5,6 +5,8 @@ command, and `%root` the project. For another LLVM than 22, which `%llvm_major` 
 `llvmN` name, set `LLVM_MAJOR` and `CARGO_TARGET_DIR` as `scripts/setup` does.
 `since-llvmN` holds from that version on. `%as-records` is a filter that spells the debug intrinsics
 of LLVM 18 as debug records.
+`%checks-alike` and `%memory-alike` run the functions of a test, before and after a pass has made
+`%t.ll` of it.
 `--param memcheck` runs `%opt` under valgrind.
 """
 
@@ -45,11 +47,13 @@ def llvm_tools() -> str:
 
 
 valgrind: str = "valgrind -q --error-exitcode=99 " if "memcheck" in lit_config.params else ""
+runs_alike: str = f"bash {shlex.quote(str(tests / 'Inputs' / 'runs-alike'))}"
 quoted_plugin: str = shlex.quote(str(plugin))
 
 config.name = "passes"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".c", ".test"]
+config.suffixes = [".ll", ".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(target / "lit")
 config.environment["PATH"] = llvm_tools() + os.pathsep + os.environ["PATH"]
@@ -60,6 +64,8 @@ if platform.machine() == "x86_64":
 if shutil.which("alive-tv"):
     config.available_features.add("alive-tv")
 config.substitutions += [
+    ("%checks-alike", f"{runs_alike} checks %s %t.ll %t"),
+    ("%memory-alike", f"{runs_alike} memory %s %t.ll %t"),
     ("%plugin", quoted_plugin),
     ("%passdiff", shlex.quote(str(plugin.with_name("passdiff")))),
     ("%root", shlex.quote(str(tests.parent))),

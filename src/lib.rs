@@ -1,4 +1,4 @@
-//! `libpasses.so`: six optimisation passes for LLVM's new pass manager. Each is a folder whose
+//! `libpasses.so`: eight optimisation passes for LLVM's new pass manager. Each is a folder whose
 //! `mod.rs` explains it and defines its `PASS`. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
@@ -8,10 +8,12 @@ mod constprop;
 mod dce;
 mod gvn;
 mod loop_split;
+mod memory;
 mod sroa;
+mod versioning;
 
 passes_kit::plugin! {
     flag_prefix: "my",
     // In the order in which a default pipeline first meets them.
-    passes: [sroa::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, loop_split::PASS],
+    passes: [sroa::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, versioning::PASS, memory::PASS, loop_split::PASS],
 }

@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-checks -S %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
-; RUN: %runs-alike
+; RUN: %checks-alike
 
 ; Loops that hide their count.
 

@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=my-checks -S %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
-; RUN: %runs-alike
+; RUN: %checks-alike
 
 ; Checks that cannot fail go, and their neighbours that can stay. `optsize` keeps loops from being copied.
 

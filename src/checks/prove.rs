@@ -5,10 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::check::Check;
-use crate::checks::tidy::tidy;
 use passes_kit::Log;
+use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
+use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::Function;
 

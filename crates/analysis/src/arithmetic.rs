@@ -35,7 +35,7 @@ pub fn constant_value(value: Value<'_>, sign: Sign) -> Option<i128> {
     })
 }
 
-/// A value as a constant plus multiples of other values of its [width](integer_width)(integer_width)(integer_width).
+/// A value as a constant plus multiples of other values of its [width](integer_width).
 ///
 /// That holds modulo two to the width, with whatever signs they are read. It is the form of `add`,
 /// `sub`, `or disjoint`, `mul` and `shl` by a constant, `xor` with -1, `getelementptr`, `ptrtoint`,

@@ -1,6 +1,7 @@
 //! What code costs, in plain instructions, and what the vectoriser can take up.
 
-use passes_ir::{BinaryOp, Call, FloatOp, Function, Inst, Kind, Target};
+use crate::loops::Body;
+use passes_ir::{BinaryOp, Block, Call, FloatOp, Flow, Function, Inst, Kind, Target};
 
 /// The cost of a call, without the work of its callee.
 pub const CALL: usize = 4;
@@ -8,9 +9,32 @@ pub const CALL: usize = 4;
 pub const DIVISION: usize = 8;
 /// How many trips a loop is taken to make where nothing tells.
 pub const ASSUMED_TRIPS: usize = 8;
+/// And if it is within another, and so entered often.
+pub const ASSUMED_INNER_TRIPS: usize = 6;
 
 const SLOW_INTRINSICS: [&str; 10] =
     ["sqrt", "pow", "powi", "exp", "exp2", "log", "log2", "log10", "sin", "cos"];
+
+/// Whether a pass heeds its cost model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eagerness {
+    /// It does only what is expected to gain.
+    WhereItPays,
+    /// It does all that is right, even under `optsize`.
+    Force,
+}
+
+impl Eagerness {
+    /// [`Self::Force`] if the argument is true.
+    pub fn forced_if(is_forced: bool) -> Self {
+        if is_forced { Self::Force } else { Self::WhereItPays }
+    }
+
+    /// Whether code may be copied. A sanitizer is to see each access and condition as it is.
+    pub fn may_copy(self, f: &Function<'_>) -> bool {
+        (self == Self::Force || f.setting.may_grow()) && f.setting.may_reshape_accesses()
+    }
+}
 
 /// The costs in one function, on its target.
 #[derive(Clone, Copy)]
@@ -48,6 +72,30 @@ impl<'f> CostModel<'f> {
     }
 }
 
+/// How often a block of a loop is taken to run in each trip. LLVM's frequencies give each loop within
+/// it some thirty trips, where most make a few.
+pub fn runs_per_trip<'f>(flow: &Flow<'f>, body: &Body<'f>, block: Block<'f>) -> f64 {
+    let graph = flow.graph();
+    let (mut runs, mut within) = (1.0, block);
+    for header in flow.loops().nest(graph.id(block)) {
+        let trips = flow.frequency(graph.block(header));
+        runs *= if trips > 0.0 { (flow.frequency(within) / trips).min(1.0) } else { 0.0 };
+        if graph.block(header) == body.header {
+            break;
+        }
+        within = graph.block(flow.dominators().idom(header).expect("a header is not the entry"));
+        runs *= (trips / flow.frequency(within)).min(ASSUMED_INNER_TRIPS as f64);
+    }
+    runs
+}
+
+/// The cost of one trip of a loop, with the loops within it.
+pub fn work_per_trip<'f>(f: &Function<'f>, body: &Body<'f>) -> f64 {
+    let cost =
+        |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
+    body.blocks.iter().map(|&block| cost(block) as f64 * runs_per_trip(&f.flow, body, block)).sum()
+}
+
 fn of_call(call: Call<'_>) -> usize {
     let Some(intrinsic) = call.callee().filter(|callee| callee.is_intrinsic()) else { return CALL };
     match intrinsic.name().split('.').nth(1) {
@@ -55,6 +103,11 @@ fn of_call(call: Call<'_>) -> usize {
         _ if keeps_loop_scalar(call.into()) => CALL,
         _ => 1,
     }
+}
+
+/// Whether it calls anything but an intrinsic.
+pub fn is_real_call(inst: Inst<'_>) -> bool {
+    matches!(inst.kind(), Kind::Call(call) if !call.callee().is_some_and(|it| it.is_intrinsic()))
 }
 
 /// Whether it is likely to keep a loop that holds it from being vectorised: it [may

@@ -1,5 +1,6 @@
 //! Which instructions may go once nothing uses their value, and a worklist that takes them.
 
+use crate::ssa::remove_needless;
 use passes_ir::{
     Call, Code, Effects, Function, Inst, Intrinsic, Kind, LifetimeMarker, Shape, Target, Value,
 };
@@ -77,4 +78,15 @@ pub fn erase_unused<'f>(
 /// The lifetime markers of an alloca. `None` if it has any other use.
 pub fn lone_markers<'f>(code: &Code<'f>, alloca: Inst<'f>) -> Option<Vec<LifetimeMarker<'f>>> {
     code.uses(alloca).map(|at| at.user.as_marker()).collect()
+}
+
+/// Clears up after an edit: it erases the unreachable blocks. Of the `leftovers`, it erases those that
+/// are unused, and replaces the phis that have only one value.
+pub fn tidy<'f>(f: &mut Function<'f>, leftovers: impl IntoIterator<Item = Value<'f>>) {
+    f.erase_unreachable_blocks();
+    let leftovers: Vec<_> =
+        leftovers.into_iter().filter(|it| !it.is_erased()).filter_map(Value::as_inst).collect();
+    let as_phi = |inst: &Inst<'f>| if let Kind::Phi(phi) = inst.kind() { Some(phi) } else { None };
+    remove_needless(f, leftovers.iter().filter_map(as_phi).collect());
+    erase_unused(f, leftovers, |_| true);
 }

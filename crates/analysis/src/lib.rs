@@ -10,20 +10,24 @@
 //! | Is `a + 3 < b` wherever this block runs? | [`relations`], [`arithmetic`] |
 //! | Does this phi have just one value? | [`phis`] |
 //! | Does it count the trips of a loop? | [`counters`] |
+//! | Is this branch a safety check? | [`checks`] |
 //! | What is done with this pointer? | [`pointers`] |
+//! | Do these bytes overlap those, do they exist, and will they be read? | [`places`] |
 //! | Has memory been written between here and there? | [`memory`] |
 //! | Can this load run early? | [`speculation`] |
 //! | Can this instruction go? | [`dead_code`] |
-//! | What does it cost? | [`cost`] |
+//! | What does it cost, and is there a register for it? | [`cost`], [`pressure`] |
 //!
 //! [`ssa`] puts a variable into SSA form, and [`bytes`] and [`scalable`] read a value as another type.
-//! [`loops`] lists each loop's blocks, [`versioning`] puts a copy of one behind a test, and [`order`]
+//! [`loops`] lists each loop's blocks, [`versioning`] puts a copy of one behind a test, and
+//! [`promotion`] keeps its fields in registers. [`points`] says where code is to be added, and [`order`]
 //! orders blocks for a solver.
 
 #![forbid(unsafe_code)]
 
 pub mod arithmetic;
 pub mod bytes;
+pub mod checks;
 pub mod conditions;
 pub mod cost;
 pub mod counters;
@@ -34,7 +38,11 @@ pub mod memory;
 pub mod order;
 mod outcomes;
 pub mod phis;
+pub mod places;
 pub mod pointers;
+pub mod points;
+pub mod pressure;
+pub mod promotion;
 mod range;
 pub mod relations;
 pub mod scalable;

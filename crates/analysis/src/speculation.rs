@@ -6,7 +6,7 @@
 
 use std::iter;
 
-use passes_ir::{Access, Inst, Layout, Load, Value};
+use passes_ir::{Access, Inst, Intrinsic, Kind, Layout, Load, Value};
 
 /// The budget: how many instructions may lie between an access and a load that it shows to be safe.
 const MAX_DISTANCE: usize = 64;
@@ -39,8 +39,26 @@ pub fn covers<'f>(access: Access<'f>, load: Load<'f>, offset: u64, layout: Layou
 /// Whether it may free memory, or let another thread do so. A local whose life has ended can still be
 /// loaded from.
 pub fn may_free(inst: Inst<'_>) -> bool {
-    match inst.as_access() {
-        Some(access) => !access.is_simple(),
-        None => inst.effects().writes && inst.as_marker().is_none(),
+    match inst.kind() {
+        Kind::Load(load) => !load.is_simple(),
+        Kind::Store(store) => !store.is_simple(),
+        Kind::Call(call) => match call.intrinsic() {
+            Intrinsic::MemCopy | Intrinsic::MemSet => call.is_volatile(),
+            Intrinsic::Assume | Intrinsic::ScopeDeclaration => false,
+            _ => inst.effects().writes && inst.as_marker().is_none(),
+        },
+        _ => inst.effects().writes,
+    }
+}
+
+/// Whether it computes an integer or an address that is the same whenever its operands are. That is
+/// not so of a `freeze`, nor of floating point.
+pub fn is_repeatable(inst: Inst<'_>) -> bool {
+    match inst.kind() {
+        Kind::Call(call) => call.binary_op().is_some() || call.checked_op().is_some(),
+        Kind::Cast(_, cast) => !cast.converts_float(),
+        Kind::Binary(_) | Kind::ExtractValue(_) | Kind::Gep(_) | Kind::IntCompare(_) => true,
+        Kind::Select(_) => inst.ty().is_int() || inst.ty().is_pointer(),
+        _ => false,
     }
 }

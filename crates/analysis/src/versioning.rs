@@ -57,28 +57,57 @@ pub fn copy_in_front<'f>(f: &mut Function<'f>, body: &Body<'f>, suffix: &str) ->
 }
 
 /// A loop and its fast copy. The function is valid after each step, and the loops are computed anew.
-pub struct Versions<'b, 'f> {
-    body: &'b Body<'f>,
+#[non_exhaustive]
+pub struct Versions<'f> {
     /// The fast copy's blocks and values, for the caller to simplify.
     pub fast: Copies<'f>,
+    /// The loop's header and latch, which are now the fallback's.
+    header: Block<'f>,
+    latch: Block<'f>,
+    /// The terminators that close the fallback's cycles.
+    back_edges: Vec<Inst<'f>>,
+    /// The block before all tests.
+    first: Block<'f>,
     /// The fast copy's preheader, where the next test goes.
     last: Block<'f>,
     /// The fallback's preheader.
     fallback: Block<'f>,
 }
 
-impl<'b, 'f> Versions<'b, 'f> {
+impl<'f> Versions<'f> {
     /// Begins with no test, by [`copy_in_front`].
-    pub fn new(f: &mut Function<'f>, body: &'b Body<'f>) -> Self {
+    pub fn new(f: &mut Function<'f>, body: &Body<'f>) -> Self {
         let LoopCopy { copies: fast, preheader: last, original_preheader: fallback } =
             copy_in_front(f, body, ".fast");
-        for &block in &body.blocks {
-            if block.successors().into_iter().any(|to| body.leads_back(block, to)) {
-                let latch = block.terminator();
-                f.code.set_loop_hints(latch, latch, &[], &[LEFT_ALONE]);
-            }
+        let closes = |&&block: &&Block<'f>| {
+            block.successors().into_iter().any(|to| body.leads_back(block, to))
+        };
+        let back_edges: Vec<_> =
+            body.blocks.iter().filter(closes).map(|it| it.terminator()).collect();
+        for &latch in &back_edges {
+            f.code.set_loop_hints(latch, latch, &[], &[LEFT_ALONE]);
         }
-        Self { body, fast, last, fallback }
+        let (header, latch) = (body.header, body.latch);
+        let first = body.preheader.expect("it has been copied");
+        Self { fast, header, latch, back_edges, first, last, fallback }
+    }
+
+    /// The header of the fast copy.
+    pub fn fast_header(&self) -> Block<'f> {
+        self.fast.block(self.header)
+    }
+
+    /// Whether neither version has been erased, as one is that no test can choose.
+    pub fn has_both(&self) -> bool {
+        !self.header.is_erased() && !self.fast_header().is_erased()
+    }
+
+    /// Makes the loop as it was the only one again. The copy is left unreachable.
+    pub fn abandon(self, f: &mut Function<'f>) {
+        f.set_jump(self.first, self.fallback);
+        for latch in self.back_edges {
+            f.code.set_loop_hints(latch, latch, &[LEFT_ALONE.name], &[]);
+        }
     }
 
     /// The instruction before which the next test is computed.
@@ -109,8 +138,8 @@ impl<'b, 'f> Versions<'b, 'f> {
     /// Ends the tests, and lets the fallback make the trips after `last_trip`, where the first is number
     /// zero. That is a new exit of the fast copy, at the end of a trip, which hands over the header's phis.
     pub fn hand_over_after(self, f: &mut Function<'f>, last_trip: Value<'f>) {
-        let (header, ty) = (self.fast.block(self.body.header), last_trip.ty());
-        let old_latch = self.fast.block(self.body.latch);
+        let (header, ty) = (self.fast_header(), last_trip.ty());
+        let old_latch = self.fast.block(self.latch);
         let latch = f.split_edge(old_latch, header);
         let entries: Vec<_> = header.phis().map(|phi| phi.value_from(latch)).collect();
         let trip = f.code.add_phi(header, ty);
@@ -119,12 +148,12 @@ impl<'b, 'f> Versions<'b, 'f> {
         let is_last = b.compare(Predicate::Equal, trip.into(), last_trip);
         f.code.set_entries(trip, [(self.last, ty.zero()), (latch, next)]);
 
-        let resume = f.split_edge(self.fallback, self.body.header);
+        let resume = f.split_edge(self.fallback, self.header);
         f.add_branch(latch, is_last, resume);
         f.code.set_branch_weights(latch, SELDOM);
         f.code.set_loop_hints(latch.terminator(), old_latch.terminator(), &[], &[]);
         f.code.drop_metadata(old_latch.terminator(), MetadataKind::Loop);
-        for (phi, next) in self.body.header.phis().zip(entries) {
+        for (phi, next) in self.header.phis().zip(entries) {
             let resumed = f.code.add_phi(resume, phi.ty());
             f.code.set_entries(resumed, [(self.fallback, phi.value_from(resume)), (latch, next)]);
             f.code.set_incoming(phi, resume, resumed.into());

@@ -50,6 +50,7 @@ enum class MetadataKind : uint8_t {
   Loop,
   NonNull,
   NoUndef,
+  TypeTags,
 };
 
 enum class Aliasing : uint8_t {
@@ -570,9 +571,8 @@ extern bool passes_is_null_invalid(LLVMValueRef function, LLVMTypeRef pointer_ty
 extern RawAccess passes_describe_access(LLVMValueRef access);
 
 extern bool passes_is_dereferenceable(RunRef run,
-                                      LLVMValueRef load,
-                                      LLVMValueRef base,
-                                      uint64_t offset,
+                                      RawAddress at,
+                                      uint64_t size,
                                       LLVMValueRef before);
 
 extern void passes_erase(RunRef run, LLVMValueRef inst);

@@ -127,6 +127,12 @@ impl<'f> Gep<'f> {
         unsafe { ffi::passes_keeps_non_null(self.raw()) }
     }
 
+    /// Whether it is `inbounds`: poison unless it stays within the object that its base points into.
+    pub fn is_inbounds(self) -> bool {
+        // SAFETY: it is a live `getelementptr`.
+        unsafe { LLVMIsInBounds(self.raw()) != 0 }
+    }
+
     /// Its offset in bytes, as the sum of the offsets of the struct fields that it selects, and a
     /// stride by which to multiply each index. The stride is zero for an index that selects a
     /// field, or is itself zero. `None` for a vector of pointers, a scalable stride, or an index
@@ -216,11 +222,29 @@ impl<'f> Load<'f> {
         offset: u64,
         point: Inst<'f>,
     ) -> bool {
-        assert!(base.ty().is_pointer(), "{base} is no pointer");
+        let (align, size) = (self.address().align, self.info().size);
+        size.filter(|_| align.at(offset) == align).is_some_and(|size| {
+            Address { pointer: base, align }.is_dereferenceable_in(
+                run,
+                offset.saturating_add(size.into()),
+                point,
+            )
+        })
+    }
+}
+
+impl<'f> Address<'f> {
+    /// As [`Load::is_dereferenceable`], for so many bytes and with this alignment.
+    pub fn is_dereferenceable(self, size: u64, point: Inst<'f>) -> bool {
+        self.is_dereferenceable_in(ptr::null_mut(), size, point)
+    }
+
+    fn is_dereferenceable_in(self, run: RunRef, size: u64, point: Inst<'f>) -> bool {
+        let at = self.raw();
         // LLVM 19 and 20 would take the callee of an `llvm.assume` for an operand of its bundles.
-        base.assert_operand();
+        self.pointer.assert_operand();
         // SAFETY: all are live, and of the kinds that the bridge asks for.
-        unsafe { ffi::passes_is_dereferenceable(run, self.raw(), base.raw(), offset, point.raw()) }
+        unsafe { ffi::passes_is_dereferenceable(run, at, size, point.raw()) }
     }
 }
 

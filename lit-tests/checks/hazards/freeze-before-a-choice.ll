@@ -1,4 +1,4 @@
-; RUN: %opt -passes='my-checks<force>' -S %s | FileCheck %s
+; RUN: %opt -passes='my-checks<force>,my-versioning<force>' -S %s | FileCheck %s
 
 ; A trip that began again in a second loop could freeze `%x` to another value.
 ; CHECK: freeze i1

@@ -1,4 +1,4 @@
-; RUN: %opt -passes='my-checks<force>' %s -o %t.bc
+; RUN: %opt -passes='my-checks<force>,my-versioning<force>' %s -o %t.bc
 ; RUN: bash -c 'lli %t.bc; test $? = 0'
 
 ; With `arcp` the index may be 4 or 5. A test of one must not admit an access with the other.

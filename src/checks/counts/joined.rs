@@ -6,12 +6,12 @@
 //! ```
 
 use super::{headers, latch_exit};
-use crate::checks::check::Check;
-use crate::checks::tidy::tidy;
 use passes_kit::Log;
 use passes_kit::analysis::arithmetic::Affine;
+use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::counters::HeaderPhi;
+use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::{BinaryOp, Block, Function, Kind, Predicate, Sign, Use, Value};
 

@@ -8,7 +8,7 @@ pub mod joined;
 pub mod phases;
 pub mod steps;
 
-use super::check::Check;
+use passes_kit::analysis::checks::Check;
 use passes_kit::ir::{Block, BlockId, Flow};
 
 /// A loop's exit at its one latch, as a check that passes to the header.

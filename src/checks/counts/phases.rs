@@ -11,15 +11,15 @@ use smallvec::SmallVec;
 
 use super::headers;
 use super::steps::simplify_assuming;
-use crate::checks::Mode;
-use crate::checks::check::Check;
-use crate::checks::instructions::is_repeatable;
 use crate::checks::prove;
-use crate::checks::tidy::tidy;
 use passes_kit::Log;
+use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
+use passes_kit::analysis::cost::Eagerness;
 use passes_kit::analysis::counters::HeaderPhi;
+use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::speculation::is_repeatable;
 use passes_kit::analysis::versioning::{LoopCopy, copy_in_front, is_left_alone};
 use passes_kit::ir::{Block, BlockId, Function, Inst, Kind, Phi, Value};
 
@@ -30,13 +30,13 @@ pub fn has_candidates(f: &Function<'_>) -> bool {
     headers(&f.flow).any(|(_, header)| turn(f, header).is_some())
 }
 
-pub fn run<'f>(f: &mut Function<'f>, mode: Mode, log: &Log) {
+pub fn run<'f>(f: &mut Function<'f>, eagerness: Eagerness, log: &Log) {
     let bodies = Body::all(&f.flow, |_| ());
     let may_copy = |body: &&Body<'f>| {
         body.is_innermost
             && body.preheader.is_some()
             && !is_left_alone(body)
-            && (mode == Mode::Force || body.instructions().count() <= MOST_SIZE)
+            && (eagerness == Eagerness::Force || body.instructions().count() <= MOST_SIZE)
             && body.clone_blocker().is_none()
     };
     let mut found: Vec<_> = bodies

@@ -7,10 +7,10 @@
 //! ```
 
 use super::{headers, latch_exit};
-use crate::checks::check::Check;
 use crate::checks::prove;
 use passes_kit::Log;
 use passes_kit::analysis::arithmetic::Affine;
+use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
 use passes_kit::ir::{BinaryOp, Function, Inst, Kind, Phi, Value};
 

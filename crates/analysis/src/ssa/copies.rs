@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Variable, plan};
-use passes_ir::{Align, Block, Copies, Function, Inst, Kind, Use};
+use super::{Variable, promote_temporaries};
+use passes_ir::{Block, Copies, Function, Inst, Kind, Use};
 
 /// Gives each use of a value from the copied blocks, beyond those blocks, the original or the copy,
 /// whichever has run last. Each entry of `regions` is some blocks and their copies.
@@ -23,13 +23,7 @@ pub fn repair_after_cloning<'f>(f: &mut Function<'f>, regions: &[(Vec<Block<'f>>
             }
         }
     }
-    for (variable, plan) in variables.iter().zip(plan(&f.flow, variables.iter())) {
-        plan.apply(f, variable, |_, _| ());
-    }
-    for variable in variables {
-        variable.stores().for_each(|store| f.code.erase(store));
-        f.code.erase(variable.home);
-    }
+    promote_temporaries(f, variables);
 }
 
 /// The instruction before which an operand must be known.
@@ -46,17 +40,13 @@ fn demote<'f>(
     definitions: [Inst<'f>; 2],
     uses: Vec<(Use<'f>, Inst<'f>)>,
 ) -> Variable<'f> {
-    let (ty, top) = (definitions[0].ty(), f.flow.entry().terminator());
-    let home = f.code.before(top).alloca(ty, Align::ONE, None);
-    let store = |inst: Inst<'f>| {
-        f.code.before(inst.block().terminator()).store(inst.into(), home.address())
-    };
-    let mut events: smallvec::SmallVec<_> =
-        definitions.map(store).map(super::Event::Store).into_iter().collect();
-    for (at, place) in uses {
-        let load = f.code.before(place).load(ty, home.address());
-        f.code.set_operand(at, load.into());
-        events.push(super::Event::Load(load));
+    let mut variable = Variable::temporary(f, definitions[0].ty());
+    for inst in definitions {
+        variable.write(f, inst.into(), inst.block().terminator());
     }
-    Variable { home, ty, events }
+    for (at, place) in uses {
+        let value = variable.read(f, place);
+        f.code.set_operand(at, value);
+    }
+    variable
 }

@@ -19,6 +19,7 @@ mod copies;
 mod frontier;
 mod phis;
 mod reaching;
+mod temporaries;
 #[cfg(test)]
 mod tests;
 
@@ -33,6 +34,7 @@ use passes_ir::{
     Predicate, Store, Type, Value,
 };
 pub use phis::remove_needless;
+pub use temporaries::{Promoted, promote_temporaries};
 
 /// Something that happens to a variable.
 #[derive(Clone, Copy)]

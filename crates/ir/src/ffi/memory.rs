@@ -23,9 +23,8 @@ unsafe extern "C" {
     pub fn passes_describe_access(access: LLVMValueRef) -> RawAccess;
     pub fn passes_is_dereferenceable(
         run: RunRef,
-        load: LLVMValueRef,
-        base: LLVMValueRef,
-        offset: u64,
+        at: RawAddress,
+        size: u64,
         before: LLVMValueRef,
     ) -> bool;
 }

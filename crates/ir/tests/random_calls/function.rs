@@ -77,7 +77,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
     };
     ask_of_gep => {
         let gep = p.view(|inst| if let Kind::Gep(gep) = inst.kind() { Some(gep) } else { None })?;
-        (gep.offset(), gep.strides(), gep.keeps_non_null())
+        (gep.offset(), gep.strides(), gep.keeps_non_null(), gep.is_inbounds())
     };
     ask_of_type => {
         let (ty, layout) = (p.ty(), f.layout);

@@ -12,7 +12,7 @@ use super::csmith::Csmith;
 use super::dice::Dice;
 use super::kernels::{self, Recipe};
 use super::rust::{self, Rustc};
-use super::{checks, formulas};
+use super::{checks, formulas, memory};
 use crate::input::Input;
 use crate::ir::Module;
 use crate::judge::probes;
@@ -41,6 +41,8 @@ pub enum Generator {
     Sanitizers,
     /// C and C++ whose safety checks fail, in loops and in straight code
     Checks,
+    /// C whose loops live on fields that their buffers overlap, with rare paths and unread locals
+    Memory,
     /// Rust whose panics must stay
     Rust,
     /// C programs from Csmith
@@ -79,7 +81,7 @@ impl Generator {
     fn share(self) -> usize {
         match self {
             Self::Kernels | Self::Loops | Self::Integers | Self::Effects => 3,
-            Self::Csmith | Self::Floats | Self::Checks => 2,
+            Self::Csmith | Self::Floats | Self::Checks | Self::Memory => 2,
             _ => 1,
         }
     }
@@ -183,6 +185,7 @@ impl<'t> Generators<'t> {
             Generator::Integers => (formulas::program(dice, formulas::INTEGERS), Vec::new()),
             Generator::Floats => (formulas::program(dice, formulas::REALS), Vec::new()),
             Generator::Checks => (checks::program(dice), Vec::new()),
+            Generator::Memory => (memory::program(dice), Vec::new()),
             Generator::Rust => (rust::program(dice), Vec::new()),
             Generator::Csmith => {
                 let csmith = self.csmith.as_ref().expect("a chosen generator was found");

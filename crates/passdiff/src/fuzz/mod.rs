@@ -7,6 +7,7 @@ mod dice;
 mod formulas;
 mod generators;
 mod kernels;
+mod memory;
 mod options;
 mod plan;
 mod rust;

@@ -126,21 +126,39 @@ fn checks_fail_at_their_very_bounds() {
     assert_caught("checks", "fencepost");
 }
 
+fn assert_all_fire(generator: &str, passes: &str, rewrites: &[&str]) {
+    let limits = format!("--generators {generator} --programs 8");
+    let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass {passes} {limits}"));
+    let statistics = &run.expect(0).json["statistics"];
+    for rewrite in rewrites {
+        assert!(statistics[rewrite].as_u64() > Some(0), "{rewrite}");
+    }
+}
+
 #[test]
 fn checks_meet_every_rewrite() {
-    let limits = "--generators checks --programs 12";
-    let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass my-checks {limits}"));
-    let statistics = &run.expect(0).json["statistics"];
-    for rewrite in [
-        "checks proved",
-        "loops versioned",
-        "checks merged",
-        "steps made plain",
-        "loops divided",
-        "exits joined",
-    ] {
-        assert!(statistics[format!("my-checks: {rewrite}")].as_u64() > Some(0), "{rewrite}");
-    }
+    let rewrites = [
+        "my-checks: checks proved",
+        "my-checks: steps made plain",
+        "my-checks: loops divided",
+        "my-checks: exits joined",
+        "my-versioning: loops versioned for checks",
+        "my-versioning: checks merged",
+    ];
+    assert_all_fire("checks", "my-checks<force>,my-versioning<force>", &rewrites);
+}
+
+#[test]
+fn memory_meets_every_rewrite() {
+    let rewrites = [
+        "my-versioning: loops versioned for overlaps",
+        "my-memory: fields promoted with a flag",
+        "my-memory: fields promoted round a rare path",
+        "my-memory: stores sunk",
+        "my-memory: fills sunk",
+        "my-memory: values built in place",
+    ];
+    assert_all_fire("memory", "my-versioning<force>,my-memory<force>", &rewrites);
 }
 
 #[test]

@@ -52,8 +52,16 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
     let run =
         view(&sandbox, "src/leak.c --cflags -DN=n").expect(0).says("wrote leak.passdiff.html");
     let mut page = open(&sandbox, &run);
-    let passes =
-        ["my-sroa", "my-newgvn-pre", "my-constprop", "my-dce", "my-checks", "my-loop-split"];
+    let passes = [
+        "my-sroa",
+        "my-newgvn-pre",
+        "my-constprop",
+        "my-dce",
+        "my-checks",
+        "my-versioning",
+        "my-memory",
+        "my-loop-split",
+    ];
     assert_eq!(page.texts("#passes span"), passes);
     assert_eq!(
         page.texts("h3"),

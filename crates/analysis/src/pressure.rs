@@ -1,0 +1,70 @@
+//! How many values want a register at once, in the part of a loop that runs often.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::loops::Body;
+use passes_ir::{Block, Function, Inst, Kind, Type, Value};
+
+/// The most values that are live at any point, for each kind of register. Those that only pass
+/// through the loop do not count, since they can wait on the stack.
+#[derive(Clone, Copy, Default)]
+pub struct Pressure([u32; 2]);
+
+impl Pressure {
+    /// Counts in the blocks that are `is_warm`. It takes time for each block and each value live there.
+    pub fn of<'f>(f: &Function<'f>, body: &Body<'f>, is_warm: impl Fn(Block<'f>) -> bool) -> Self {
+        let warm: Vec<_> = body.blocks.iter().copied().filter(|&it| is_warm(it)).collect();
+        let mut at_top: FxHashMap<_, _> =
+            warm.iter().map(|&it| (it, FxHashSet::default())).collect();
+        let mut peak = Self::default();
+        // The second pass carries the values round the back edges.
+        for &block in warm.iter().rev().chain(warm.iter().rev()) {
+            let mut live = FxHashSet::default();
+            for next in block.successors().into_iter().filter(|next| at_top.contains_key(next)) {
+                live.extend(&at_top[&next]);
+                live.extend(next.phis().filter_map(|phi| holder(f, phi.value_from(block))));
+            }
+            let mut now = Self::default();
+            live.iter().for_each(|value: &Value<'f>| now.add(value.ty()));
+            for inst in block.instructions().collect::<Vec<_>>().into_iter().rev() {
+                if live.remove(&inst.into()) {
+                    now.0[class_of(inst.ty())] -= 1;
+                }
+                for value in inputs(f, inst).filter(|&value| live.insert(value)) {
+                    now.add(value.ty());
+                }
+                peak.0 = [0, 1].map(|class| peak.0[class].max(now.0[class]));
+            }
+            at_top.insert(block, live);
+        }
+        peak
+    }
+
+    /// Counts one more value as live throughout.
+    pub fn add(&mut self, ty: Type<'_>) {
+        self.0[class_of(ty)] += 1;
+    }
+
+    /// How many registers for this type are free. It is negative if some values must be spilled.
+    pub fn room<'f>(self, f: &Function<'f>, ty: Type<'f>) -> i64 {
+        i64::from(f.target.register_count(ty)) - i64::from(self.0[class_of(ty)])
+    }
+}
+
+/// Floats share their registers with vectors.
+fn class_of(ty: Type<'_>) -> usize {
+    usize::from(!(ty.is_int() || ty.is_pointer() || ty.is_aggregate()))
+}
+
+fn inputs<'f>(f: &Function<'f>, inst: Inst<'f>) -> impl Iterator<Item = Value<'f>> {
+    let is_free =
+        matches!(inst.kind(), Kind::Phi(_)) || Value::from(inst).as_offset(f.layout).is_some();
+    inst.operands().filter(move |_| !is_free).filter_map(|operand| holder(f, operand))
+}
+
+/// The value whose register serves for an operand. A constant offset is part of an addressing mode.
+fn holder<'f>(f: &Function<'f>, operand: Value<'f>) -> Option<Value<'f>> {
+    let value = operand.as_offset(f.layout).map_or(operand, |(base, _)| base);
+    let is_in_register = value.ty().is_sized() && !matches!(value.kind(), Kind::Alloca(_));
+    (is_in_register && !value.is_constant()).then_some(value)
+}
