@@ -19,7 +19,7 @@ declare void @fail() noreturn nounwind
 ; CHECK-NEXT: store i32 %new, ptr %s
 ; CHECK-NEXT: call void @disturb
 ; CHECK-NEXT: load i32, ptr %s
-define void @round_a_call(ptr dereferenceable(16) align 8 %s, ptr %p, i64 %n) {
+define void @round_a_call(ptr noalias dereferenceable(16) align 8 %s, ptr %p, i64 %n) {
 entry:
   br label %loop
 loop:
@@ -43,13 +43,13 @@ done:
   ret void
 }
 
-; The call may free the struct, and the loop may end before it touches that again.
+; The call may free the struct, as `delete this` does, and the loop may end before it touches that again.
 ; CHECK-LABEL: @maybe_freed(
 ; CHECK: {{^}}loop:
 ; CHECK: load i32, ptr %s
 ; CHECK: store i32 %new, ptr %s
 ; CHECK: {{^}}latch:
-define void @maybe_freed(ptr %s, ptr %p, i64 %n) {
+define void @maybe_freed(ptr dereferenceable(16) align 8 %s, ptr %p, i64 %n) {
 entry:
   br label %loop
 loop:

@@ -19,22 +19,20 @@ mod counts;
 mod prove;
 
 use counts::{joined, phases, steps};
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks;
-use passes_kit::analysis::cost::Eagerness;
 use passes_kit::ir::Subject;
 use passes_kit::{Level, Log, Parameters, Pass, Place};
 
 pub const PASS: Pass = Pass::function("my-checks", run)
-    .parameters(&[FORCE])
+    .parameters(&[Eagerness::PARAMETER])
     .places(&[Place::VectorizerStart])
     .levels(&[Level::O2, Level::O3])
     .compare_with("constraint-elimination")
     .preparation("sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate)");
 
-const FORCE: &str = "force";
-
 fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
-    let eagerness = Eagerness::forced_if(parameters.has(FORCE));
+    let eagerness = Eagerness::forced_if(parameters.has(Eagerness::PARAMETER));
     // MemorySanitizer reports a check of an uninitialised value, even one that cannot fail.
     if !subject.edit(|f| f.setting.may_hide_undefined()) {
         return;

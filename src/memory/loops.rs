@@ -1,18 +1,18 @@
 //! Promotes the fields of each loop, from the inside out.
 //!
-//! One round takes loops that do not overlap. What it leaves before and after an inner loop, the next
+//! One round takes disjoint loops. What it leaves before and after an inner loop, the next
 //! may take out of the loop around it; and a field may be the base of others.
 
 use rustc_hash::FxHashSet;
 
 use passes_kit::Log;
-use passes_kit::analysis::cost::Eagerness;
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::loops::Body;
-use passes_kit::analysis::promotion::{self, Overlaps, Promotion};
+use passes_kit::analysis::promotion::{self, MayAlias, Promotion};
 use passes_kit::analysis::versioning::is_left_alone;
 use passes_kit::ir::{Block, Function};
 
-/// The budget.
+/// The budget: how many rounds are made.
 const MOST_ROUNDS: usize = 4;
 
 pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
@@ -45,7 +45,8 @@ fn plan_round<'f>(
         {
             continue;
         }
-        let mut own = promotion::choose(f, &aliases, body, Overlaps::Possible, eagerness);
+        let chosen = promotion::choose(f, &aliases, body, MayAlias::Observes, eagerness);
+        let mut own: Vec<_> = chosen.into_iter().map(|it| it.promotion).collect();
         own.retain(|plan| permit(f, plan, log));
         if own.is_empty() { &mut *settled } else { &mut changing }.insert(body.header);
         plans.extend(own);

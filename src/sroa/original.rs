@@ -14,7 +14,7 @@ use passes_kit::Log;
 use passes_kit::analysis::{dead_code, memory};
 use passes_kit::ir::MetadataKind;
 use passes_kit::ir::{
-    Access, Address, Alloca, BlockId, Extent, Function, Inst, Kind, Load, Location, MemCopy, Value,
+    Access, Address, Alloca, BlockId, Function, Inst, Kind, Load, Location, MemCopy, Value,
 };
 
 /// The budget: how many instructions may lie between the copy and its loads.
@@ -36,9 +36,8 @@ pub fn read_through<'f>(f: &mut Function<'f>, shared: &[Uses<'f>], log: &Log) {
     {
         let aliases = LazyCell::new(|| f.code.aliases());
         copies.retain(|local| {
-            let place = Some((local.copy.source().pointer, Extent::Exactly(local.size)));
-            let mut query = Location::new(local.copy.into(), place);
-            (query.trusts_types, query.spans_iterations) = (false, true);
+            let source = local.copy.source().pointer;
+            let query = Location::conservative(local.copy.into(), source, local.size);
             let is_harmless =
                 |writer| !local.is_marked_by(writer) && !aliases.may_write(writer, query);
             let loads = local.loads.iter().map(|&load| load.into());

@@ -14,7 +14,6 @@
 //!
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees.
 
-mod blocker;
 mod checks;
 mod merge;
 mod nest;
@@ -23,33 +22,38 @@ mod prologue;
 
 use rustc_hash::FxHashMap;
 
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks::find as find_checks;
-use passes_kit::analysis::cost::Eagerness;
 use passes_kit::analysis::versioning::Versions;
 use passes_kit::ir::{Block, Subject};
 use passes_kit::{Level, Log, Parameters, Pass, Place};
 
 pub const PASS: Pass = Pass::function("my-versioning", run)
-    .parameters(&[FORCE])
+    .parameters(&[Eagerness::PARAMETER])
     .places(&[Place::VectorizerStart])
     .levels(&[Level::O2, Level::O3])
     .compare_with("irce,loop(loop-versioning-licm)")
     .preparation("sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate)");
 
-const FORCE: &str = "force";
-
 /// The loops whose chain of tests is still open, by the headers of their fast copies.
 type FastCopies<'f> = FxHashMap<Block<'f>, Versions<'f>>;
 
+/// What a first look finds. Normal form disturbs later passes, so only a function with work to do gets it.
+struct Candidates {
+    has_checks: bool,
+    has_checks_in_loops: bool,
+    has_overlaps: bool,
+}
+
 fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
-    let eagerness = Eagerness::forced_if(parameters.has(FORCE));
-    let (has_checks, has_overlaps, has_checks_in_loops) = subject.edit(|f| {
+    let eagerness = Eagerness::forced_if(parameters.has(Eagerness::PARAMETER));
+    let Candidates { has_checks, has_checks_in_loops, has_overlaps } = subject.edit(|f| {
         let checks = find_checks(&f.flow);
-        (
-            !checks.is_empty(),
-            overlaps::has_candidates(f, eagerness),
-            checks::has_candidates(f, &checks),
-        )
+        Candidates {
+            has_checks: !checks.is_empty(),
+            has_checks_in_loops: checks::has_candidates(f, &checks),
+            has_overlaps: overlaps::has_candidates(f, eagerness),
+        }
     });
     if has_overlaps || has_checks_in_loops {
         subject.simplify_loops();

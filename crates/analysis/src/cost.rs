@@ -11,30 +11,11 @@ pub const DIVISION: usize = 8;
 pub const ASSUMED_TRIPS: usize = 8;
 /// And if it is within another, and so entered often.
 pub const ASSUMED_INNER_TRIPS: usize = 6;
+/// A gain of a smaller share of a loop's work is easily lost again in register allocation.
+pub const LEAST_SHARE: f64 = 0.04;
 
 const SLOW_INTRINSICS: [&str; 10] =
     ["sqrt", "pow", "powi", "exp", "exp2", "log", "log2", "log10", "sin", "cos"];
-
-/// Whether a pass heeds its cost model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Eagerness {
-    /// It does only what is expected to gain.
-    WhereItPays,
-    /// It does all that is right, even under `optsize`.
-    Force,
-}
-
-impl Eagerness {
-    /// [`Self::Force`] if the argument is true.
-    pub fn forced_if(is_forced: bool) -> Self {
-        if is_forced { Self::Force } else { Self::WhereItPays }
-    }
-
-    /// Whether code may be copied. A sanitizer is to see each access and condition as it is.
-    pub fn may_copy(self, f: &Function<'_>) -> bool {
-        (self == Self::Force || f.setting.may_grow()) && f.setting.may_reshape_accesses()
-    }
-}
 
 /// The costs in one function, on its target.
 #[derive(Clone, Copy)]

@@ -32,6 +32,7 @@ pub mod conditions;
 pub mod cost;
 pub mod counters;
 pub mod dead_code;
+mod eagerness;
 pub mod edges;
 pub mod loops;
 pub mod memory;
@@ -50,6 +51,7 @@ pub mod speculation;
 pub mod ssa;
 pub mod versioning;
 
+pub use eagerness::Eagerness;
 pub use outcomes::Outcomes;
 pub use range::{Interval, Range};
 

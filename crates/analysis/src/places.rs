@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use passes_ir::{Aliases, AttributeSite, Block, Function, Inst, Kind, Layout, Location, Value};
+use passes_ir::{
+    Access, Aliases, AttributeSite, Block, Function, Inst, Kind, Layout, Location, Value,
+};
 
 /// The budget: through how many `getelementptr`s an address is followed.
 const MOST_OFFSETS: usize = 8;
-/// The budget: how many instructions [`Place::is_dead_at`] reads.
+/// The budget: how many instructions and edges [`Place::is_dead_at`] reads at most.
 const MOST_DISTANCE: usize = 512;
 
 /// Whether a function's loads and stores may move to other blocks. Not under a sanitizer, nor among
@@ -31,7 +33,7 @@ pub struct Place<'f> {
 
 impl<'f> Place<'f> {
     /// So many bytes at an address. `None` for none, or for 2 GB and more.
-    pub fn new(pointer: Value<'f>, size: u64, layout: Layout<'f>) -> Option<Self> {
+    fn new(pointer: Value<'f>, size: u64, layout: Layout<'f>) -> Option<Self> {
         let size = i32::try_from(size).ok().filter(|&size| size > 0)?;
         let (mut base, mut start) = (pointer, 0_i32);
         for _ in 0..MOST_OFFSETS {
@@ -62,14 +64,21 @@ impl<'f> Place<'f> {
         Self::new(pointer, size, layout)
     }
 
+    /// A load or a store that is neither volatile nor atomic, with what it touches.
+    pub fn of_simple_access(inst: Inst<'f>, layout: Layout<'f>) -> Option<(Access<'f>, Self)> {
+        let access = inst.as_access().filter(|access| access.is_simple())?;
+        Some((access, Self::of(inst, layout)?))
+    }
+
     /// How many bytes there are.
     pub fn size(self) -> u64 {
         self.end.abs_diff(self.start)
     }
 
-    /// Whether they are in an alloca, which nothing reads once the function has been left.
+    /// Whether they are in a static alloca. Its address is the same throughout a call, and nothing reads it
+    /// once the function has been left.
     pub fn is_local(self) -> bool {
-        matches!(self.base.kind(), Kind::Alloca(_))
+        matches!(self.base.kind(), Kind::Alloca(local) if local.is_static())
     }
 
     /// Whether they include all of another place's bytes.
@@ -88,25 +97,6 @@ impl<'f> Place<'f> {
         Self { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
     }
 
-    /// Whether an instruction is an access that would be undefined unless these bytes existed. One whose
-    /// address is reached by `inbounds` steps shows that for all the bytes from its base on, since they
-    /// are in one object.
-    pub fn is_shown_to_exist_by(self, inst: Inst<'f>, layout: Layout<'f>) -> bool {
-        let Some(access) = inst.as_access().filter(|access| access.is_simple()) else {
-            return false;
-        };
-        let Some(other) = Self::of(inst, layout) else { return false };
-        let mut pointer = access.pointer();
-        while let Kind::Gep(gep) = pointer.kind()
-            && pointer != other.base
-            && gep.is_inbounds()
-        {
-            pointer = gep.base();
-        }
-        let start = if pointer == other.base { other.start.min(0) } else { other.start };
-        Self { start, ..other }.covers(self)
-    }
-
     /// Whether an instruction ends the life of these bytes, or writes them all without reading any.
     pub fn is_killed_by(self, inst: Inst<'f>, layout: Layout<'f>) -> bool {
         match (inst.as_marker(), inst.kind()) {
@@ -121,32 +111,47 @@ impl<'f> Place<'f> {
     }
 
     /// Whether it is local, and nothing reads what it holds at the top of a block. `location` is the
-    /// place as alias analysis is to see it.
+    /// place as alias analysis is to see it. Each instruction and edge that is read costs one of `budget`,
+    /// and the answer is false if that runs out.
     pub fn is_dead_at(
         self,
         start: Block<'f>,
         location: Location<'f>,
         aliases: &Aliases<'_, 'f>,
-        layout: Layout<'f>,
+        f: &Function<'f>,
+        budget: &mut usize,
     ) -> bool {
+        let (graph, floor) = (f.flow.graph(), budget.saturating_sub(MOST_DISTANCE));
+        let mut spend = |cost: usize| {
+            let is_affordable = *budget >= floor + cost;
+            *budget -= if is_affordable { cost } else { 0 };
+            is_affordable
+        };
         if !self.is_local() {
             return false;
         }
-        let (mut pending, mut seen, mut distance) = (vec![start], FxHashSet::default(), 0);
-        'blocks: while let Some(block) = pending.pop() {
-            for inst in block.instructions() {
-                distance += 1;
-                let effects = inst.effects();
-                if effects.writes && self.is_killed_by(inst, layout) {
+        let (mut pending, mut seen) = (vec![graph.id(start)], FxHashSet::default());
+        'blocks: while let Some(id) = pending.pop() {
+            for inst in graph.block(id).instructions() {
+                if inst.effects().writes && self.is_killed_by(inst, f.layout) {
                     continue 'blocks;
                 }
-                let reads = || inst.as_marker().is_none() && aliases.may_read(inst, location);
-                if distance > MOST_DISTANCE || (effects.reads || effects.writes) && reads() {
+                if !spend(1) || inst.as_marker().is_none() && may_look(inst, location, aliases) {
                     return false;
                 }
             }
-            pending.extend(block.successors().into_iter().filter(|&next| seen.insert(next)));
+            if !spend(graph.successors(id).len()) {
+                return false;
+            }
+            pending.extend(graph.successors(id).iter().filter(|&&next| seen.insert(next)));
         }
         true
     }
+}
+
+/// Whether some memory must be up to date at an instruction. A volatile access may have a device or a
+/// signal handler read any.
+pub fn may_look<'f>(inst: Inst<'f>, location: Location<'f>, aliases: &Aliases<'_, 'f>) -> bool {
+    let effects = inst.effects();
+    (effects.reads || effects.writes) && (inst.is_volatile() || aliases.may_read(inst, location))
 }

@@ -42,7 +42,7 @@ impl<'f> Point<'f> {
     }
 
     /// The same position among some copied blocks.
-    pub fn in_copy(self, copies: &Copies<'f>) -> Self {
+    pub(crate) fn in_copy(self, copies: &Copies<'f>) -> Self {
         match self {
             Self::Before(inst) => Self::Before(copies.inst(inst)),
             Self::After(inst) => Self::After(copies.inst(inst)),
@@ -51,13 +51,13 @@ impl<'f> Point<'f> {
     }
 }
 
-/// Makes room at points. Each edge is split only once.
+/// Splits the edges that points are on, each only once.
 #[derive(Default)]
-pub struct Openings<'f>(FxHashMap<(Inst<'f>, Block<'f>), Inst<'f>>);
+pub struct EdgeSplits<'f>(FxHashMap<(Inst<'f>, Block<'f>), Inst<'f>>);
 
-impl<'f> Openings<'f> {
+impl<'f> EdgeSplits<'f> {
     /// The instruction before which the code for a point goes.
-    pub fn at(&mut self, f: &mut Function<'f>, point: Point<'f>) -> Inst<'f> {
+    pub fn insertion_point(&mut self, f: &mut Function<'f>, point: Point<'f>) -> Inst<'f> {
         match point {
             Point::Before(inst) => inst,
             Point::After(inst) => inst.next().expect("it is no terminator"),

@@ -1,16 +1,39 @@
 //! How many values want a register at once, in the part of a loop that runs often.
+//!
+//! This is liveness for one loop. my-newgvn-pre has a rougher estimate of its own, which covers a whole
+//! function in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::loops::Body;
 use passes_ir::{Block, Function, Inst, Kind, Type, Value};
 
+/// The kinds of register.
+#[derive(Clone, Copy)]
+pub enum RegisterClass {
+    /// For integers and pointers.
+    General,
+    /// Floats share these with vectors.
+    Vector,
+}
+
+impl RegisterClass {
+    /// The kind that holds values of a type.
+    pub fn of(ty: Type<'_>) -> Self {
+        if ty.is_int() || ty.is_pointer() || ty.is_aggregate() {
+            Self::General
+        } else {
+            Self::Vector
+        }
+    }
+}
+
 /// The most values that are live at any point, for each kind of register. Those that only pass
 /// through the loop do not count, since they can wait on the stack.
 #[derive(Clone, Copy, Default)]
-pub struct Pressure([u32; 2]);
+pub struct LoopPressure([u32; 2]);
 
-impl Pressure {
+impl LoopPressure {
     /// Counts in the blocks that are `is_warm`. It takes time for each block and each value live there.
     pub fn of<'f>(f: &Function<'f>, body: &Body<'f>, is_warm: impl Fn(Block<'f>) -> bool) -> Self {
         let warm: Vec<_> = body.blocks.iter().copied().filter(|&it| is_warm(it)).collect();
@@ -28,7 +51,7 @@ impl Pressure {
             live.iter().for_each(|value: &Value<'f>| now.add(value.ty()));
             for inst in block.instructions().collect::<Vec<_>>().into_iter().rev() {
                 if live.remove(&inst.into()) {
-                    now.0[class_of(inst.ty())] -= 1;
+                    now.0[RegisterClass::of(inst.ty()) as usize] -= 1;
                 }
                 for value in inputs(f, inst).filter(|&value| live.insert(value)) {
                     now.add(value.ty());
@@ -42,18 +65,13 @@ impl Pressure {
 
     /// Counts one more value as live throughout.
     pub fn add(&mut self, ty: Type<'_>) {
-        self.0[class_of(ty)] += 1;
+        self.0[RegisterClass::of(ty) as usize] += 1;
     }
 
     /// How many registers for this type are free. It is negative if some values must be spilled.
-    pub fn room<'f>(self, f: &Function<'f>, ty: Type<'f>) -> i64 {
-        i64::from(f.target.register_count(ty)) - i64::from(self.0[class_of(ty)])
+    pub fn free_registers<'f>(self, f: &Function<'f>, ty: Type<'f>) -> i64 {
+        i64::from(f.target.register_count(ty)) - i64::from(self.0[RegisterClass::of(ty) as usize])
     }
-}
-
-/// Floats share their registers with vectors.
-fn class_of(ty: Type<'_>) -> usize {
-    usize::from(!(ty.is_int() || ty.is_pointer() || ty.is_aggregate()))
 }
 
 fn inputs<'f>(f: &Function<'f>, inst: Inst<'f>) -> impl Iterator<Item = Value<'f>> {

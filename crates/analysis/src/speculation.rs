@@ -6,10 +6,12 @@
 
 use std::iter;
 
-use passes_ir::{Access, Inst, Intrinsic, Kind, Layout, Load, Value};
+use crate::memory::only_pretends_to_write;
+use crate::places::Place;
+use passes_ir::{Access, AttributeSite, Function, Inst, Intrinsic, Kind, Layout, Load, Value};
 
 /// The budget: how many instructions may lie between an access and a load that it shows to be safe.
-const MAX_DISTANCE: usize = 64;
+pub(crate) const MAX_DISTANCE: usize = 64;
 
 /// Whether a load of this size and alignment, from `offset` bytes after `base`, is known not to
 /// trap just before `point`. It is false for a volatile or atomic load.
@@ -36,6 +38,38 @@ pub fn covers<'f>(access: Access<'f>, load: Load<'f>, offset: u64, layout: Layou
         && end.is_some_and(|end| Some(end) <= access.bytes_touched(layout))
 }
 
+/// Whether an instruction is an access that would be undefined unless a place existed. One whose address
+/// is reached by `inbounds` steps proves that for all the bytes from its base on, since they are in one
+/// object.
+pub fn proves_dereferenceable<'f>(inst: Inst<'f>, place: Place<'f>, layout: Layout<'f>) -> bool {
+    let Some((access, mut proved)) = Place::of_simple_access(inst, layout) else { return false };
+    let mut pointer = access.pointer();
+    while let Kind::Gep(gep) = pointer.kind()
+        && pointer != proved.base
+        && gep.is_inbounds()
+    {
+        pointer = gep.base();
+    }
+    if pointer == proved.base {
+        proved.start = proved.start.min(0);
+    }
+    proved.covers(place)
+}
+
+/// Whether a pointer that is declared to be dereferenceable stays so after a call that [may
+/// free](may_free). LLVM takes that for granted, but clang declares it of every `this` and reference, and
+/// C++ may delete those.
+pub fn outlives_calls<'f>(f: &Function<'f>, pointer: Value<'f>) -> bool {
+    let object = pointer.underlying_object();
+    match (object.kind(), f.arguments().into_iter().zip(0..).find(|it| it.0 == object)) {
+        (Kind::Alloca(local), _) => local.is_static(),
+        (_, Some((_, number))) => ["noalias", "byval"]
+            .into_iter()
+            .any(|name| f.as_global().has_attribute(AttributeSite::Parameter(number), name)),
+        _ => object.as_global().is_some(),
+    }
+}
+
 /// Whether it may free memory, or let another thread do so. A local whose life has ended can still be
 /// loaded from.
 pub fn may_free(inst: Inst<'_>) -> bool {
@@ -44,8 +78,10 @@ pub fn may_free(inst: Inst<'_>) -> bool {
         Kind::Store(store) => !store.is_simple(),
         Kind::Call(call) => match call.intrinsic() {
             Intrinsic::MemCopy | Intrinsic::MemSet => call.is_volatile(),
-            Intrinsic::Assume | Intrinsic::ScopeDeclaration => false,
-            _ => inst.effects().writes && inst.as_marker().is_none(),
+            Intrinsic::Assume => false,
+            _ => {
+                inst.effects().writes && inst.as_marker().is_none() && !only_pretends_to_write(inst)
+            }
         },
         _ => inst.effects().writes,
     }

@@ -10,6 +10,10 @@
 //!     fast - -> fallback  The fast copy may hand its remaining trips over.
 //! ```
 
+use std::fmt;
+
+use crate::Eagerness;
+use crate::conditions::Literal;
 use crate::loops::Body;
 use passes_ir::{Block, Builder, Copies, Function, Inst, LoopHint, MetadataKind, Predicate, Value};
 
@@ -25,6 +29,46 @@ pub fn is_left_alone(body: &Body<'_>) -> bool {
     body.latch.terminator().has_loop_hint(LEFT_ALONE.name)
 }
 
+/// Why a loop may not be copied. It prints as a clause for a remark.
+#[derive(Clone, Copy)]
+pub enum CopyBlocker<'f> {
+    /// The function is optimised for size, or sanitized.
+    Setting,
+    /// See [`is_left_alone`].
+    LeftAlone,
+    /// It has this instruction.
+    Instruction(Inst<'f>),
+    /// It has no preheader, or holds a cycle with several entries.
+    Shape,
+}
+
+impl<'f> CopyBlocker<'f> {
+    /// `None` if the loop may be copied.
+    pub fn of(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option<Self> {
+        match body.clone_blocker() {
+            _ if !eagerness.may_copy(f) => Some(Self::Setting),
+            _ if is_left_alone(body) => Some(Self::LeftAlone),
+            Some((_, inst)) => Some(Self::Instruction(inst)),
+            None => {
+                (body.preheader.is_none() || body.is_irreducible(&f.flow)).then_some(Self::Shape)
+            }
+        }
+    }
+}
+
+impl fmt::Display for CopyBlocker<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Setting => out.write_str("the function is optimised for size, or sanitized"),
+            Self::LeftAlone => {
+                out.write_str("the loop has two versions already, or its metadata rules that out")
+            }
+            Self::Instruction(inst) => write!(out, "{} may not be copied", inst.summary()),
+            Self::Shape => out.write_str("the loop, or a cycle within it, has no single entry"),
+        }
+    }
+}
+
 /// A copy of a loop, from [`copy_in_front`].
 #[non_exhaustive]
 pub struct LoopCopy<'f> {
@@ -38,7 +82,7 @@ pub struct LoopCopy<'f> {
 
 /// Copies a loop, and leads its preheader to the copy.
 ///
-/// The loop must be in normal form, and have no [`Body::clone_blocker`].
+/// The loop must be in normal form, and have no [`CopyBlocker`].
 ///
 /// # Panics
 /// If it has no preheader.
@@ -64,7 +108,7 @@ pub struct Versions<'f> {
     /// The loop's header and latch, which are now the fallback's.
     header: Block<'f>,
     latch: Block<'f>,
-    /// The terminators that close the fallback's cycles.
+    /// The terminators that close the fallback's cycles, and have been marked to be left alone.
     back_edges: Vec<Inst<'f>>,
     /// The block before all tests.
     first: Block<'f>,
@@ -72,6 +116,7 @@ pub struct Versions<'f> {
     last: Block<'f>,
     /// The fallback's preheader.
     fallback: Block<'f>,
+    has_tests: bool,
 }
 
 impl<'f> Versions<'f> {
@@ -82,14 +127,15 @@ impl<'f> Versions<'f> {
         let closes = |&&block: &&Block<'f>| {
             block.successors().into_iter().any(|to| body.leads_back(block, to))
         };
-        let back_edges: Vec<_> =
+        let mut back_edges: Vec<_> =
             body.blocks.iter().filter(closes).map(|it| it.terminator()).collect();
+        back_edges.retain(|latch| !latch.has_loop_hint(LEFT_ALONE.name));
         for &latch in &back_edges {
             f.code.set_loop_hints(latch, latch, &[], &[LEFT_ALONE]);
         }
         let (header, latch) = (body.header, body.latch);
         let first = body.preheader.expect("it has been copied");
-        Self { fast, header, latch, back_edges, first, last, fallback }
+        Self { fast, header, latch, back_edges, first, last, fallback, has_tests: false }
     }
 
     /// The header of the fast copy.
@@ -97,9 +143,14 @@ impl<'f> Versions<'f> {
         self.fast.block(self.header)
     }
 
-    /// Whether neither version has been erased, as one is that no test can choose.
-    pub fn has_both(&self) -> bool {
-        !self.header.is_erased() && !self.fast_header().is_erased()
+    /// Whether a block is one of the fallback's.
+    pub fn is_in_fallback(&self, block: Block<'f>) -> bool {
+        self.fast.block(block) != block
+    }
+
+    /// Whether a test has been added. Until then the fallback is unreachable.
+    pub fn has_tests(&self) -> bool {
+        self.has_tests
     }
 
     /// Makes the loop as it was the only one again. The copy is left unreachable.
@@ -120,12 +171,13 @@ impl<'f> Versions<'f> {
         f.code.before(self.point()).simplifying()
     }
 
-    /// Adds a test: unless the condition has this value, the fallback runs. It must not be poison.
-    pub fn require(&mut self, f: &mut Function<'f>, condition: Value<'f>, holds: bool) {
+    /// Adds a test: unless this holds, the fallback runs. Its condition must not be poison.
+    pub fn require(&mut self, f: &mut Function<'f>, Literal { condition, holds }: Literal<'f>) {
         if condition.as_int().is_some_and(|known| (known != 0) == holds) {
             return;
         }
         let test = self.last;
+        self.has_tests = true;
         self.last = f.split_block(self.point());
         let [if_true, if_false] =
             if holds { [self.last, self.fallback] } else { [self.fallback, self.last] };

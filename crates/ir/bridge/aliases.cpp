@@ -131,7 +131,7 @@ Concurrency passes_concurrency(LLVMValueRef Inst) {
   Facts.atomicity = atomicityOf(I);
   if (auto *Call = dyn_cast<CallBase>(I)) {
     Facts.lacks_nosync = !Call->hasFnAttr(Attribute::NoSync);
-    Facts.returns_twice = Call->hasFnAttr(Attribute::ReturnsTwice);
+    Facts.returns_twice = returnsTwice(Call);
     Facts.is_coroutine_intrinsic =
         Call->getIntrinsicID() && I->getFunction()->isPresplitCoroutine() &&
         Call->getCalledFunction()->getName().starts_with("llvm.coro.");

@@ -10,6 +10,7 @@
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 
 namespace passes {
@@ -18,6 +19,12 @@ using namespace llvm;
 
 inline StringRef unwrapText(Text T) { return {T.data, T.length}; }
 inline Text wrapText(StringRef S) { return {S.data(), S.size()}; }
+
+/// `__builtin_setjmp` does, though its intrinsic lacks the attribute.
+inline bool returnsTwice(const CallBase *Call) {
+  return Call->hasFnAttr(Attribute::ReturnsTwice) ||
+         Call->getIntrinsicID() == llvm::Intrinsic::eh_sjlj_setjmp;
+}
 
 inline const DataLayout &layoutOf(const Instruction *I) {
   return I->getModule()->getDataLayout();

@@ -50,7 +50,6 @@ enum class MetadataKind : uint8_t {
   Loop,
   NonNull,
   NoUndef,
-  TypeTags,
 };
 
 enum class Aliasing : uint8_t {
@@ -571,8 +570,9 @@ extern bool passes_is_null_invalid(LLVMValueRef function, LLVMTypeRef pointer_ty
 extern RawAccess passes_describe_access(LLVMValueRef access);
 
 extern bool passes_is_dereferenceable(RunRef run,
-                                      RawAddress at,
-                                      uint64_t size,
+                                      LLVMValueRef load,
+                                      LLVMValueRef base,
+                                      uint64_t offset,
                                       LLVMValueRef before);
 
 extern void passes_erase(RunRef run, LLVMValueRef inst);
@@ -723,6 +723,8 @@ extern bool passes_is_never_poison(LLVMValueRef value);
 extern bool passes_is_well_defined(LLVMValueRef value);
 
 extern bool passes_is_never_null(LLVMValueRef pointer, LLVMTargetDataRef layout);
+
+extern bool passes_is_swift_error(LLVMValueRef value);
 
 extern LLVMValueRef passes_underlying_object(LLVMValueRef pointer);
 

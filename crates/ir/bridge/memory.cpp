@@ -140,15 +140,20 @@ RawAccess passes_describe_access(LLVMValueRef Access) {
   return Info;
 }
 
-bool passes_is_dereferenceable(RunRef R, RawAddress At, uint64_t Size,
-                               LLVMValueRef Before) {
-  const auto *Point = unwrap<Instruction>(Before);
-  const DataLayout &Layout = layoutOf(Point);
-  unsigned Bits = Layout.getIndexTypeSizeInBits(unwrap(At.pointer)->getType());
-  return isUIntN(std::min(Bits, 64u) - 1, Size) &&
+bool passes_is_dereferenceable(RunRef R, LLVMValueRef L, LLVMValueRef Base,
+                               uint64_t Offset, LLVMValueRef Before) {
+  auto *Load = unwrap<LoadInst>(L);
+  const DataLayout &Layout = layoutOf(Load);
+  TypeSize Size = Layout.getTypeStoreSize(Load->getType());
+  unsigned Bits = Layout.getIndexTypeSizeInBits(unwrap(Base)->getType());
+  if (Size.isScalable() || !isAligned(Load->getAlign(), Offset))
+    return false;
+  uint64_t End = SaturatingAdd(Offset, Size.getFixedValue());
+  return isUIntN(std::min(Bits, 64u) - 1, End) &&
          isDereferenceableAndAlignedPointer(
-             unwrap(At.pointer), Align(At.align), APInt(Bits, Size), Layout,
-             Point, nullptr, R ? &unwrapRun(R).dominators() : nullptr);
+             unwrap(Base), Load->getAlign(), APInt(Bits, End), Layout,
+             unwrap<Instruction>(Before), nullptr,
+             R ? &unwrapRun(R).dominators() : nullptr);
 }
 
 } // namespace passes

@@ -26,7 +26,7 @@ RawCall passes_describe_call(LLVMValueRef Raw) {
   Facts.is_strict_float = Call->isStrictFP();
   Facts.is_volatile_assembly = Assembly && Assembly->hasSideEffects();
   Facts.is_in_coroutine = Call->getFunction()->isPresplitCoroutine();
-  Facts.returns_twice = Call->hasFnAttr(Attribute::ReturnsTwice);
+  Facts.returns_twice = returnsTwice(Call);
   Facts.returns_new_object = Call->returnDoesNotAlias();
   Facts.returns_target_type = Call->getType()->isTargetExtTy();
   Facts.takes_metadata =
@@ -132,8 +132,7 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
                                               C::MD_mem_parallel_loop_access},
                             AliasScopes[] = {C::MD_alias_scope, C::MD_noalias},
                             Loop[] = {C::MD_loop}, NonNull[] = {C::MD_nonnull},
-                            NoUndef[] = {C::MD_noundef},
-                            TypeTags[] = {C::MD_tbaa, C::MD_tbaa_struct};
+                            NoUndef[] = {C::MD_noundef};
   switch (Kind) {
   case MetadataKind::AccessGroups:
     return AccessGroups;
@@ -143,8 +142,6 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
     return Loop;
   case MetadataKind::NonNull:
     return NonNull;
-  case MetadataKind::TypeTags:
-    return TypeTags;
   case MetadataKind::NoUndef:
     break;
   }

@@ -34,6 +34,8 @@ bool passes_is_never_null(LLVMValueRef Pointer, LLVMTargetDataRef Layout) {
   return isKnownNonZero(unwrap(Pointer), *unwrap(Layout));
 }
 
+bool passes_is_swift_error(LLVMValueRef V) { return unwrap(V)->isSwiftError(); }
+
 LLVMValueRef passes_underlying_object(LLVMValueRef Pointer) {
   return wrap(getUnderlyingObject(unwrap(Pointer)));
 }
@@ -246,10 +248,8 @@ bool passes_only_reads_through(LLVMValueRef C, uint32_t Operand) {
 
 bool passes_resets_the_stack(LLVMValueRef C) {
   auto *Call = unwrap<CallBase>(C);
-  return Call->hasFnAttr(Attribute::ReturnsTwice) ||
-         is_contained(
-             {llvm::Intrinsic::stackrestore, llvm::Intrinsic::eh_sjlj_setjmp},
-             Call->getIntrinsicID());
+  return returnsTwice(Call) ||
+         Call->getIntrinsicID() == llvm::Intrinsic::stackrestore;
 }
 
 bool passes_has_meaningful_bundle(LLVMValueRef Call) {

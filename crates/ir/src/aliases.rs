@@ -124,6 +124,12 @@ impl<'f> Location<'f> {
         Self { access, bytes, trusts_types: true, spans_iterations: false }
     }
 
+    /// So many bytes at a pointer, for queries that trust no metadata of `access`, and may span iterations.
+    pub fn conservative(access: Inst<'f>, pointer: Value<'f>, size: u64) -> Self {
+        let bytes = Some((pointer, Extent::Exactly(size)));
+        Self { access, bytes, trusts_types: false, spans_iterations: true }
+    }
+
     #[track_caller]
     pub(super) fn raw(self) -> RawLocation {
         let Self { access, bytes, trusts_types, spans_iterations } = self;

@@ -211,6 +211,11 @@ impl PoisonFlags {
         unsigned.into_iter().chain(self.no_signed_wrap.then_some(Sign::Signed))
     }
 
+    /// Whether an overflow with this sign is poison.
+    pub fn has_no_wrap(self, sign: Sign) -> bool {
+        self.no_wrap_signs().any(|own| own == sign)
+    }
+
     /// Whether every flag of `other` is also set in `self`.
     pub fn contains(self, other: Self) -> bool {
         self.no_unsigned_wrap >= other.no_unsigned_wrap

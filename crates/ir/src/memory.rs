@@ -222,29 +222,11 @@ impl<'f> Load<'f> {
         offset: u64,
         point: Inst<'f>,
     ) -> bool {
-        let (align, size) = (self.address().align, self.info().size);
-        size.filter(|_| align.at(offset) == align).is_some_and(|size| {
-            Address { pointer: base, align }.is_dereferenceable_in(
-                run,
-                offset.saturating_add(size.into()),
-                point,
-            )
-        })
-    }
-}
-
-impl<'f> Address<'f> {
-    /// As [`Load::is_dereferenceable`], for so many bytes and with this alignment.
-    pub fn is_dereferenceable(self, size: u64, point: Inst<'f>) -> bool {
-        self.is_dereferenceable_in(ptr::null_mut(), size, point)
-    }
-
-    fn is_dereferenceable_in(self, run: RunRef, size: u64, point: Inst<'f>) -> bool {
-        let at = self.raw();
+        assert!(base.ty().is_pointer(), "{base} is no pointer");
         // LLVM 19 and 20 would take the callee of an `llvm.assume` for an operand of its bundles.
-        self.pointer.assert_operand();
+        base.assert_operand();
         // SAFETY: all are live, and of the kinds that the bridge asks for.
-        unsafe { ffi::passes_is_dereferenceable(run, at, size, point.raw()) }
+        unsafe { ffi::passes_is_dereferenceable(run, self.raw(), base.raw(), offset, point.raw()) }
     }
 }
 

@@ -142,6 +142,13 @@ impl<'f> Value<'f> {
         self.underlying_object().as_variable().is_some_and(GlobalVariable::is_read_only)
     }
 
+    /// Whether it is a `swifterror` argument or alloca, which may only be loaded from, stored to and
+    /// passed on.
+    pub fn is_swift_error(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { ffi::passes_is_swift_error(self.raw()) }
+    }
+
     /// Labels, metadata, tokens, intrinsics and inline assembly can stand only in certain places.
     #[track_caller]
     pub(super) fn assert_operand(self) {

@@ -13,14 +13,14 @@ use super::headers;
 use super::steps::simplify_assuming;
 use crate::checks::prove;
 use passes_kit::Log;
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
-use passes_kit::analysis::cost::Eagerness;
 use passes_kit::analysis::counters::HeaderPhi;
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::speculation::is_repeatable;
-use passes_kit::analysis::versioning::{LoopCopy, copy_in_front, is_left_alone};
+use passes_kit::analysis::versioning::{CopyBlocker, LoopCopy, copy_in_front};
 use passes_kit::ir::{Block, BlockId, Function, Inst, Kind, Phi, Value};
 
 /// How many instructions a loop may have that is to be copied.
@@ -34,10 +34,8 @@ pub fn run<'f>(f: &mut Function<'f>, eagerness: Eagerness, log: &Log) {
     let bodies = Body::all(&f.flow, |_| ());
     let may_copy = |body: &&Body<'f>| {
         body.is_innermost
-            && body.preheader.is_some()
-            && !is_left_alone(body)
-            && (eagerness == Eagerness::Force || body.instructions().count() <= MOST_SIZE)
-            && body.clone_blocker().is_none()
+            && (eagerness.is_forced() || body.instructions().count() <= MOST_SIZE)
+            && CopyBlocker::of(f, body, eagerness).is_none()
     };
     let mut found: Vec<_> = bodies
         .iter()

@@ -7,12 +7,13 @@ use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use passes_kit::analysis::cost;
+use passes_kit::analysis::pressure::RegisterClass;
 
 use super::savings::cost_of;
 use crate::gvn::body::{NodeId, Op, Operator};
 use crate::gvn::memory::anchor_of;
 use crate::gvn::values::{Entry, Values};
-use passes_kit::ir::{BlockId, Kind, Type};
+use passes_kit::ir::{BlockId, Kind};
 
 /// Arithmetic is kept only with so many registers to spare, since a spill costs more than it saves.
 /// A load is kept with so many too few, since a spill only brings it back.
@@ -47,31 +48,13 @@ impl<'l> Pressure<'l> {
             let ty = values[node].value.ty();
             let live = self.by_block.get_or_init(|| estimate(values, self.live))[block];
             let registers = values.function().target.register_count(ty) as i32;
-            live[Class::of(ty) as usize]
+            live[RegisterClass::of(ty) as usize]
                 <= registers + if is_load { SPARE_REGISTERS } else { -SPARE_REGISTERS }
         };
         self.live.len() <= SMALL
             || is_load && steps < FEW_STEPS
             || cost_of(values, node) >= cost::CALL
             || is_free()
-    }
-}
-
-/// The kinds of register.
-#[derive(Clone, Copy)]
-enum Class {
-    General,
-    /// Floats share these with vectors.
-    Vector,
-}
-
-impl Class {
-    fn of(ty: Type<'_>) -> Self {
-        if ty.is_int() || ty.is_pointer() || ty.is_aggregate() {
-            Self::General
-        } else {
-            Self::Vector
-        }
     }
 }
 
@@ -86,7 +69,7 @@ fn estimate(values: &Values<'_, '_>, nodes: &[NodeId]) -> SecondaryMap<BlockId, 
     for (node, &last) in last_uses.iter().filter(|&(_, &last)| last != NodeId::ENTRY) {
         let since = body.nodes[node].since;
         if since < last && needs_register(values, node) {
-            let class = Class::of(body.nodes[node].value.ty()) as usize;
+            let class = RegisterClass::of(body.nodes[node].value.ty()) as usize;
             changes[since.index()][class] += 1;
             changes[last.index()][class] -= 1;
         }

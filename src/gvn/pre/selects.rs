@@ -146,7 +146,7 @@ impl Arm {
         };
         let is_undone = self.trusts_flags
             && !values.is_planned(self.value)
-            && narrow.flags().no_wrap_signs().any(|flagged| flagged == sign)
+            && narrow.flags().has_no_wrap(sign)
             && narrow.source().ty() == wide.ty();
         is_undone.then(|| values.proxy(values.inputs(self.value)[0]))
     }

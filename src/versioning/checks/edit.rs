@@ -1,7 +1,7 @@
 //! Builds a plan's tests, and takes its checks out of the fast copy.
 
 use super::plan::Plan;
-use crate::versioning::prologue::{Prologue, Tests};
+use crate::versioning::prologue::{Prologue, RoomTests};
 use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::versioning::Versions;
@@ -15,11 +15,11 @@ pub fn apply<'f>(
 ) -> Vec<Value<'f>> {
     let body = plan.nest.body;
     let versions = versions.unwrap_or_else(|| Versions::new(f, body));
-    let mut tests = Tests::new(Prologue::new(f, &plan.nest, versions));
+    let mut tests = RoomTests::new(Prologue::new(f, &plan.nest, &plan.early_loads, versions));
     for removal in &plan.removals {
         for hoisted in &removal.predicates {
             tests.prologue.require_at_first(hoisted.part);
-            tests.follow(hoisted, &removal.exits_before);
+            tests.require_in_all_trips(hoisted, &removal.exits_before);
         }
     }
     let Prologue { f: function, versions, .. } = &mut tests.prologue;

@@ -24,15 +24,15 @@ mod slow_paths;
 use rustc_hash::FxHashMap;
 
 use super::FastCopies;
-use super::blocker::Blocker;
-use super::nest::Loops;
+use super::nest::BodiesByHeader;
 use obstacle::Obstacle;
 use passes_kit::Log;
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks::{self, Check};
-use passes_kit::analysis::cost::Eagerness;
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::relations::Relations;
+use passes_kit::analysis::versioning::CopyBlocker;
 use passes_kit::ir::Function;
 use plan::{Context, Plan};
 use report::Reasons;
@@ -48,8 +48,7 @@ pub fn has_candidates<'f>(f: &Function<'f>, checks: &[Check<'f>]) -> bool {
 }
 
 pub fn run<'f>(f: &mut Function<'f>, mut copies: FastCopies<'f>, eagerness: Eagerness, log: &Log) {
-    let is_in_fallback =
-        |block| copies.values().any(|versions| versions.fast.block(block) != block);
+    let is_in_fallback = |block| copies.values().any(|versions| versions.is_in_fallback(block));
     let mut checks = checks::find(&f.flow);
     checks.retain(|check| !is_in_fallback(check.block));
     let bodies = Body::all(&f.flow, |_| ());
@@ -61,7 +60,7 @@ pub fn run<'f>(f: &mut Function<'f>, mut copies: FastCopies<'f>, eagerness: Eage
     let mut growth = 0;
     plans.retain(|Plan { nest, removals, .. }| {
         growth += nest.body.instructions().count();
-        (eagerness == Eagerness::Force || growth <= MOST_GROWTH)
+        (eagerness.is_forced() || growth <= MOST_GROWTH)
             && log.permit("loops versioned for checks", || {
                 format!("version the loop at {} for {} checks", nest.body.header, removals.len())
             })
@@ -74,13 +73,13 @@ pub fn run<'f>(f: &mut Function<'f>, mut copies: FastCopies<'f>, eagerness: Eage
     }
 }
 
-/// Plans for loops that do not overlap. Inner loops go first, and yield to a better plan around them.
+/// Plans for disjoint loops. Inner loops go first, and yield to a better plan around them.
 fn choose<'a, 'f>(
     context: &Context<'_, 'f>,
     bodies: &'a [Body<'f>],
     eagerness: Eagerness,
 ) -> (Vec<Plan<'a, 'f>>, Reasons<'f>) {
-    let loops = Loops::new(bodies);
+    let loops = BodiesByHeader::new(bodies);
     let mut chosen = FxHashMap::<_, (Plan<'a, 'f>, f64)>::default();
     let mut reasons = Reasons::default();
     for body in bodies.iter().rev() {
@@ -117,8 +116,8 @@ fn plan<'a, 'f>(
     let around = f.flow.loops().nest(graph.id(body.header)).skip(1).map(|id| graph.block(id));
     let mut relatives = around.chain(nest[1..].iter().map(|inner| inner.header));
     if relatives.any(|header| context.copies.contains_key(&header)) {
-        return Err(Obstacle::Copy(Blocker::LeftAlone));
+        return Err(Obstacle::Copy(CopyBlocker::LeftAlone));
     }
-    Blocker::of(f, body, eagerness).map_or(Ok(()), |it| Err(Obstacle::Copy(it)))?;
+    CopyBlocker::of(f, body, eagerness).map_or(Ok(()), |it| Err(Obstacle::Copy(it)))?;
     Ok(Plan::new(context, nest, &slow_paths).or_else(|| Plan::new(context, nest, &[])))
 }

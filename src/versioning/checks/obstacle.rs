@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::versioning::blocker::Blocker;
 use crate::versioning::nest::recurrence::Unknown;
+use passes_kit::analysis::versioning::CopyBlocker;
 use passes_kit::ir::{Inst, Kind};
 
 #[derive(Clone, Copy)]
@@ -11,7 +11,7 @@ pub enum Obstacle<'f> {
     Unknown(Unknown<'f>),
     NoCount,
     Conditional,
-    Copy(Blocker<'f>),
+    Copy(CopyBlocker<'f>),
     Unprofitable,
 }
 
@@ -24,7 +24,8 @@ impl Obstacle<'_> {
             Self::Unknown(Unknown::Budget) => "Budget",
             Self::NoCount => "NoCount",
             Self::Conditional => "Conditional",
-            Self::Copy(blocker) => blocker.name(),
+            Self::Copy(CopyBlocker::LeftAlone) => "LeftAlone",
+            Self::Copy(_) => "CannotCopy",
             Self::Unprofitable => "Unprofitable",
         }
     }

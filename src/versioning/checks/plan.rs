@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::obstacle::Obstacle;
 use crate::versioning::FastCopies;
 use crate::versioning::nest::Nest;
-use crate::versioning::nest::loads::Memory;
+use crate::versioning::nest::loads::{EarlyLoads, LoopWriters};
 use crate::versioning::nest::predicate::LoopPredicate;
 use crate::versioning::nest::recurrence::{Recurrences, Step};
 use passes_kit::analysis::checks::Check;
@@ -31,13 +31,21 @@ pub struct Removal<'f> {
     pub exits_before: Vec<Block<'f>>,
 }
 
+/// A part that stays, of the check in `block`.
+#[derive(Clone, Copy)]
+pub struct Refusal<'f> {
+    pub block: Block<'f>,
+    pub part: Literal<'f>,
+    pub obstacle: Obstacle<'f>,
+}
+
 pub struct Plan<'a, 'f> {
     pub nest: Nest<'a, 'f>,
+    pub early_loads: EarlyLoads<'f>,
     /// Whether the loop is a fast copy already, whose chain of tests the plan adds to.
     is_copy: bool,
     pub removals: Vec<Removal<'f>>,
-    /// The parts that stay, each with its check's block.
-    pub refusals: Vec<(Block<'f>, Literal<'f>, Obstacle<'f>)>,
+    pub refusals: Vec<Refusal<'f>>,
     /// Whether the loop cannot finish its first trip once a test has failed. That is so only as long as
     /// each test stands for a check that the trip would fail.
     pub fallback_aborts: bool,
@@ -56,11 +64,13 @@ impl<'a, 'f> Plan<'a, 'f> {
             .blocks
             .iter()
             .filter_map(|&block| slow_path_at(block).or(checks.get(&block).copied()));
-        let mut recurrences = Recurrences::new(f, body, Memory::new(f, body, aliases, slow_paths));
-        let nest = Nest::count(f, &mut recurrences, loops, |it| checks.contains_key(&it));
-        let (is_copy, (removals, refusals)) =
+        let writers = LoopWriters::new(f, body, aliases, slow_paths);
+        let mut recurrences = Recurrences::new(f, body, writers).trusting_first_trip();
+        let nest = Nest::read(f, &mut recurrences, loops, |it| checks.contains_key(&it));
+        let (is_copy, (early_loads, removals, refusals)) =
             (copies.contains_key(&body.header), Default::default());
-        let mut plan = Self { nest, is_copy, removals, refusals, fallback_aborts: false };
+        let mut plan =
+            Self { nest, early_loads, is_copy, removals, refusals, fallback_aborts: false };
         let (graph, tree) = (f.flow.graph(), f.flow.dominators());
         let precedes = |one, other| one != other && tree.dominates(graph.id(one), graph.id(other));
         for check in within {
@@ -69,10 +79,14 @@ impl<'a, 'f> Plan<'a, 'f> {
                 match plan.admit(f, relations, &mut recurrences, check, part) {
                     Ok(hoisted) => predicates.push(hoisted),
                     Err(_) if slow_path_at(check.block).is_some() => return None,
-                    Err(obstacle) => plan.refusals.push((check.block, part, obstacle)),
+                    Err(obstacle) => {
+                        plan.refusals.push(Refusal { block: check.block, part, obstacle })
+                    }
                 }
             }
-            let counts = loops.iter().flat_map(|each| plan.nest.counts(each.header));
+            // A check after an inner loop sees that loop's last trip.
+            let around = loops.iter().filter(|each| each.contains(check.block));
+            let counts = around.flat_map(|each| plan.nest.counts(each.header));
             let exits_before =
                 counts.map(|it| it.exiting).filter(|&it| precedes(it, check.block)).collect();
             if !predicates.is_empty() {
@@ -87,7 +101,7 @@ impl<'a, 'f> Plan<'a, 'f> {
         plan.fallback_aborts = !is_copy
             && plan.predicates().all(|hoisted| hoisted.steps().next().is_none())
             && plan.removals.iter().all(ends_the_loop);
-        plan.nest.early_loads = recurrences.early_loads;
+        plan.early_loads = recurrences.into_early_loads();
         Some(plan)
     }
 

@@ -3,8 +3,8 @@
 use super::plan::Plan;
 use crate::versioning::nest::predicate::LoopPredicate;
 use crate::versioning::nest::recurrence::Step;
-use passes_kit::analysis::cost::Eagerness;
-use passes_kit::analysis::cost::{ASSUMED_INNER_TRIPS, ASSUMED_TRIPS};
+use passes_kit::analysis::Eagerness;
+use passes_kit::analysis::cost::{ASSUMED_INNER_TRIPS, ASSUMED_TRIPS, LEAST_SHARE};
 use passes_kit::ir::{Block, Flow};
 
 /// A comparison and its branch.
@@ -19,8 +19,6 @@ const TRIPS_IF_IT_LEAVES: f64 = 3.0;
 /// How many instructions may be copied for each check that a trip does without, and in all.
 const MOST_SIZE_PER_CHECK: usize = 80;
 const MOST_SIZE: usize = 400;
-/// A smaller share of a loop's work is easily lost again in register allocation.
-const LEAST_SHARE: f64 = 0.04;
 /// A loop that is entered less often in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.01;
 
@@ -32,7 +30,7 @@ pub fn weigh<'p, 'f: 'p>(
     eagerness: Eagerness,
 ) -> Option<f64> {
     let (body, parts) = (plan.nest.body, plan.predicates().count());
-    if eagerness == Eagerness::Force {
+    if eagerness.is_forced() {
         return Some(parts as f64)
             .filter(|&gain| gain >= rivals.map(|it| it.1).sum::<f64>().max(1.0));
     }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obstacle::Obstacle;
-use super::plan::Plan;
+use super::plan::{Plan, Refusal};
 use passes_kit::Log;
 use passes_kit::analysis::arithmetic::{Affine, constant_value};
 use passes_kit::analysis::checks::Check;
@@ -29,8 +29,8 @@ impl<'f> Reasons<'f> {
     }
 
     pub fn note_plan(&mut self, plan: &Plan<'_, 'f>) {
-        for &(block, part, obstacle) in
-            plan.refusals.iter().filter(|it| plan.nest.body.nesting(it.0) == 0)
+        for &Refusal { block, part, obstacle } in
+            plan.refusals.iter().filter(|it| plan.nest.body.nesting(it.block) == 0)
         {
             self.of_parts.insert((block, part), obstacle);
         }

@@ -17,8 +17,8 @@ use rustc_hash::FxHashSet;
 
 use group::Finder;
 use passes_kit::Log;
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks::Check;
-use passes_kit::analysis::cost::Eagerness;
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::ssa::repair_after_cloning;
 use passes_kit::ir::Function;
@@ -34,7 +34,7 @@ pub fn run<'f>(f: &mut Function<'f>, checks: &[Check<'f>], eagerness: Eagerness,
     for check in checks {
         if !taken.contains(&check.block)
             && let Some(group) = check.parts.iter().find_map(|&part| finder.group(check, part))
-            && (eagerness == Eagerness::Force || finder.pays(&group))
+            && (eagerness.is_forced() || finder.pays(&group))
             && log.permit("checks merged", || {
                 format!("merge {} checks at {}", group.members.len(), check.branch())
             })

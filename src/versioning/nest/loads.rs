@@ -31,7 +31,7 @@ pub struct EarlyLoads<'f> {
 }
 
 /// What a loop writes, if it takes none of some slow paths.
-pub struct Memory<'a, 'f> {
+pub struct LoopWriters<'a, 'f> {
     f: &'a Function<'f>,
     body: &'a Body<'f>,
     aliases: &'a Aliases<'a, 'f>,
@@ -39,7 +39,7 @@ pub struct Memory<'a, 'f> {
     writers: Vec<Inst<'f>>,
 }
 
-impl<'a, 'f> Memory<'a, 'f> {
+impl<'a, 'f> LoopWriters<'a, 'f> {
     pub fn new(
         f: &'a Function<'f>,
         body: &'a Body<'f>,

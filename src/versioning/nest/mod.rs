@@ -11,7 +11,6 @@ pub mod recurrence;
 use rustc_hash::FxHashMap;
 
 use exits::{CountedExit, Exits};
-use loads::EarlyLoads;
 use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Function};
 use recurrence::Recurrences;
@@ -21,21 +20,18 @@ pub struct Nest<'a, 'f> {
     pub body: &'a Body<'f>,
     /// For each loop of the nest, by its header.
     pub exits: FxHashMap<Block<'f>, Exits<'f>>,
-    /// To be taken from the [`Recurrences`] once those have read all that is needed.
-    pub early_loads: EarlyLoads<'f>,
 }
 
 impl<'a, 'f> Nest<'a, 'f> {
     /// `loops` is the loop and then those within it. It keeps only the counts that can be computed before
     /// the nest: those that rest on no loop without one.
-    pub fn count(
+    pub fn read(
         f: &Function<'f>,
         recurrences: &mut Recurrences<'_, 'f>,
         loops: &[&'a Body<'f>],
         is_check: impl Fn(Block<'f>) -> bool,
     ) -> Self {
-        let (exits, early_loads) = Default::default();
-        let mut nest = Self { body: loops[0], exits, early_loads };
+        let mut nest = Self { body: loops[0], exits: FxHashMap::default() };
         for each in loops.iter().filter(|each| each.preheader.is_some()) {
             let mut own = Exits::of(recurrences, &f.flow, f.layout, each, &is_check);
             let is_counted = |header| header == each.header || !nest.counts(header).is_empty();
@@ -51,9 +47,9 @@ impl<'a, 'f> Nest<'a, 'f> {
 }
 
 /// A function's loops, by their headers.
-pub struct Loops<'a, 'f>(FxHashMap<Block<'f>, &'a Body<'f>>);
+pub struct BodiesByHeader<'a, 'f>(FxHashMap<Block<'f>, &'a Body<'f>>);
 
-impl<'a, 'f> Loops<'a, 'f> {
+impl<'a, 'f> BodiesByHeader<'a, 'f> {
     pub fn new(bodies: &'a [Body<'f>]) -> Self {
         Self(bodies.iter().map(|body| (body.header, body)).collect())
     }

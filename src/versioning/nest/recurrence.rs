@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::loads::{EarlyLoads, Memory, Safety};
+use super::loads::{EarlyLoads, LoopWriters, Safety};
 use passes_kit::analysis::arithmetic::{Affine, integer_width};
 use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::conditions::Literal;
@@ -108,21 +108,31 @@ pub type Reading<'f> = Result<Recurrence<'f>, Unknown<'f>>;
 pub struct Recurrences<'a, 'f> {
     f: &'a Function<'f>,
     body: &'a Body<'f>,
-    memory: Memory<'a, 'f>,
+    memory: LoopWriters<'a, 'f>,
     known: FxHashMap<Inst<'f>, Reading<'f>>,
     depth: usize,
     /// The loads that the first trip makes unless a guard fails, each with the number of guards before it.
     on_the_first_way: FxHashMap<Inst<'f>, usize>,
-    pub early_loads: EarlyLoads<'f>,
+    early_loads: EarlyLoads<'f>,
 }
 
 impl<'a, 'f> Recurrences<'a, 'f> {
-    pub fn new(f: &'a Function<'f>, body: &'a Body<'f>, memory: Memory<'a, 'f>) -> Self {
+    /// A load counts as invariant only if its address is dereferenceable before the loop.
+    pub fn new(f: &'a Function<'f>, body: &'a Body<'f>, memory: LoopWriters<'a, 'f>) -> Self {
         let (known, on_the_first_way, early_loads) = Default::default();
-        let mut recurrences =
-            Self { f, body, memory, known, depth: 0, on_the_first_way, early_loads };
-        recurrences.walk_first_trip();
-        recurrences
+        Self { f, body, memory, known, depth: 0, on_the_first_way, early_loads }
+    }
+
+    /// Or if the first trip makes it. The loop must be right as it stands, and not only once some tests
+    /// have passed that are yet to be made.
+    pub fn trusting_first_trip(mut self) -> Self {
+        self.walk_first_trip();
+        self
+    }
+
+    /// The loads that all the values read so far rest on.
+    pub fn into_early_loads(self) -> EarlyLoads<'f> {
+        self.early_loads
     }
 
     /// Follows the way that the first trip is sure to take unless it leaves the loop.

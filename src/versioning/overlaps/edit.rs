@@ -1,13 +1,17 @@
-//! Builds the tests that extents miss fields.
+//! Builds the tests that ranges miss fields.
 
-use super::extent::Slack;
+use std::iter;
+
+use rustc_hash::FxHashSet;
+
 use super::plan::{Gate, Pair, Plan};
-use crate::versioning::prologue::{Prologue, Tests};
+use super::range::{Anchor, Slack, SlackTerm};
+use crate::versioning::prologue::{Direction, Prologue, RoomTests};
 use passes_kit::analysis::versioning::Versions;
 use passes_kit::ir::Sign::Unsigned;
-use passes_kit::ir::{BinaryOp, Function, Kind, Predicate, Sign, Value};
+use passes_kit::ir::{BinaryOp, Block, Function, Inst, Kind, Predicate, Sign, Value};
 
-/// A slack that is any greater might make the length of its extent overflow.
+/// A slack that is any greater might make the length of its range overflow.
 const GREATEST_SLACK: i64 = 1 << 44;
 
 pub fn apply<'f>(
@@ -15,58 +19,79 @@ pub fn apply<'f>(
     plan: &Plan<'_, 'f>,
     versions: Versions<'f>,
 ) -> Versions<'f> {
-    let fills =
-        versions.point().block().instructions().filter(|it| matches!(it.kind(), Kind::Load(_)));
-    let fills: Vec<_> = fills.map(|load| (load, f.code.uses(load).len())).collect();
-    let mut tests = Tests::new(Prologue::new(f, &plan.nest, versions));
+    let first = versions.point().block();
+    let entry_loads: Vec<_> =
+        first.instructions().filter(|it| matches!(it.kind(), Kind::Load(_))).collect();
+    let mut tests = RoomTests::new(Prologue::new(f, &plan.nest, &plan.early_loads, versions));
     if let Some(gate) = plan.gate {
         let (length, least) = match gate {
             Gate::Trips(trips) => {
                 (tests.last_trip(plan.nest.body.header, &[]).expect("it is counted"), trips - 1)
             }
-            Gate::Distance(slack, trips) => (bound_of(&mut tests.prologue, slack), trips),
+            Gate::Distance { slack, least } => (bound_of(&mut tests.prologue, slack), least),
         };
         require(&mut tests.prologue, length, Predicate::AtLeast(Unsigned), least);
     }
     plan.pairs.iter().for_each(|pair| require_apart(&mut tests, pair));
     let versions = tests.prologue.finish();
-    // The fallback need not pay for the fields that no test reads.
-    for (load, uses) in fills {
-        if f.code.uses(load).len() == uses {
-            f.code.move_before(load, versions.point());
-        }
-    }
+    delay_past_tests(f, entry_loads, first, versions.point());
     versions
 }
 
-/// The extent of the first trip runs from `low` for `length` bytes. What is left of the circle beyond
-/// it and the fields is its room to move.
-fn require_apart<'f>(tests: &mut Tests<'_, 'f>, Pair { fields, extent }: &Pair<'f>) {
-    tests.require_no_wraps(&extent.no_wraps, &[]);
+/// The fallback need not pay for the fields that no test reads. The tests run from `first` to `end`.
+fn delay_past_tests<'f>(
+    f: &mut Function<'f>,
+    loads: Vec<Inst<'f>>,
+    first: Block<'f>,
+    end: Inst<'f>,
+) {
+    let (graph, tree) = (f.flow.graph(), f.flow.dominators());
+    let above = iter::successors(Some(graph.id(end.block())), |&id| tree.idom(id));
+    let tests = above.map(|id| graph.block(id)).take_while(|&block| block != first);
+    let tests: FxHashSet<_> = tests.chain([first]).collect();
+    for load in loads {
+        if !f.code.uses(load).any(|at| tests.contains(&at.user.block())) {
+            f.code.move_before(load, end);
+        }
+    }
+}
+
+/// In the first trip, the range and the fields lie on the circle of addresses like this, where the end
+/// wraps around to the start:
+///
+/// ```text
+///   low
+///    [ range ]   gap above   [ fields ]   gap below
+/// ```
+///
+/// They are apart just if the gap above is at most what both gaps have together. Each gap is then the
+/// range's room to move in that direction.
+fn require_apart<'f>(tests: &mut RoomTests<'_, 'f>, Pair { fields, range }: &Pair<'f>) {
+    tests.require_no_wraps(&range.no_wraps, &[]);
     let prologue = &mut tests.prologue;
     let wide = prologue.f.layout.int(64);
-    let mut low = wide.constant(extent.least);
-    for &(anchor, sign, factor) in &extent.anchors {
-        let anchor = widened(prologue, anchor, sign);
+    let mut low = wide.constant(range.least);
+    for &Anchor { value, sign, factor } in &range.anchors {
+        let anchor = widened(prologue, value, sign);
         let b = prologue.builder();
         low = b.add(b.mul(anchor, wide.constant(factor)), low);
     }
-    let mut length = wide.constant(extent.greatest - extent.least + 1);
-    for &(slack, factor) in &extent.slacks {
+    let mut length = wide.constant(range.greatest - range.least + 1);
+    for &SlackTerm { slack, factor } in &range.slacks {
         let bound = bound_of(prologue, slack);
         require(prologue, bound, Predicate::AtMost(Unsigned), GREATEST_SLACK);
         let b = prologue.builder();
         length = b.add(b.mul(bound, wide.constant(factor)), length);
     }
-    let base = prologue.number(fields.base);
+    let base = prologue.first_number(fields.base);
     let b = prologue.builder();
-    let above = b.sub(b.sub(b.add(base, wide.constant(fields.start)), low), length);
-    let around = b.sub(wide.constant(fields.start - fields.end), length);
-    let is_apart = b.compare(Predicate::AtMost(Unsigned), above, around);
+    let gap_above = b.sub(b.sub(b.add(base, wide.constant(fields.start)), low), length);
+    let both_gaps = b.sub(wide.constant(fields.start - fields.end), length);
+    let is_apart = b.compare(Predicate::AtMost(Unsigned), gap_above, both_gaps);
     prologue.require(is_apart);
-    tests.require_room(&extent.steps, &[], |tests, is_up| match is_up {
-        true => above,
-        false => tests.prologue.builder().sub(around, above),
+    tests.require_room(&range.steps, &[], |tests, direction| match direction {
+        Direction::Up => gap_above,
+        Direction::Down => tests.prologue.builder().sub(both_gaps, gap_above),
     });
 }
 
@@ -81,7 +106,7 @@ fn bound_of<'f>(prologue: &mut Prologue<'_, 'f>, slack: Slack<'f>) -> Value<'f> 
 }
 
 fn widened<'f>(prologue: &mut Prologue<'_, 'f>, value: Value<'f>, sign: Sign) -> Value<'f> {
-    let number = prologue.number(value);
+    let number = prologue.first_number(value);
     let b = prologue.builder();
     b.resize(number, b.layout.int(64), sign)
 }

@@ -1,15 +1,15 @@
-//! Turns what a fast copy takes for granted into pairs of an extent and the fields that it must miss.
+//! Turns what a fast copy takes for granted into pairs of a range and the fields that it must miss.
 
 use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-use super::extent::{Extent, Extents, Slack};
 use super::profit::{BreakEven, Prospect, break_even};
+use super::range::{AddressRange, RangeFinder, Slack};
 use crate::versioning::nest::Nest;
-use crate::versioning::nest::loads::Memory;
+use crate::versioning::nest::loads::{EarlyLoads, LoopWriters};
 use crate::versioning::nest::recurrence::Recurrences;
-use passes_kit::analysis::cost::Eagerness;
+use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::places::Place;
 use passes_kit::ir::{Access, Aliases, Block, Copies, Function, Inst, Layout};
@@ -50,7 +50,7 @@ impl<'f> Assumptions<'f> {
 pub struct Pair<'f> {
     /// From the first of the fields to the end of the last.
     pub fields: Place<'f>,
-    pub extent: Extent<'f>,
+    pub range: AddressRange<'f>,
 }
 
 /// What keeps the short runs of a loop from paying for the tests.
@@ -58,11 +58,15 @@ pub struct Pair<'f> {
 pub enum Gate<'f> {
     Trips(i64),
     /// A loop that is not counted must have so far to go.
-    Distance(Slack<'f>, i64),
+    Distance {
+        slack: Slack<'f>,
+        least: i64,
+    },
 }
 
 pub struct Plan<'a, 'f> {
     pub nest: Nest<'a, 'f>,
+    pub early_loads: EarlyLoads<'f>,
     pub gate: Option<Gate<'f>>,
     pub pairs: Vec<Pair<'f>>,
 }
@@ -84,33 +88,28 @@ impl<'a, 'f> Plan<'a, 'f> {
         eagerness: Eagerness,
     ) -> Result<Self, Obstacle> {
         let body = loops[0];
-        let mut recurrences = Recurrences::new(f, body, Memory::new(f, body, aliases, &[]));
-        let mut nest = Nest::count(f, &mut recurrences, loops, |block| checks.contains(&block));
-        let mut extents = Extents { f, nest: &nest, recurrences: &mut recurrences };
+        // The copy's first trip may load through a field that the loop itself would have overwritten, so
+        // it does not show that a load is safe before the tests.
+        let mut recurrences = Recurrences::new(f, body, LoopWriters::new(f, body, aliases, &[]));
+        let nest = Nest::read(f, &mut recurrences, loops, |block| checks.contains(&block));
+        let mut ranges = RangeFinder { f, nest: &nest, recurrences: &mut recurrences };
         let mut pairs = Vec::<Pair<'f>>::new();
         for &(fields, other) in &assumptions.apart {
-            let extent = match other {
-                Other::Fixed(place) => Extent::of_place(place),
+            let range = match other {
+                Other::Fixed(place) => AddressRange::of_place(place),
                 // A load that only fed a promoted field's old phi.
                 Other::Moving(access) if access.is_erased() => continue,
-                Other::Moving(access) => extents
-                    .of_access(access)
-                    .ok_or_else(|| Obstacle::Unbounded(access.summary()))?,
+                Other::Moving(access) => {
+                    ranges.of_access(access).ok_or_else(|| Obstacle::Unbounded(access.summary()))?
+                }
             };
+            // A test of A against B is one of B against A as well.
             let is_mirrored = |pair: &Pair<'f>| {
                 matches!(other, Other::Fixed(place) if pair.fields.covers(place))
-                    && pair.extent.covers(fields)
+                    && pair.range.covers(fields)
             };
-            match pairs
-                .iter()
-                .position(|it| it.fields.base == fields.base && it.extent.moves_with(&extent))
-            {
-                _ if pairs.iter().any(is_mirrored) => {}
-                Some(at) => {
-                    pairs[at].fields = pairs[at].fields.hull(fields);
-                    pairs[at].extent.widen(&extent);
-                }
-                None => pairs.push(Pair { fields, extent }),
+            if !pairs.iter().any(is_mirrored) {
+                add_pair(&mut pairs, Pair { fields, range });
             }
         }
         let gate = match eagerness {
@@ -118,8 +117,20 @@ impl<'a, 'f> Plan<'a, 'f> {
             Eagerness::Force => None,
             Eagerness::WhereItPays => gate(&nest, &pairs, assumptions.gain)?,
         };
-        nest.early_loads = recurrences.early_loads;
-        Ok(Self { nest, gate, pairs })
+        Ok(Self { nest, early_loads: recurrences.into_early_loads(), gate, pairs })
+    }
+}
+
+/// Widens an earlier pair instead, if that is of the same struct and array.
+fn add_pair<'f>(pairs: &mut Vec<Pair<'f>>, new: Pair<'f>) {
+    let is_alike =
+        |it: &&mut Pair<'f>| it.fields.base == new.fields.base && it.range.moves_with(&new.range);
+    match pairs.iter_mut().find(is_alike) {
+        Some(pair) => {
+            pair.fields = pair.fields.hull(new.fields);
+            pair.range.widen(&new.range);
+        }
+        None => pairs.push(new),
     }
 }
 
@@ -128,8 +139,8 @@ fn gate<'f>(
     pairs: &[Pair<'f>],
     gain: f64,
 ) -> Result<Option<Gate<'f>>, Obstacle> {
-    let steps = pairs.iter().map(|pair| pair.extent.moving_parts()).sum();
-    let mut slacks = pairs.iter().flat_map(|pair| &pair.extent.slacks).map(|&(slack, _)| slack);
+    let steps = pairs.iter().map(|pair| pair.range.moving_parts()).sum();
+    let mut slacks = pairs.iter().flat_map(|pair| &pair.range.slacks).map(|term| term.slack);
     match break_even(gain, pairs.len(), steps) {
         BreakEven::AtOnce => Ok(None),
         BreakEven::After(trips) => match &nest.exits[&nest.body.header] {
@@ -138,7 +149,10 @@ fn gate<'f>(
             }
             exits if exits.uncounted == 1 && exits.counts.is_empty() => {
                 let distance = slacks.find(|slack| matches!(slack, Slack::Distance { .. }));
-                Ok(Some(Gate::Distance(distance.ok_or(Obstacle::Unprofitable)?, trips)))
+                Ok(Some(Gate::Distance {
+                    slack: distance.ok_or(Obstacle::Unprofitable)?,
+                    least: trips,
+                }))
             }
             // It may leave after one trip, however great its count.
             _ => Err(Obstacle::Unprofitable),

@@ -1,8 +1,9 @@
 //! What a loop would gain if nothing overlapped its fields, and whether that pays for the tests.
 
-use passes_kit::analysis::cost::{Eagerness, work_per_trip};
+use passes_kit::analysis::Eagerness;
+use passes_kit::analysis::cost::work_per_trip;
 use passes_kit::analysis::loops::Body;
-use passes_kit::analysis::promotion::{self, Overlaps, Promotion};
+use passes_kit::analysis::promotion::{self, MayAlias, Promotion, Weighed};
 use passes_kit::ir::{Aliases, Function};
 
 /// How many instructions a loop may have.
@@ -10,9 +11,9 @@ const MOST_SIZE: usize = 300;
 /// How many instructions a trip must save, and what share of its work.
 const LEAST_GAIN: f64 = 0.5;
 const LEAST_SHARE: f64 = 0.06;
-/// A loop that is entered less often in a call is cold.
+/// A loop that makes fewer trips in a call is cold.
 const LEAST_FREQUENCY: f64 = 0.01;
-/// To test one extent against one struct, if it stands still, and for each of its steps.
+/// To test one range against one struct, if it stands still, and for each of its steps.
 const PAIR: f64 = 4.0;
 const STEP: f64 = 4.0;
 /// The tests must have paid for themselves after so many trips.
@@ -34,14 +35,15 @@ impl<'a, 'f> Prospect<'a, 'f> {
         body: &'a Body<'f>,
         eagerness: Eagerness,
     ) -> Option<Self> {
-        let is_forced = eagerness == Eagerness::Force;
+        let is_forced = eagerness.is_forced();
         (is_forced || body.instructions().nth(MOST_SIZE).is_none()).then_some(())?;
-        let choose = |overlaps| promotion::choose(f, aliases, body, overlaps, eagerness);
-        let promotions = choose(Overlaps::RuledOut);
-        promotions.iter().any(|plan| !plan.apart().is_empty()).then_some(())?;
-        let total = |plans: &[Promotion<'f>]| plans.iter().map(Promotion::gain).sum::<f64>();
-        let without_tests = total(&choose(Overlaps::Possible));
-        let gain = total(&promotions) - without_tests;
+        let choose = |may_alias| promotion::choose(f, aliases, body, may_alias, eagerness);
+        let total = |plans: &[Weighed<'f>]| plans.iter().map(|it| it.gain).sum::<f64>();
+        let with_tests = choose(MayAlias::TestedAtRunTime);
+        with_tests.iter().any(|it| !it.promotion.apart().is_empty()).then_some(())?;
+        let without_tests = total(&choose(MayAlias::Observes));
+        let gain = total(&with_tests) - without_tests;
+        let promotions = with_tests.into_iter().map(|it| it.promotion).collect();
         // The fallback, which makes the short runs, does without the gain that needs no test.
         let pays = || {
             gain >= without_tests.max(LEAST_GAIN)

@@ -12,12 +12,13 @@ use passes_kit::analysis::arithmetic::integer_width;
 use passes_kit::analysis::conditions::Literal;
 use passes_kit::analysis::versioning::Versions;
 use passes_kit::ir::{Builder, Function, Inst, Kind, Value};
-pub use room::Tests;
+pub use room::{Direction, RoomTests};
 
 /// The chain of tests before a loop, while it is being built.
 pub struct Prologue<'a, 'f> {
     pub f: &'a mut Function<'f>,
     pub nest: &'a Nest<'a, 'f>,
+    early_loads: &'a EarlyLoads<'f>,
     pub versions: Versions<'f>,
     copies: FxHashMap<Inst<'f>, Value<'f>>,
     numbers: FxHashMap<Value<'f>, Value<'f>>,
@@ -27,10 +28,16 @@ pub struct Prologue<'a, 'f> {
 }
 
 impl<'a, 'f> Prologue<'a, 'f> {
-    /// `nest` is either of the versions.
-    pub fn new(f: &'a mut Function<'f>, nest: &'a Nest<'a, 'f>, versions: Versions<'f>) -> Self {
+    /// `nest` may be the fallback or the fast copy, since [`Versions::fast`] maps the copy's own values
+    /// to themselves.
+    pub fn new(
+        f: &'a mut Function<'f>,
+        nest: &'a Nest<'a, 'f>,
+        early_loads: &'a EarlyLoads<'f>,
+        versions: Versions<'f>,
+    ) -> Self {
         let (copies, numbers, tested, loads) = Default::default();
-        Self { f, nest, versions, copies, numbers, tested, loads }
+        Self { f, nest, early_loads, versions, copies, numbers, tested, loads }
     }
 
     /// Has the fast copy use the loads that are now made before it.
@@ -46,7 +53,7 @@ impl<'a, 'f> Prologue<'a, 'f> {
     }
 
     pub fn require(&mut self, condition: Value<'f>) {
-        self.versions.require(self.f, condition, true);
+        self.versions.require(self.f, Literal { condition, holds: true });
     }
 
     /// Tests that a condition holds in the first trip.
@@ -58,17 +65,17 @@ impl<'a, 'f> Prologue<'a, 'f> {
             |it: &(_, [Value<'f>; 2])| integer_width(it.1[0].ty(), self.f.layout).is_some();
         let (condition, holds) = match part.comparison().filter(is_whole) {
             Some((predicate, operands)) if self.nest.body.definition(part.condition).is_some() => {
-                let [left, right] = operands.map(|operand| self.number(operand));
+                let [left, right] = operands.map(|operand| self.first_number(operand));
                 (self.builder().compare(predicate, left, right), true)
             }
-            _ => (self.number(part.condition), part.holds),
+            _ => (self.first_number(part.condition), part.holds),
         };
-        self.versions.require(self.f, condition, holds);
+        self.versions.require(self.f, Literal { condition, holds });
     }
 
-    /// A value as an integer that is neither poison nor `undef`. Where it would be, the loop has
+    /// A value of the first trip, as an integer that is neither poison nor `undef`. Where it would be, the loop has
     /// undefined behaviour once it branches on that value, so any will do.
-    pub fn number(&mut self, value: Value<'f>) -> Value<'f> {
+    pub fn first_number(&mut self, value: Value<'f>) -> Value<'f> {
         let first = self.first(value);
         if let Some(&known) = self.numbers.get(&first) {
             return known;
@@ -102,7 +109,7 @@ impl<'a, 'f> Prologue<'a, 'f> {
     }
 
     fn copy(&mut self, inst: Inst<'f>) -> Value<'f> {
-        let EarlyLoads { guards, loads } = &self.nest.early_loads;
+        let EarlyLoads { guards, loads } = self.early_loads;
         let guarded = loads
             .get(&inst)
             .and_then(|&it| if let Safety::Guarded(count) = it { Some(count) } else { None });

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use self::Direction::{Down, Up};
 use super::Prologue;
 use crate::versioning::nest::exits::CountedExit;
 use crate::versioning::nest::predicate::{CounterTest, LoopPredicate};
@@ -14,58 +15,79 @@ use passes_kit::analysis::arithmetic::type_range;
 use passes_kit::ir::Sign::{Signed, Unsigned};
 use passes_kit::ir::{BinaryOp, Block, Predicate, Sign, Type, Value};
 
-pub struct Tests<'a, 'f> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Up,
+    Down,
+}
+
+impl Direction {
+    fn of(factor: i64) -> Self {
+        assert!(factor != 0, "a step moves");
+        if factor > 0 { Up } else { Down }
+    }
+}
+
+/// Adds such tests to a prologue.
+pub struct RoomTests<'a, 'f> {
     pub prologue: Prologue<'a, 'f>,
     /// The type of trips and of room.
     wide: Type<'f>,
     /// For each count, by its part's condition, the number of the trip in which it ends its loop.
     last_trips: FxHashMap<Value<'f>, Value<'f>>,
-    done: Vec<(NoWrap<'f>, Vec<Block<'f>>)>,
+    tested_no_wraps: Vec<(NoWrap<'f>, Vec<Block<'f>>)>,
     /// The last trip that the fast copy of a loop without a count may make.
     pub limit: Option<Value<'f>>,
 }
 
-impl<'a, 'f> Tests<'a, 'f> {
+impl<'a, 'f> RoomTests<'a, 'f> {
     pub fn new(prologue: Prologue<'a, 'f>) -> Self {
-        let (wide, (last_trips, done, limit)) = (prologue.f.layout.int(64), Default::default());
-        Self { prologue, wide, last_trips, done, limit }
+        let (wide, (last_trips, tested_no_wraps, limit)) =
+            (prologue.f.layout.int(64), Default::default());
+        Self { prologue, wide, last_trips, tested_no_wraps, limit }
     }
 
     /// `exits_before` are those that each trip passes before it comes to the condition.
-    pub fn follow(&mut self, hoisted: &LoopPredicate<'f>, exits_before: &[Block<'f>]) {
+    pub fn require_in_all_trips(
+        &mut self,
+        hoisted: &LoopPredicate<'f>,
+        exits_before: &[Block<'f>],
+    ) {
         self.require_no_wraps(&hoisted.no_wraps, exits_before);
         if let Some(test) = &hoisted.test {
-            self.require_room(&test.steps, exits_before, |tests, is_up| tests.room(test, is_up));
+            self.require_room(&test.steps, exits_before, |tests, direction| {
+                tests.room(test, direction)
+            });
         }
     }
 
     pub fn require_no_wraps(&mut self, no_wraps: &[NoWrap<'f>], exits_before: &[Block<'f>]) {
         for no_wrap in no_wraps {
             let key = (no_wrap.clone(), exits_before.to_vec());
-            if !self.done.contains(&key) {
-                self.done.push(key);
-                self.require_room(&no_wrap.steps, exits_before, |tests, is_up| {
-                    tests.room_in_type(no_wrap.value, no_wrap.sign, is_up)
+            if !self.tested_no_wraps.contains(&key) {
+                self.tested_no_wraps.push(key);
+                self.require_room(&no_wrap.steps, exits_before, |tests, direction| {
+                    tests.room_in_type(no_wrap.value, no_wrap.sign, direction)
                 });
             }
         }
     }
 
-    /// `room` computes how far the value may move up, or else down.
+    /// `room` computes how far the value may move in a direction.
     pub fn require_room(
         &mut self,
         steps: &[Step<'f>],
         exits_before: &[Block<'f>],
-        room: impl Fn(&mut Self, bool) -> Value<'f>,
+        room: impl Fn(&mut Self, Direction) -> Value<'f>,
     ) {
         let nest = self.prologue.nest;
-        for is_up in [true, false] {
+        for direction in [Up, Down] {
             let mut steps: Vec<_> =
-                steps.iter().filter(|step| (step.factor > 0) == is_up).collect();
+                steps.iter().filter(|step| Direction::of(step.factor) == direction).collect();
             // A loop without a count gets what the others leave.
             steps.sort_by_key(|step| nest.counts(step.header).is_empty());
             let Some((last, others)) = steps.split_last() else { continue };
-            let mut left = room(self, is_up);
+            let mut left = room(self, direction);
             for step in others {
                 let used = self
                     .require_step(left, step, exits_before)
@@ -145,7 +167,7 @@ impl<'a, 'f> Tests<'a, 'f> {
 
     fn trips_to_meet(&mut self, test: &CounterTest<'f>) -> Value<'f> {
         let (factor, wide) = (test.steps[0].factor, self.wide);
-        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.first_number(it));
         let b = self.prologue.builder();
         let distance = b.resize(
             if factor > 0 { b.sub(bound, counter) } else { b.sub(counter, bound) },
@@ -167,7 +189,7 @@ impl<'a, 'f> Tests<'a, 'f> {
             step.scale.map_or(wide.constant(step.factor.abs()), |scale| self.scale(scale, 1));
         // The step that passes the bound must not wrap around.
         let is_strict = matches!(test.predicate, Predicate::Less(_) | Predicate::Greater(_));
-        let beyond = self.room_in_type(test.bound, sign, step.factor > 0);
+        let beyond = self.room_in_type(test.bound, sign, Direction::of(step.factor));
         let b = self.prologue.builder();
         let fits = b.compare(
             Predicate::AtMost(Unsigned),
@@ -176,41 +198,41 @@ impl<'a, 'f> Tests<'a, 'f> {
         );
         self.prologue.require(fits);
 
-        let room = self.room(test, step.factor > 0);
-        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
+        let room = self.room(test, Direction::of(step.factor));
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.first_number(it));
         let b = self.prologue.builder();
         let trips = b.add(b.binary(BinaryOp::Divide(Unsigned), room, stride), wide.constant(1));
         b.select(b.compare(test.predicate, counter, bound), [trips, wide.zero()], None)
     }
 
     /// The result means nothing unless the comparison holds in the first trip.
-    fn room(&mut self, test: &CounterTest<'f>, is_up: bool) -> Value<'f> {
-        let margin = match (test.predicate, is_up) {
-            (Predicate::Less(_), true)
-            | (Predicate::Greater(_), false)
-            | (Predicate::NotEqual, _) => 1,
-            (Predicate::AtMost(_), true) | (Predicate::AtLeast(_), false) => 0,
+    fn room(&mut self, test: &CounterTest<'f>, direction: Direction) -> Value<'f> {
+        let margin = match (test.predicate, direction) {
+            (Predicate::Less(_), Up) | (Predicate::Greater(_), Down) | (Predicate::NotEqual, _) => {
+                1
+            }
+            (Predicate::AtMost(_), Up) | (Predicate::AtLeast(_), Down) => 0,
             (away, _) => {
                 return self.room_in_type(
                     test.counter,
                     away.sign().expect("it is no equality"),
-                    is_up,
+                    direction,
                 );
             }
         };
-        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.number(it));
+        let [counter, bound] = [test.counter, test.bound].map(|it| self.prologue.first_number(it));
         let b = self.prologue.builder();
-        let distance = if is_up { b.sub(bound, counter) } else { b.sub(counter, bound) };
+        let distance = if direction == Up { b.sub(bound, counter) } else { b.sub(counter, bound) };
         b.resize(b.sub(distance, counter.ty().constant(margin)), self.wide, Unsigned)
     }
 
-    fn room_in_type(&mut self, value: Value<'f>, sign: Sign, is_up: bool) -> Value<'f> {
-        let number = self.prologue.number(value);
+    fn room_in_type(&mut self, value: Value<'f>, sign: Sign, direction: Direction) -> Value<'f> {
+        let number = self.prologue.first_number(value);
         let [least, greatest] = type_range(number.ty().int_bits().expect("it is an integer"), sign)
             .map(|end| number.ty().constant(end as i64));
         let b = self.prologue.builder();
         b.resize(
-            if is_up { b.sub(greatest, number) } else { b.sub(number, least) },
+            if direction == Up { b.sub(greatest, number) } else { b.sub(number, least) },
             self.wide,
             Unsigned,
         )
@@ -218,7 +240,7 @@ impl<'a, 'f> Tests<'a, 'f> {
 
     /// A step's scale, after a test that it is at least so much.
     fn scale(&mut self, scale: Value<'f>, least: i64) -> Value<'f> {
-        let (number, wide) = (self.prologue.number(scale), self.wide);
+        let (number, wide) = (self.prologue.first_number(scale), self.wide);
         let b = self.prologue.builder();
         let number = b.resize(number, wide, Signed);
         let is_forward = b.compare(Predicate::AtLeast(Signed), number, wide.constant(least));

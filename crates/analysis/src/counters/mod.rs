@@ -4,9 +4,12 @@
 //! only the code as it stands, so there are guesses from the shape of the code as well.
 
 mod header_phi;
+mod increment;
 mod proved;
 mod shapes;
 
 pub use header_phi::HeaderPhi;
+pub use increment::Increment;
+pub(crate) use increment::{arms_after, comes_after};
 pub use proved::{Comparison, counter, counter_and_invariant, is_cheap_to_expand, never_wraps};
 pub use shapes::{follows_a_counter, is_linear, may_be_counter, steps_from};

@@ -1,28 +1,28 @@
 //! Carries out promotions. Each register, and each flag, is first a temporary variable.
 
-use super::plan::{Fill, Promotion};
-use super::twins;
+use super::congruent_phis;
+use super::plan::{Promotion, Source};
 use crate::dead_code::erase_unused;
-use crate::points::Openings;
+use crate::points::EdgeSplits;
 use crate::ssa::{Promoted, Variable, promote_temporaries};
 use passes_ir::{Access, Address, Align, Function, Inst, MetadataKind, Value};
 
-/// Applies plans that were [chosen](super::choose) together, or for loops that do not overlap. It
+/// Applies plans that were [chosen](super::choose) together, or for disjoint loops. It
 /// keeps preheaders and the dominator trees, but not LCSSA form.
 pub fn apply<'f>(f: &mut Function<'f>, plans: &[Promotion<'f>]) {
-    let (mut openings, mut reads) = (Openings::default(), Vec::new());
+    let (mut splits, mut reads) = (EdgeSplits::default(), Vec::new());
     let mut editors: Vec<_> = plans.iter().map(|plan| Editor::new(f, plan)).collect();
     // One loop's exit may be another's entry, so the write-backs go first.
     for editor in &mut editors {
         for write_back in editor.plan.write_backs.iter().flatten() {
-            let point = openings.at(f, write_back.point);
+            let point = splits.insertion_point(f, write_back.point);
             editor.write_back(f, write_back.is_conditional, point);
         }
     }
     for editor in &mut editors {
-        for &(point, fill) in editor.plan.entries.iter().chain(&editor.plan.reloads) {
-            let point = openings.at(f, point);
-            editor.fill(f, fill, point);
+        for &(point, source) in editor.plan.entries.iter().chain(&editor.plan.reloads) {
+            let point = splits.insertion_point(f, point);
+            editor.fill(f, source, point);
         }
         reads.extend(editor.follow_accesses(f));
     }
@@ -40,7 +40,7 @@ pub fn apply<'f>(f: &mut Function<'f>, plans: &[Promotion<'f>]) {
     }
     let variables = editors.into_iter().flat_map(|it| [it.register].into_iter().chain(it.flag));
     let Promoted { phis, written } = promote_temporaries(f, variables.collect());
-    twins::merge(f, phis);
+    congruent_phis::merge(f, phis);
     erase_unused(f, [leftovers, written].concat(), |_| true);
 }
 
@@ -57,10 +57,10 @@ impl<'a, 'f> Editor<'a, 'f> {
         Self { plan, register: Variable::temporary(f, plan.field.ty), flag }
     }
 
-    fn fill(&mut self, f: &mut Function<'f>, fill: Fill<'f>, point: Inst<'f>) {
-        let value = match fill {
-            Fill::Value(value) => value,
-            Fill::Load(align) => {
+    fn fill(&mut self, f: &mut Function<'f>, source: Source<'f>, point: Inst<'f>) {
+        let value = match source {
+            Source::Value(value) => value,
+            Source::Load(align) => {
                 let from = self.address(f, align, point);
                 let load = f.code.before(point).load(self.plan.field.ty, from);
                 self.tag(f, load.into());

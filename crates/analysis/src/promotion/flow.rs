@@ -1,31 +1,37 @@
-//! Two data-flow problems for one field in one loop: what lies behind each point, and what lies ahead.
+//! The data-flow facts of one field in one loop, from which `plan` places its loads and write-backs.
+//!
+//! | Fact | Flows | Holds on | Begins at | Ends at |
+//! |---|---|---|---|---|
+//! | The register is dirty | forwards | some path | a store | an observer |
+//! | A store is available | forwards | all paths | a store | a writer, or a reader that synchronises |
+//! | It is dereferenceable | forwards | all paths | an access | what may free |
+//! | It is live | backwards | some path | a load | a store, or a writer |
+//! | An access is anticipated | backwards | all paths | an access | an exit, or what may free or stop |
 
 use std::mem;
 
 use super::observers::{Observers, Role};
-use super::survey::{Field, Survey};
-use crate::places::Place;
-use crate::speculation::may_free;
+use super::survey::{Effect, Field, Survey};
+use crate::speculation::{may_free, proves_dereferenceable};
 use passes_ir::Inst;
 
 /// What is known of the field at some point, from the paths that lead there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Past {
-    /// On some path the register is newer than memory.
+pub struct ForwardFacts {
+    /// The register may be newer than memory.
     pub is_dirty: bool,
-    /// On every path the program has stored the register's value, and has let no other thread in since.
-    pub is_owned: bool,
-    /// On every path the field has been shown to exist, and nothing may have freed it since.
-    pub exists: bool,
+    /// The program has stored the register's value, and has let no other thread in since. So to store it
+    /// again adds no race.
+    pub is_store_available: bool,
+    pub is_dereferenceable: bool,
 }
 
 /// And from the paths that lead on.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Future {
-    /// On some path the field is loaded before it is written.
+pub struct BackwardFacts {
     pub is_live: bool,
-    /// On every path an access will show that it exists.
-    pub exists: bool,
+    /// An access is sure to come that proves it dereferenceable.
+    pub is_access_anticipated: bool,
 }
 
 /// An instruction with effects, as the field sees it.
@@ -33,33 +39,37 @@ pub struct Future {
 pub struct Step<'f> {
     pub inst: Inst<'f>,
     pub role: Role,
-    /// Whether it would trap unless the field existed.
-    vouches: bool,
+    proves_dereferenceable: bool,
 }
 
 impl Step<'_> {
-    pub fn after(self, past: Past) -> Past {
+    pub fn after(self, facts: ForwardFacts) -> ForwardFacts {
+        // All that may hand the field to another thread may also have that thread free it.
         let synchronises = may_free(self.inst);
-        let exists = self.vouches || past.exists && !synchronises;
-        match self.role {
-            Role::Store => Past { is_dirty: true, is_owned: true, exists },
-            Role::Reader => {
-                Past { is_dirty: false, is_owned: past.is_owned && !synchronises, exists }
+        let (is_dirty, is_store_available) = match self.role {
+            Role::Store => (true, true),
+            Role::Reader => (false, facts.is_store_available && !synchronises),
+            Role::Writer => (false, false),
+            Role::NoAlias | Role::AssumedNoAlias | Role::Load => {
+                (facts.is_dirty, facts.is_store_available)
             }
-            Role::Writer => Past { is_dirty: false, is_owned: false, exists },
-            Role::Bystander | Role::Apart | Role::Load => Past { exists, ..past },
-        }
+        };
+        let is_dereferenceable =
+            self.proves_dereferenceable || facts.is_dereferenceable && !synchronises;
+        ForwardFacts { is_dirty, is_store_available, is_dereferenceable }
     }
 
-    fn before(self, future: Future) -> Future {
+    fn before(self, facts: BackwardFacts) -> BackwardFacts {
         let is_live = match self.role {
             Role::Load => true,
             Role::Store | Role::Writer => false,
-            Role::Bystander | Role::Apart | Role::Reader => future.is_live,
+            Role::NoAlias | Role::AssumedNoAlias | Role::Reader => facts.is_live,
         };
-        // What may free memory may also map it.
+        // A call that may free may also allocate, so a later access proves nothing before it.
         let is_plain = !self.inst.may_stop() && !may_free(self.inst);
-        Future { is_live, exists: self.vouches || future.exists && is_plain }
+        let is_access_anticipated =
+            self.proves_dereferenceable || facts.is_access_anticipated && is_plain;
+        BackwardFacts { is_live, is_access_anticipated }
     }
 }
 
@@ -68,76 +78,78 @@ pub struct FieldFlow<'a, 'f> {
     /// For each block.
     pub steps: Vec<Vec<Step<'f>>>,
     /// At the top of each block.
-    pub futures: Vec<Future>,
+    pub ahead: Vec<BackwardFacts>,
 }
 
 impl<'a, 'f> FieldFlow<'a, 'f> {
-    /// The futures start from nothing, so a loop that never ends shows nothing to exist.
+    /// Solves the backward facts. It is the least solution, so a loop that never ends anticipates nothing.
     pub fn new(
         survey: &'a Survey<'a, 'f>,
         field: &Field<'f>,
         observers: &Observers<'_, 'f>,
     ) -> Self {
-        let step = |&(inst, place): &(Inst<'f>, Option<Place<'f>>)| Step {
-            inst,
-            role: observers.role(inst, place),
-            vouches: place.is_some_and(|it| it.base == field.place.base)
-                && field.place.is_shown_to_exist_by(inst, survey.f.layout),
+        let step = |&effect: &Effect<'f>| Step {
+            inst: effect.inst,
+            role: observers.role(effect),
+            proves_dereferenceable: effect.place.is_some_and(|it| it.base == field.place.base)
+                && proves_dereferenceable(effect.inst, field.place, survey.f.layout),
         };
         let steps: Vec<_> =
             survey.nodes.iter().map(|node| node.effects.iter().map(step).collect()).collect();
-        let mut flow = Self { survey, futures: vec![Future::default(); steps.len()], steps };
+        let mut flow = Self { survey, ahead: vec![BackwardFacts::default(); steps.len()], steps };
         let mut is_settled = false;
         while !mem::replace(&mut is_settled, true) {
             for number in (0..flow.steps.len()).rev() {
-                let future = flow.steps[number]
+                let facts = flow.steps[number]
                     .iter()
-                    .rfold(flow.at_end(number), |future, step| step.before(future));
-                is_settled &= mem::replace(&mut flow.futures[number], future) == future;
+                    .rfold(flow.at_end(number), |facts, step| step.before(facts));
+                is_settled &= mem::replace(&mut flow.ahead[number], facts) == facts;
             }
         }
         flow
     }
 
-    fn at_end(&self, number: usize) -> Future {
+    fn at_end(&self, number: usize) -> BackwardFacts {
         let node = &self.survey.nodes[number];
-        let mut next = node.successors.iter().map(|&next| self.futures[next]);
-        Future {
+        let mut next = node.successors.iter().map(|&next| self.ahead[next]);
+        BackwardFacts {
             is_live: next.clone().any(|it| it.is_live),
-            exists: node.exits.is_empty() && next.all(|it| it.exists),
+            is_access_anticipated: node.exits.is_empty() && next.all(|it| it.is_access_anticipated),
         }
     }
 
-    /// A block's steps, each with the future just after it.
-    pub fn steps_with_futures(&self, number: usize) -> Vec<(Step<'f>, Future)> {
+    /// A block's steps, each with the backward facts just after it.
+    pub fn steps_with_facts(&self, number: usize) -> Vec<(Step<'f>, BackwardFacts)> {
         let backwards =
-            self.steps[number].iter().rev().scan(self.at_end(number), |future, &step| {
-                Some((step, mem::replace(future, step.before(*future))))
+            self.steps[number].iter().rev().scan(self.at_end(number), |facts, &step| {
+                Some((step, mem::replace(facts, step.before(*facts))))
             });
         let mut steps: Vec<_> = backwards.collect();
         steps.reverse();
         steps
     }
 
-    /// At the top of each block, given whether the field is known to exist before the loop.
-    pub fn pasts(&self, exists: bool) -> Vec<Past> {
-        let mut pasts =
-            vec![Past { is_dirty: false, is_owned: true, exists: true }; self.steps.len()];
-        pasts[0] = Past { is_dirty: false, is_owned: false, exists };
+    /// The forward facts at the top of each block, given whether the field is dereferenceable before the loop.
+    pub fn behind(&self, is_dereferenceable: bool) -> Vec<ForwardFacts> {
+        let unreached =
+            ForwardFacts { is_dirty: false, is_store_available: true, is_dereferenceable: true };
+        let mut tops = vec![unreached; self.steps.len()];
+        tops[0] = ForwardFacts { is_dirty: false, is_store_available: false, is_dereferenceable };
         let mut is_settled = false;
         while !mem::replace(&mut is_settled, true) {
             for (number, steps) in self.steps.iter().enumerate() {
-                let at_end = steps.iter().fold(pasts[number], |past, step| step.after(past));
+                let end = steps.iter().fold(tops[number], |facts, step| step.after(facts));
                 for &next in &self.survey.nodes[number].successors {
-                    let met = Past {
-                        is_dirty: pasts[next].is_dirty || at_end.is_dirty,
-                        is_owned: pasts[next].is_owned && at_end.is_owned,
-                        exists: pasts[next].exists && at_end.exists,
+                    let top = tops[next];
+                    tops[next] = ForwardFacts {
+                        is_dirty: top.is_dirty || end.is_dirty,
+                        is_store_available: top.is_store_available && end.is_store_available,
+                        is_dereferenceable: top.is_dereferenceable && end.is_dereferenceable,
                     };
-                    is_settled &= mem::replace(&mut pasts[next], met) == met;
+                    is_settled &= tops[next] == top;
                 }
             }
         }
-        pasts
+        tops
     }
 }

@@ -19,23 +19,24 @@
 //! time if the control flow does not.
 //!
 //! 1. `survey` lists the loop's fields, and `observers` tells what each instruction does to one.
-//! 2. `flow` solves what is known of the field at each point, and `approach` what is before the loop.
+//! 2. `flow` solves what is known of the field at each point, and `entry` what is before the loop.
 //! 3. `plan` places its loads and write-backs, `profit` weighs them, and `choice` takes the best plans
 //!    for which there are registers.
-//! 4. `edit` carries them out, and `twins` merges the new phis with those that hold the same.
+//! 4. `edit` carries them out, and `congruent_phis` merges the new phis with those that hold the same.
 
-mod approach;
 mod choice;
+mod congruent_phis;
 mod edit;
+mod entry;
 mod flow;
 mod observers;
 mod plan;
 mod profit;
 mod survey;
-mod twins;
 
 pub use choice::choose;
 pub use edit::apply;
-pub use observers::Overlaps;
+pub use observers::MayAlias;
 pub use plan::Promotion;
+pub use profit::Weighed;
 pub use survey::has_candidates;

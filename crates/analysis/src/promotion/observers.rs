@@ -2,25 +2,25 @@
 
 use smallvec::SmallVec;
 
-use super::survey::{Field, Survey};
+use super::survey::{Effect, Field, Survey};
 use crate::arithmetic::integer_width;
 use crate::places::Place;
 use passes_ir::{Access, Aliases, Aliasing, Block, Inst, Kind, Location};
 
 /// What is to be thought of a load or a store that may or may not overlap a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Overlaps {
+pub enum MayAlias {
     /// It is an observer.
-    Possible,
-    /// It is none, and the caller will see to that: [`Promotion::apart`](super::Promotion::apart).
-    RuledOut,
+    Observes,
+    /// It is none, and the caller will test that: [`Promotion::apart`](super::Promotion::apart).
+    TestedAtRunTime,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    Bystander,
+    NoAlias,
     /// A load or a store that is taken to miss the field, though that is not known.
-    Apart,
+    AssumedNoAlias,
     Load,
     Store,
     /// An observer that leaves the field as it is.
@@ -33,7 +33,7 @@ pub struct Observers<'a, 'f> {
     survey: &'a Survey<'a, 'f>,
     aliases: &'a Aliases<'a, 'f>,
     field: &'a Field<'f>,
-    overlaps: Overlaps,
+    may_alias: MayAlias,
     /// The field as each of its accesses describes it, without repeats.
     locations: SmallVec<[Location<'f>; 2]>,
 }
@@ -43,7 +43,7 @@ impl<'a, 'f> Observers<'a, 'f> {
         survey: &'a Survey<'a, 'f>,
         aliases: &'a Aliases<'a, 'f>,
         field: &'a Field<'f>,
-        overlaps: Overlaps,
+        may_alias: MayAlias,
     ) -> Self {
         let mut locations = SmallVec::<[Location<'f>; 2]>::new();
         for &access in &field.accesses {
@@ -53,7 +53,7 @@ impl<'a, 'f> Observers<'a, 'f> {
                 locations.push(location);
             }
         }
-        Self { survey, aliases, field, overlaps, locations }
+        Self { survey, aliases, field, may_alias, locations }
     }
 
     /// Whether one set of alias metadata describes the field in all trips.
@@ -66,15 +66,14 @@ impl<'a, 'f> Observers<'a, 'f> {
         self.locations.iter().any(|&own| self.aliases.may_write(inst, beyond_the_loop(own)))
     }
 
-    pub fn is_dead_at(&self, exit: Block<'f>) -> bool {
+    pub fn is_dead_at(&self, exit: Block<'f>, budget: &mut usize) -> bool {
         let Self { survey, aliases, field, .. } = self;
         let is_dead =
-            |&own| field.place.is_dead_at(exit, beyond_the_loop(own), aliases, survey.f.layout);
+            |&own| field.place.is_dead_at(exit, beyond_the_loop(own), aliases, survey.f, budget);
         self.locations.iter().all(is_dead)
     }
 
-    /// `place` is given for a simple access.
-    pub fn role(&self, inst: Inst<'f>, place: Option<Place<'f>>) -> Role {
+    pub fn role(&self, Effect { inst, place }: Effect<'f>) -> Role {
         match inst.as_access().zip(place) {
             Some((access, place)) => self.role_of_access(access, place),
             None if self.locations.iter().any(|&it| self.aliases.may_write(inst, it)) => {
@@ -84,7 +83,7 @@ impl<'a, 'f> Observers<'a, 'f> {
             None if self.locations.iter().any(|&it| self.aliases.may_read(inst, it)) => {
                 Role::Reader
             }
-            None => Role::Bystander,
+            None => Role::NoAlias,
         }
     }
 
@@ -104,16 +103,17 @@ impl<'a, 'f> Observers<'a, 'f> {
                 answers.into_iter().find(|&answer| answer != Aliasing::No)
             }
         };
-        let is_elsewhere = || {
+        let is_testable = || {
             let objects = [place.base, self.field.place.base].map(|it| it.underlying_object());
             objects[0] != objects[1]
+                && !objects.iter().any(|object| object.is_swift_error())
                 && place.base.ty() == self.field.place.base.ty()
                 && integer_width(place.base.ty(), self.survey.f.layout) == Some(64)
         };
         match aliasing {
-            None => Role::Bystander,
-            Some(Aliasing::May) if self.overlaps == Overlaps::RuledOut && is_elsewhere() => {
-                Role::Apart
+            None => Role::NoAlias,
+            Some(Aliasing::May) if self.may_alias == MayAlias::TestedAtRunTime && is_testable() => {
+                Role::AssumedNoAlias
             }
             Some(_) => by_kind(Role::Reader, Role::Writer),
         }

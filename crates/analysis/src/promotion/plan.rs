@@ -1,16 +1,24 @@
 //! Decides where one field is loaded and written back.
+//!
+//! - It is loaded before the loop, and after each writer, where it is live.
+//! - It is written back before each observer, and at each exit, where the register is dirty.
+//! - A write-back tests the flag unless a store is available.
 
-use super::approach::Approach;
-use super::flow::{FieldFlow, Past};
-use super::observers::{Observers, Overlaps, Role};
-use super::survey::{Field, Survey};
+use super::entry::EntryFacts;
+use super::flow::{FieldFlow, ForwardFacts};
+use super::observers::{MayAlias, Observers, Role};
+use super::survey::{Entry, Field, Survey};
 use crate::places::Place;
 use crate::points::Point;
-use passes_ir::{Access, Address, Aliases, Align, Copies, Inst, Value};
+use crate::speculation::outlives_calls;
+use passes_ir::{Access, Address, Aliases, Align, Copies, Inst, Load, Value};
+
+/// The budget: how much is read beyond a loop's exits, to find those at which a local field is dead.
+const MOST_DISTANCE: usize = 4096;
 
 /// What is put in the register.
 #[derive(Clone, Copy)]
-pub enum Fill<'f> {
+pub enum Source<'f> {
     /// A value at hand. It is poison if nothing will read it.
     Value(Value<'f>),
     /// A load, with the alignment that the address is known to have.
@@ -31,16 +39,15 @@ pub struct WriteBack<'f> {
 pub struct Promotion<'f> {
     pub(super) field: Field<'f>,
     /// For each way into the loop.
-    pub(super) entries: Vec<(Point<'f>, Fill<'f>)>,
+    pub(super) entries: Vec<(Point<'f>, Source<'f>)>,
     /// After the observers that write.
-    pub(super) reloads: Vec<(Point<'f>, Fill<'f>)>,
+    pub(super) reloads: Vec<(Point<'f>, Source<'f>)>,
     /// `None` if the stores stay where they are.
     pub(super) write_backs: Option<Vec<WriteBack<'f>>>,
     /// Whether the alias metadata of the first access holds for all that are added.
     pub(super) keeps_tags: bool,
     pub(super) observers: Vec<Inst<'f>>,
     pub(super) apart: Vec<Access<'f>>,
-    pub(super) gain: f64,
 }
 
 /// A plan that sinks the stores too, if it can. `None` if the field cannot be loaded where it must be.
@@ -48,25 +55,24 @@ pub fn plan<'f>(
     survey: &Survey<'_, 'f>,
     aliases: &Aliases<'_, 'f>,
     field: &Field<'f>,
-    overlaps: Overlaps,
+    may_alias: MayAlias,
 ) -> Option<Promotion<'f>> {
-    let observers = Observers::new(survey, aliases, field, overlaps);
+    let observers = Observers::new(survey, aliases, field, may_alias);
     let flow = FieldFlow::new(survey, field, &observers);
     let planner = Planner { survey, field, observers: &observers, flow: &flow };
-    let (entries, exists) = planner.entries()?;
-    let pasts = flow.pasts(exists);
+    let Entries { sources: entries, is_dereferenceable } = planner.entries()?;
+    let behind = flow.behind(is_dereferenceable);
     let with_role = |roles: &'static [Role]| {
         flow.steps.iter().flatten().filter(|step| roles.contains(&step.role)).map(|step| step.inst)
     };
     Some(Promotion {
         field: field.clone(),
         entries,
-        reloads: planner.reloads(&pasts)?,
-        write_backs: planner.write_backs(&pasts),
+        reloads: planner.reloads(&behind)?,
+        write_backs: planner.write_backs(&behind),
         keeps_tags: observers.has_one_description(),
         observers: with_role(&[Role::Reader, Role::Writer]).collect(),
-        apart: with_role(&[Role::Apart]).filter_map(Inst::as_access).collect(),
-        gain: 0.0,
+        apart: with_role(&[Role::AssumedNoAlias]).filter_map(Inst::as_access).collect(),
     })
 }
 
@@ -77,75 +83,95 @@ struct Planner<'a, 'f> {
     flow: &'a FieldFlow<'a, 'f>,
 }
 
+/// How the register is filled on the ways into the loop.
+struct Entries<'f> {
+    sources: Vec<(Point<'f>, Source<'f>)>,
+    /// On all of them.
+    is_dereferenceable: bool,
+}
+
 impl<'f> Planner<'_, 'f> {
-    /// Also whether the field is known to exist on all of them.
-    fn entries(&self) -> Option<(Vec<(Point<'f>, Fill<'f>)>, bool)> {
-        let (future, mut entries, mut always_exists) = (self.flow.futures[0], Vec::new(), true);
-        for &(entering, point) in &self.survey.entries {
-            let approach = Approach::of(self.survey, self.field, self.observers, entering);
-            let exists = approach.exists || future.exists;
-            always_exists &= exists;
-            entries.push((
-                point,
-                match approach.value {
-                    _ if !future.is_live => Fill::Value(self.field.ty.poison()),
-                    Some(value) => Fill::Value(value),
-                    None => self.load(exists, entering.terminator())?,
-                },
-            ));
+    fn entries(&self) -> Option<Entries<'f>> {
+        let ahead = self.flow.ahead[0];
+        let mut entries = Entries { sources: Vec::new(), is_dereferenceable: true };
+        for &Entry { from, point } in &self.survey.entries {
+            let facts = EntryFacts::of(self.survey, self.field, self.observers, from);
+            let is_dereferenceable = facts.is_dereferenceable
+                || ahead.is_access_anticipated
+                || self.is_declared_dereferenceable(from.terminator());
+            entries.is_dereferenceable &= is_dereferenceable;
+            let source = match facts.value {
+                _ if !ahead.is_live => Source::Value(self.field.ty.poison()),
+                Some(value) => Source::Value(value),
+                None if is_dereferenceable => self.load(from.terminator())?,
+                None => return None,
+            };
+            entries.sources.push((point, source));
         }
-        Some((entries, always_exists))
+        Some(entries)
     }
 
-    fn reloads(&self, pasts: &[Past]) -> Option<Vec<(Point<'f>, Fill<'f>)>> {
+    fn reloads(&self, tops: &[ForwardFacts]) -> Option<Vec<(Point<'f>, Source<'f>)>> {
         let mut reloads = Vec::new();
-        for (number, &(mut past)) in pasts.iter().enumerate() {
-            for (step, future) in self.flow.steps_with_futures(number) {
-                past = step.after(past);
-                if step.role == Role::Writer && future.is_live {
-                    let load = self.load(past.exists || future.exists, step.inst)?;
-                    reloads.push((self.point_after(step.inst)?, load));
+        for (number, &(mut behind)) in tops.iter().enumerate() {
+            for (step, ahead) in self.flow.steps_with_facts(number) {
+                behind = step.after(behind);
+                if step.role == Role::Writer && ahead.is_live {
+                    let is_dereferenceable = behind.is_dereferenceable
+                        || ahead.is_access_anticipated
+                        || outlives_calls(self.survey.f, self.field.place.base)
+                            && self.is_declared_dereferenceable(step.inst);
+                    is_dereferenceable.then_some(())?;
+                    reloads.push((self.point_after(step.inst)?, self.load(step.inst)?));
                 }
             }
         }
         Some(reloads)
     }
 
-    /// `None` if there is no store, or no room for a write-back.
-    fn write_backs(&self, pasts: &[Past]) -> Option<Vec<WriteBack<'f>>> {
+    /// `None` if there is no store, or if a write-back would have to go where nothing can be inserted.
+    fn write_backs(&self, tops: &[ForwardFacts]) -> Option<Vec<WriteBack<'f>>> {
         self.field.accesses.iter().find(|access| access.is_store())?;
-        let mut all = Vec::new();
-        for ((node, steps), &(mut past)) in
-            self.survey.nodes.iter().zip(&self.flow.steps).zip(pasts)
+        let (mut all, mut budget) = (Vec::new(), MOST_DISTANCE);
+        for ((node, steps), &(mut facts)) in
+            self.survey.nodes.iter().zip(&self.flow.steps).zip(tops)
         {
             for step in steps {
-                if past.is_dirty && matches!(step.role, Role::Reader | Role::Writer) {
+                if facts.is_dirty && matches!(step.role, Role::Reader | Role::Writer) {
                     let point = step.inst.can_split_block().then_some(Point::Before(step.inst))?;
-                    all.push(WriteBack {
-                        point,
-                        is_at_exit: false,
-                        is_conditional: !past.is_owned,
-                    });
+                    let is_conditional = !facts.is_store_available;
+                    all.push(WriteBack { point, is_at_exit: false, is_conditional });
                 }
-                past = step.after(past);
+                facts = step.after(facts);
             }
-            for &exit in
-                node.exits.iter().filter(|&&exit| past.is_dirty && !self.observers.is_dead_at(exit))
-            {
-                let point = Point::between(node.block, exit)?;
-                all.push(WriteBack { point, is_at_exit: true, is_conditional: !past.is_owned });
+            for &exit in &node.exits {
+                if facts.is_dirty && !self.observers.is_dead_at(exit, &mut budget) {
+                    let point = Point::between(node.block, exit)?;
+                    let is_conditional = !facts.is_store_available;
+                    all.push(WriteBack { point, is_at_exit: true, is_conditional });
+                }
             }
         }
         Some(all)
     }
 
-    /// `None` if a load of the field might trap there, or would be slow.
-    fn load(&self, exists: bool, point: Inst<'f>) -> Option<Fill<'f>> {
-        let (f, place) = (self.survey.f, self.field.place);
-        let load = self.field.accesses.iter().find_map(|access| access.as_load())?;
-        let (own, offset) = (load.address(), u64::try_from(place.start).ok());
-        if offset.is_some_and(|offset| f.flow.is_dereferenceable(load, place.base, offset, point)) {
-            return Some(Fill::Load(own.align));
+    fn first_load(&self) -> Option<Load<'f>> {
+        self.field.accesses.iter().find_map(|access| access.as_load())
+    }
+
+    /// By an attribute, or as a local or a global, and with the alignment of the loop's own load.
+    fn is_declared_dereferenceable(&self, point: Inst<'f>) -> bool {
+        let Place { base, start, .. } = self.field.place;
+        self.first_load().zip(u64::try_from(start).ok()).is_some_and(|(load, offset)| {
+            self.survey.f.flow.is_dereferenceable(load, base, offset, point)
+        })
+    }
+
+    /// For a point at which the field is dereferenceable. `None` if a load would be slow there.
+    fn load(&self, point: Inst<'f>) -> Option<Source<'f>> {
+        let (f, place, own) = (self.survey.f, self.field.place, self.first_load()?.address());
+        if self.is_declared_dereferenceable(point) {
+            return Some(Source::Load(own.align));
         }
         // Only an access that is sure to run tells of the alignment.
         let certain =
@@ -156,8 +182,8 @@ impl<'f> Planner<'_, 'f> {
             });
         let align = certain.max().unwrap_or(Align::ONE).min(own.align);
         let is_fast = |size| f.target.has_fast_load(size, Address { align, ..own });
-        (exists && (align == own.align || u8::try_from(place.size()).is_ok_and(is_fast)))
-            .then_some(Fill::Load(align))
+        (align == own.align || u8::try_from(place.size()).is_ok_and(is_fast))
+            .then_some(Source::Load(align))
     }
 
     fn point_after(&self, writer: Inst<'f>) -> Option<Point<'f>> {
@@ -206,9 +232,10 @@ impl<'f> Promotion<'f> {
         &self.apart
     }
 
-    /// How many instructions it saves in each trip.
-    pub fn gain(&self) -> f64 {
-        self.gain
+    /// Makes it a plan for the loads alone, which other loads cannot disturb.
+    pub(super) fn keep_stores(&mut self) {
+        self.write_backs = None;
+        self.apart.retain(|access| access.is_store());
     }
 
     /// The same plan for a copy of a loop in normal form. The copy's preheader ends in `entry`.

@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::plan::{Fill, Promotion, WriteBack};
+use super::plan::{Promotion, Source, WriteBack};
 use super::survey::{Field, Survey};
-use crate::cost::{ASSUMED_TRIPS, CostModel, Eagerness, Vectors, is_real_call, keeps_loop_scalar};
+use crate::Eagerness;
+use crate::cost::{
+    ASSUMED_TRIPS, CostModel, LEAST_SHARE, Vectors, is_real_call, keeps_loop_scalar, work_per_trip,
+};
 use crate::points::Point;
 use passes_ir::{Access, Inst};
 
@@ -17,10 +20,26 @@ const GROWTH_PER_GAIN: f64 = 12.0;
 /// The test of a flag, and its branch.
 const FLAG_TEST: f64 = 2.0;
 /// What is added at an observer weighs so much more than what is saved, in case the guess is wrong.
-const OBSERVER: f64 = 1.5;
+const OBSERVER_WEIGHT: f64 = 1.5;
 /// But a call in no more than this share of the trips is made less often than LLVM guesses.
-const OPTIONAL: f64 = 0.7;
-const OPTIONAL_CALL: f64 = 0.5;
+const RARE_CALL_SHARE: f64 = 0.7;
+const RARE_CALL_WEIGHT: f64 = 0.5;
+/// An inner loop must save a greater share of its work, since the loop around it has to free registers
+/// each time.
+const LEAST_SHARE_IF_INNER: f64 = 0.07;
+
+/// A plan that pays.
+pub struct Weighed<'f> {
+    /// The plan.
+    pub promotion: Promotion<'f>,
+    /// How many instructions it saves in each trip.
+    pub gain: f64,
+}
+
+/// What the plans for one loop must gain together.
+pub fn least_total<'f>(Survey { f, body, .. }: &Survey<'_, 'f>) -> f64 {
+    work_per_trip(f, body) * if body.depth == 1 { LEAST_SHARE } else { LEAST_SHARE_IF_INNER }
+}
 
 /// How many of the field's accesses each trip makes.
 pub fn traffic<'f>(survey: &Survey<'_, 'f>, field: &Field<'f>) -> f64 {
@@ -32,24 +51,25 @@ pub fn weigh<'f>(
     survey: &Survey<'_, 'f>,
     mut plan: Promotion<'f>,
     eagerness: Eagerness,
-) -> Option<Promotion<'f>> {
-    let is_forced = eagerness == Eagerness::Force;
+) -> Option<Weighed<'f>> {
+    let is_forced = eagerness.is_forced();
     let of_stores = gain_of_stores(survey, &plan).filter(|&gain| is_forced || gain > 0.0);
     if of_stores.is_none() {
-        plan.write_backs = None;
-        plan.apart.retain(|access| access.is_store());
+        plan.keep_stores();
     }
     let loads = plan.field.accesses.iter().filter(|access| !access.is_store());
-    let is_loaded = plan.entries.iter().any(|(_, fill)| matches!(fill, Fill::Load(_)));
+    let is_loaded = plan.entries.iter().any(|(_, fill)| matches!(fill, Source::Load(_)));
     let reloads: f64 = plan.reloads.iter().map(|&(point, _)| runs_at_observer(survey, point)).sum();
     let of_loads = runs(survey, loads.clone()) - reloads - if is_loaded { ENTRIES } else { 0.0 };
-    plan.gain = of_loads + of_stores.unwrap_or(0.0);
+    let gain = of_loads + of_stores.unwrap_or(0.0);
     let growth = plan.reloads.len() as f64 - loads.clone().count() as f64;
-    let pays = plan.gain >= LEAST_GAIN && growth <= plan.gain * GROWTH_PER_GAIN;
-    (if is_forced { plan.sinks_stores() || loads.count() > 0 } else { pays }).then_some(plan)
+    let pays = gain >= LEAST_GAIN && growth <= gain * GROWTH_PER_GAIN;
+    let is_taken = if is_forced { plan.sinks_stores() || loads.count() > 0 } else { pays };
+    is_taken.then_some(Weighed { promotion: plan, gain })
 }
 
-/// It is zero if the code would grow too much.
+/// What sinking the stores saves in each trip, or zero if the code would grow too much. `None` if they
+/// cannot sink.
 fn gain_of_stores<'f>(survey: &Survey<'_, 'f>, plan: &Promotion<'f>) -> Option<f64> {
     let write_backs = plan.write_backs.as_ref()?;
     let stores = plan.field.accesses.iter().filter(|access| access.is_store());
@@ -79,14 +99,19 @@ fn runs<'a, 'f: 'a>(
 
 fn runs_at_observer<'f>(survey: &Survey<'_, 'f>, point: Point<'f>) -> f64 {
     let share = survey.share(point.inst().block());
-    share * if is_real_call(point.inst()) && share < OPTIONAL { OPTIONAL_CALL } else { OBSERVER }
+    share
+        * if is_real_call(point.inst()) && share < RARE_CALL_SHARE {
+            RARE_CALL_WEIGHT
+        } else {
+            OBSERVER_WEIGHT
+        }
 }
 
 fn vectorises_without_stores<'f>(survey: &Survey<'_, 'f>, plan: &Promotion<'f>) -> bool {
     let Survey { f, body, nodes, .. } = survey;
     let is_own =
         |inst: Inst<'f>| inst.as_access().is_some_and(|it| plan.field.accesses.contains(&it));
-    let mut effects = nodes.iter().flat_map(|node| &node.effects).map(|&(inst, _)| inst);
+    let mut effects = nodes.iter().flat_map(|node| &node.effects).map(|effect| effect.inst);
     body.is_innermost
         && plan.observers.is_empty()
         && CostModel::of(f).vectors() == Vectors::Present

@@ -11,6 +11,8 @@ use passes_ir::{Access, Block, Function, Inst, Intrinsic, Kind, Layout, Type};
 
 /// The budget: how many instructions of a loop may have effects.
 const MOST_EFFECTS: usize = 256;
+/// The budget: how many edges may begin in it.
+const MOST_EDGES: usize = 1024;
 /// The budget: from how many blocks it may be entered.
 const MOST_ENTRIES: usize = 4;
 
@@ -22,11 +24,25 @@ pub struct Field<'f> {
     pub accesses: Vec<Access<'f>>,
 }
 
+/// An instruction that touches memory, or may stop.
+#[derive(Clone, Copy)]
+pub struct Effect<'f> {
+    pub inst: Inst<'f>,
+    /// What it touches, if it is a simple access.
+    pub place: Option<Place<'f>>,
+}
+
+/// A way into the loop.
+pub struct Entry<'f> {
+    pub from: Block<'f>,
+    /// Between that block and the header.
+    pub point: Point<'f>,
+}
+
 /// One of the loop's blocks. The header is number zero, and the others follow in reverse post-order.
 pub struct Node<'f> {
     pub block: Block<'f>,
-    /// Its instructions that touch memory or may stop, each with the place that it is known to touch.
-    pub effects: Vec<(Inst<'f>, Option<Place<'f>>)>,
+    pub effects: Vec<Effect<'f>>,
     pub successors: SmallVec<[usize; 2]>,
     pub exits: SmallVec<[Block<'f>; 1]>,
 }
@@ -34,8 +50,7 @@ pub struct Node<'f> {
 pub struct Survey<'a, 'f> {
     pub f: &'a Function<'f>,
     pub body: &'a Body<'f>,
-    /// Each block that leads into the loop, with the point between the two.
-    pub entries: Vec<(Block<'f>, Point<'f>)>,
+    pub entries: Vec<Entry<'f>>,
     pub nodes: Vec<Node<'f>>,
     pub fields: Vec<Field<'f>>,
     /// Whether a `noalias` scope begins in each trip, so that scopes say nothing of two trips.
@@ -43,15 +58,17 @@ pub struct Survey<'a, 'f> {
 }
 
 impl<'a, 'f> Survey<'a, 'f> {
-    /// `None` if the loop has no field or is too large, or if there is no room before it.
+    /// `None` if the loop has no field or is too large, or if nothing can be inserted before it.
     pub fn of(f: &'a Function<'f>, body: &'a Body<'f>) -> Option<Self> {
+        let graph = f.flow.graph();
+        let edges = body.blocks.iter().map(|&block| graph.successors(graph.id(block)).len());
+        (edges.sum::<usize>() <= MOST_EDGES).then_some(())?;
         let numbers: FxHashMap<_, _> = body.blocks.iter().copied().zip(0..).collect();
         let (entries, nodes, fields) = Default::default();
         let mut survey = Self { f, body, entries, nodes, fields, renews_scopes: false };
-        let graph = f.flow.graph();
         for from in graph.predecessors(graph.id(body.header)).iter().map(|&id| graph.block(id)) {
-            if !body.contains(from) && survey.entries.iter().all(|entry| entry.0 != from) {
-                survey.entries.push((from, Point::between(from, body.header)?));
+            if !body.contains(from) && survey.entries.iter().all(|entry| entry.from != from) {
+                survey.entries.push(Entry { from, point: Point::between(from, body.header)? });
                 (survey.entries.len() <= MOST_ENTRIES).then_some(())?;
             }
         }
@@ -77,7 +94,7 @@ impl<'a, 'f> Survey<'a, 'f> {
         (!survey.fields.is_empty()).then_some(survey)
     }
 
-    fn note(&mut self, inst: Inst<'f>) -> Option<(Inst<'f>, Option<Place<'f>>)> {
+    fn note(&mut self, inst: Inst<'f>) -> Option<Effect<'f>> {
         let effects = inst.effects();
         match inst.kind() {
             Kind::Call(call) if call.intrinsic() == Intrinsic::ScopeDeclaration => {
@@ -89,9 +106,8 @@ impl<'a, 'f> Survey<'a, 'f> {
             _ if effects.reads || effects.writes || inst.may_stop() => {}
             _ => return None,
         }
-        let access = inst.as_access().filter(|access| access.is_simple());
-        let place = access.and_then(|_| Place::of(inst, self.f.layout));
-        if let Some((access, place)) = access.zip(place)
+        let access = Place::of_simple_access(inst, self.f.layout);
+        if let Some((access, place)) = access
             && self.body.definition(place.base).is_none()
             && fills_a_register(access.value_type(), self.f.layout)
         {
@@ -101,7 +117,7 @@ impl<'a, 'f> Survey<'a, 'f> {
                 None => self.fields.push(Field { place, ty, accesses: vec![access] }),
             }
         }
-        Some((inst, place))
+        Some(Effect { inst, place: access.map(|(_, place)| place) })
     }
 
     /// How often a block runs in each trip.

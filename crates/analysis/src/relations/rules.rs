@@ -135,9 +135,7 @@ impl<'f> Case<'_, 'f> {
             }
             Kind::Cast(cast, CastKind::Truncate) => {
                 let flags = inst.flags();
-                let exact = [sign, opposite(sign)]
-                    .into_iter()
-                    .find(|&own| flags.no_wrap_signs().any(|it| it == own));
+                let exact = [sign, opposite(sign)].into_iter().find(|&own| flags.has_no_wrap(own));
                 let source = self.term(cast.source(), exact.unwrap_or(sign), time);
                 Some(match exact {
                     Some(own) => (self.bounded(source, type_range(bits, own)), own),

@@ -7,15 +7,13 @@ use super::case::{NOW, below};
 use super::facts::Content;
 use super::rules::opposite;
 use crate::arithmetic::Affine;
-use crate::counters::HeaderPhi;
-use passes_ir::{BlockId, CastKind, Kind, Phi, PoisonFlags, Predicate, Sign, Value};
+use crate::counters::{HeaderPhi, Increment, arms_after, comes_after};
+use passes_ir::{BlockId, CastKind, Kind, Phi, Predicate, Sign, Value};
 
 /// The budget: how many instructions are read on the way from a phi's next value back to the phi.
 const MOST_STEPS: usize = 48;
 /// The budget: how many of a loop's exits say how long it runs.
 const MOST_EXITS: usize = 3;
-/// A bound on a larger step says no more than its direction does.
-const GREATEST_STEP: i64 = 1 << 16;
 
 /// Bounds on how far a phi has moved from its start, for each trip that has been made. Unless the phi
 /// is poison, neither is its start.
@@ -36,28 +34,6 @@ pub struct NotEqualExit<'f> {
     pub offset: i64,
     pub step: i64,
     pub bound: Value<'f>,
-}
-
-/// What is added to a phi on the way to a value, and with which signs that cannot wrap.
-#[derive(Clone, Copy)]
-struct Steps {
-    least: i64,
-    most: i64,
-    exact: PoisonFlags,
-}
-
-impl Steps {
-    fn is_exact(self, sign: Sign) -> bool {
-        self.exact.no_wrap_signs().any(|own| own == sign)
-    }
-
-    fn hull(self, other: Self) -> Self {
-        Self {
-            least: self.least.min(other.least),
-            most: self.most.max(other.most),
-            exact: PoisonFlags::no_wrap_if(|sign| self.is_exact(sign) && other.is_exact(sign)),
-        }
-    }
 }
 
 impl<'f> Relations<'_, 'f> {
@@ -88,7 +64,7 @@ impl<'f> Relations<'_, 'f> {
                 })
             })
         };
-        let Some(steps @ Steps { least, most, .. }) = steps else {
+        let Some(steps @ Increment { least, most, .. }) = steps else {
             let mut fuel = MOST_STEPS;
             let propagates_poison =
                 |&(_, value): &_| self.propagates_poison(phi, value, &mut Vec::new(), &mut fuel);
@@ -109,38 +85,8 @@ impl<'f> Relations<'_, 'f> {
         })
     }
 
-    fn steps(&self, phi: Phi<'f>, value: Value<'f>, fuel: &mut usize) -> Option<Steps> {
-        if value == phi.into() {
-            return Some(Steps { least: 0, most: 0, exact: PoisonFlags::no_wrap_if(|_| true) });
-        }
-        *fuel = fuel.checked_sub(1)?;
-        if let Some(arms) = self.arms_within(phi, value) {
-            let all = arms.into_iter().map(|arm| self.steps(phi, arm, fuel));
-            return all.reduce(|one, other| Some(one?.hull(other?)))?;
-        }
-        let affine = Affine::of(value, self.layout).filter(|_| self.is_within(phi, value))?;
-        let mut candidates = affine.terms.iter().enumerate().filter(|(_, term)| term.1 == 1);
-        let (at, mut steps) =
-            candidates.find_map(|(at, term)| Some((at, self.steps(phi, term.0, fuel)?)))?;
-        let mut is_natural = true;
-        let mut add = |ends: [i64; 2]| {
-            steps.least = steps.least.checked_add(ends[0].min(ends[1]))?;
-            steps.most = steps.most.checked_add(ends[0].max(ends[1]))?;
-            (-GREATEST_STEP <= steps.least && steps.most <= GREATEST_STEP).then_some(())
-        };
-        add([affine.offset; 2])?;
-        for (_, &(term, factor)) in affine.terms.iter().enumerate().filter(|term| term.0 != at) {
-            let (low, high) = term.signed_bounds(self.layout)?.into_inner();
-            is_natural &= low >= 0;
-            add([low.checked_mul(factor)?, high.checked_mul(factor)?])?;
-        }
-        let is_exact = |sign| match sign {
-            Sign::Unsigned if value.ty().is_pointer() && affine.flags.no_signed_wrap => true,
-            Sign::Unsigned => affine.is_exact(sign) && is_natural,
-            Sign::Signed => affine.is_exact(sign),
-        };
-        let exact = PoisonFlags::no_wrap_if(|sign| steps.is_exact(sign) && is_exact(sign));
-        Some(Steps { exact, ..steps })
+    fn steps(&self, phi: Phi<'f>, value: Value<'f>, fuel: &mut usize) -> Option<Increment> {
+        Increment::between(self.flow, self.layout, phi, value, fuel)
     }
 
     /// Whether a value is poison if the phi is, in the same trip.
@@ -154,11 +100,13 @@ impl<'f> Relations<'_, 'f> {
         if value == phi.into() || open.contains(&value) {
             return true;
         }
-        let Some(inst) = value.as_inst().filter(|_| *fuel > 0 && self.is_within(phi, value)) else {
+        let Some(inst) =
+            value.as_inst().filter(|_| *fuel > 0 && comes_after(self.flow, phi, value))
+        else {
             return false;
         };
         *fuel -= 1;
-        if let Some(arms) = self.arms_within(phi, value) {
+        if let Some(arms) = arms_after(self.flow, phi, value) {
             open.push(value);
             let all_carry =
                 arms.into_iter().all(|arm| self.propagates_poison(phi, arm, open, fuel));
@@ -170,27 +118,6 @@ impl<'f> Relations<'_, 'f> {
             kind => matches!(kind, Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_)),
         };
         is_strict && inst.operands().any(|operand| self.propagates_poison(phi, operand, open, fuel))
-    }
-
-    /// The values of which a select or a later phi chooses one.
-    fn arms_within(&self, phi: Phi<'f>, value: Value<'f>) -> Option<SmallVec<[Value<'f>; 4]>> {
-        match value.kind() {
-            _ if !self.is_within(phi, value) => None,
-            Kind::Select(select) => Some(select.arms().into_iter().collect()),
-            Kind::Phi(other) if other.block() != phi.block() => {
-                let mut arms: SmallVec<_> = other.operands().collect();
-                arms.dedup();
-                Some(arms)
-            }
-            _ => None,
-        }
-    }
-
-    fn is_within(&self, phi: Phi<'f>, value: Value<'f>) -> bool {
-        let (graph, tree) = (self.flow.graph(), self.flow.dominators());
-        value.as_inst().map(|inst| graph.id(inst.block())).is_some_and(|block| {
-            tree.is_reachable(block) && tree.dominates(graph.id(phi.block()), block)
-        })
     }
 
     pub(super) fn not_equal_exits(
@@ -228,9 +155,11 @@ impl<'f> Relations<'_, 'f> {
         let shifted = |value| Affine::of(value, self.layout).and_then(|it| it.as_shifted());
         let (counter, offset) = shifted(counter).unwrap_or((counter, 0));
         let Kind::Phi(phi) = counter.kind() else { return None };
-        let is_ours = self.flow.graph().id(phi.block()) == header && !self.is_within(phi, bound);
+        let is_ours =
+            self.flow.graph().id(phi.block()) == header && !comes_after(self.flow, phi, bound);
         let HeaderPhi { start, next } = HeaderPhi::of(self.flow, phi).filter(|_| is_ours)?;
-        let Steps { least: step, most, .. } = self.steps(phi, next[0].1, &mut { MOST_STEPS })?;
+        let Increment { least: step, most, .. } =
+            self.steps(phi, next[0].1, &mut { MOST_STEPS })?;
         (step == most && step != 0).then_some(NotEqualExit { start, offset, step, bound })
     }
 }

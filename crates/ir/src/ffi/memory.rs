@@ -23,8 +23,9 @@ unsafe extern "C" {
     pub fn passes_describe_access(access: LLVMValueRef) -> RawAccess;
     pub fn passes_is_dereferenceable(
         run: RunRef,
-        at: RawAddress,
-        size: u64,
+        load: LLVMValueRef,
+        base: LLVMValueRef,
+        offset: u64,
         before: LLVMValueRef,
     ) -> bool;
 }

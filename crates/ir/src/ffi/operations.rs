@@ -19,8 +19,6 @@ pub enum MetadataKind {
     NonNull,
     /// `!noundef`.
     NoUndef,
-    /// `!tbaa` and `!tbaa.struct`.
-    TypeTags,
 }
 
 /// Whether two locations overlap: LLVM's `AliasResult`.

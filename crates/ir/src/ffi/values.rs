@@ -83,6 +83,7 @@ unsafe extern "C" {
     pub fn passes_is_never_poison(value: LLVMValueRef) -> bool;
     pub fn passes_is_well_defined(value: LLVMValueRef) -> bool;
     pub fn passes_is_never_null(pointer: LLVMValueRef, layout: LLVMTargetDataRef) -> bool;
+    pub fn passes_is_swift_error(value: LLVMValueRef) -> bool;
     pub fn passes_underlying_object(pointer: LLVMValueRef) -> LLVMValueRef;
     /// Whether it is neither an intrinsic nor inline assembly, which can only be called.
     pub fn passes_can_be_operand(value: LLVMValueRef) -> bool;

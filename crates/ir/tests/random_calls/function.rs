@@ -54,6 +54,7 @@ const QUESTIONS: &[(&str, Step)] = steps! { f, p;
         let value = p.value();
         _ = (value.is_never_poison(), value.is_well_defined(), value.is_never_null(f.layout));
         _ = (value.signed_bounds(f.layout), value.attributes(), value.points_to_constant());
+        _ = value.is_swift_error();
         _ = (value.as_splat(), value.folded(f.layout), value.as_offset(f.layout), value.is_zero());
         (value.constant_member(p.dice.number() as u32), value.addressed_block(p.block()))
     };

@@ -156,7 +156,6 @@ fn memory_meets_every_rewrite() {
         "my-memory: fields promoted round a rare path",
         "my-memory: stores sunk",
         "my-memory: fills sunk",
-        "my-memory: values built in place",
     ];
     assert_all_fire("memory", "my-versioning<force>,my-memory<force>", &rewrites);
 }

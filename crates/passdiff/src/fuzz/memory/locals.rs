@@ -1,4 +1,4 @@
-//! Locals that are written on all paths and read on a few, and results that are built in a local.
+//! Locals that are written on all paths and read on a few.
 
 use crate::fuzz::dice::Dice;
 use crate::fuzz::kernels::snippets::block;
@@ -21,19 +21,17 @@ const READS: &[&str] = &[
     "kept = &word;",
     "kept = r.word;",
     "peek();",
+    "h += *(volatile u32 *)&word;",
     "{ kept = &word; fail(h); }",
     "{ look(&r, sizeof r); fail(i); }",
 ];
 
-pub fn kernel(dice: &mut Dice, number: usize) -> Vec<String> {
+pub fn kernel(dice: &mut Dice) -> Vec<String> {
     let mut lines = vec!["u32 word = n;".to_owned(), "struct report r = {0};".to_owned()];
     lines.extend(statements(dice, 2));
     let body = [vec!["x = data[i];".to_owned()], statements(dice, 2)].concat();
     lines.push(block("for (; i < n; i++)", &body));
     lines.extend(statements(dice, 1));
-    lines.push(format!(
-        "{{ struct report built = build{number}(h, x); look(&built, sizeof built); }}"
-    ));
     lines
 }
 
@@ -49,28 +47,4 @@ fn statements(dice: &mut Dice, depth: usize) -> Vec<String> {
         ),
     };
     (0..dice.within(1..=3)).map(|_| statement(dice)).collect()
-}
-
-/// A function that returns one of two locals, so that the front end builds neither in place.
-pub fn builder(dice: &mut Dice, number: usize) -> String {
-    let mut body = vec![
-        "if (x % 5 == 0) return draft(h);".to_owned(),
-        "struct report one = draft(x), other = draft(h);".to_owned(),
-    ];
-    for _ in 0..dice.within(1..=4) {
-        body.push(
-            dice.pick(&[
-                "one.word[x % 10] += h;",
-                "h += sum_up(one.word);",
-                "if (one.word[h % 10] & 1) see(h);",
-                "if (x % 7 == 1) return other;",
-                "if (x % 11 == 2) fail(one.word[3]);",
-                "other.word[h % 10] = one.word[x % 10];",
-                "if (x & 8) one = other;",
-            ])
-            .to_owned(),
-        );
-    }
-    body.push("return one;".to_owned());
-    block(&format!("OPAQUE struct report build{number}(u32 h, u32 x)"), &body)
 }

@@ -25,8 +25,7 @@ pub fn program(dice: &mut Dice) -> String {
         ]);
         let mut body = vec!["u32 h = 0, x = n, i = 0;".to_owned()];
         if dice.one_in(4) {
-            text += &format!("\n{}\n", locals::builder(dice, number));
-            body.extend(locals::kernel(dice, number));
+            body.extend(locals::kernel(dice));
         } else {
             body.extend(Loops::new(dice, guard).kernel());
         }

@@ -88,13 +88,6 @@ HARNESS u32 retire(struct state *s) {
 OPAQUE u32 weigh(const struct state *s) { return s->count + s->bits; }
 OPAQUE u32 sum_up(const u32 *words) { return words[0] + 3 * words[9]; }
 
-OPAQUE struct report draft(u32 value) {
-  struct report report;
-  for (u32 at = 0; at < 10; at++)
-    report.word[at] = value + at;
-  return report;
-}
-
 HARNESS void call(Kernel *kernel, struct state *s, int p, int q, u32 gate) {
   static u8 data[512];
   static struct cursor c;

@@ -5,21 +5,17 @@ use std::iter;
 use super::observers::Observers;
 use super::survey::{Field, Survey};
 use crate::places::Place;
-use crate::speculation::may_free;
+use crate::speculation::{MAX_DISTANCE, may_free, proves_dereferenceable};
 use passes_ir::{Block, Inst, Kind, MetadataKind, Value};
 
-/// The budget: how many instructions are read.
-const MOST_DISTANCE: usize = 64;
-
 #[derive(Clone, Copy, Default)]
-pub struct Approach<'f> {
+pub struct EntryFacts<'f> {
     /// The field's value, if an access has left that in a register.
     pub value: Option<Value<'f>>,
-    /// Whether it is shown to exist.
-    pub exists: bool,
+    pub is_dereferenceable: bool,
 }
 
-impl<'f> Approach<'f> {
+impl<'f> EntryFacts<'f> {
     /// At the end of a block that enters the loop.
     pub fn of(
         survey: &Survey<'_, 'f>,
@@ -27,7 +23,7 @@ impl<'f> Approach<'f> {
         observers: &Observers<'_, 'f>,
         entering: Block<'f>,
     ) -> Self {
-        let (f, mut approach, mut is_unchanged) = (survey.f, Self::default(), true);
+        let (f, mut facts, mut is_unchanged) = (survey.f, Self::default(), true);
         let (graph, loops) = (f.flow.graph(), f.flow.loops());
         // A value of an earlier loop is not taken, since that loop may get a second version.
         let around = loops.parent(graph.id(survey.body.header));
@@ -37,19 +33,20 @@ impl<'f> Approach<'f> {
                 _ => None,
             })
         });
-        for inst in earlier.take(MOST_DISTANCE).take_while(|&inst| !may_free(inst)) {
-            approach.exists |= field.place.is_shown_to_exist_by(inst, f.layout);
+        for inst in earlier.take(MAX_DISTANCE).take_while(|&inst| !may_free(inst)) {
+            facts.is_dereferenceable |= proves_dereferenceable(inst, field.place, f.layout);
             is_unchanged &= loops.innermost(graph.id(inst.block())) == around;
             if is_unchanged && Place::of(inst, f.layout) == Some(field.place) {
-                approach.value = value_left_by(inst, field);
+                facts.value = value_left_by(inst, field);
             }
-            if approach.value.is_some() {
+            if facts.value.is_some() {
                 break;
             }
-            is_unchanged =
-                is_unchanged && !(inst.effects().writes && observers.may_be_written_by(inst));
+            let effects = inst.effects();
+            is_unchanged = is_unchanged
+                && !((effects.reads || effects.writes) && observers.may_be_written_by(inst));
         }
-        approach
+        facts
     }
 }
 

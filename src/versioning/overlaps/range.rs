@@ -1,26 +1,27 @@
 //! Bounds the addresses that an access takes in all the trips of a nest.
 //!
-//! All arithmetic is modulo two to the 64th. An extent is an arc of that circle, so an address may wrap
+//! All arithmetic is modulo two to the 64th. A range is an arc of that circle, so an address may wrap
 //! around, as long as the arc is shorter than the circle.
 
 use std::ops::RangeInclusive;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::versioning::nest::Nest;
 use crate::versioning::nest::recurrence::{NoWrap, Recurrences, Step, Steps};
 use passes_kit::analysis::arithmetic::{Affine, integer_width};
 use passes_kit::analysis::checks::Check;
+use passes_kit::analysis::counters::Increment;
 use passes_kit::analysis::places::Place;
-use passes_kit::ir::{
-    Access, BinaryOp, CastKind, Function, Inst, Kind, Phi, PoisonFlags, Predicate, Sign, Value,
-};
+use passes_kit::ir::{Access, BinaryOp, CastKind, Function, Kind, Phi, Predicate, Sign, Value};
 
 /// The budget: how deep an address is followed.
 const MOST_DEPTH: usize = 6;
 /// The budget: how many instructions may lie between a counter and its uses.
 const MOST_INCREMENTS: usize = 64;
-/// These keep the length of an extent far from overflow.
+/// The budget: how many of the header's phis are tried as the counter of one address.
+const MOST_COUNTERS: usize = 32;
+/// These keep the length of a range far from overflow.
 const GREATEST_FACTOR: i64 = 1 << 12;
 const GREATEST_BOUND: i64 = 1 << 33;
 const MOST_SLACKS: usize = 4;
@@ -34,27 +35,47 @@ pub enum Slack<'f> {
     Distance { counter: Phi<'f>, end: Value<'f> },
 }
 
-/// The anchors as of the first trip, plus one of the offsets, some of each slack, and at most each step
-/// for each trip.
+/// A value as of the first trip, extended with a sign and multiplied.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Anchor<'f> {
+    pub value: Value<'f>,
+    pub sign: Sign,
+    pub factor: i64,
+}
+
+/// A slack, multiplied by a positive factor.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SlackTerm<'f> {
+    pub slack: Slack<'f>,
+    pub factor: i64,
+}
+
+/// All the addresses of this form:
+///
+/// ```text
+///   sum(anchors) + offset + sum(factor * s) + sum(step * t)
+/// ```
+///
+/// Here `least <= offset <= greatest`, each `s` is from zero to its slack's bound, and each `t` is from zero
+/// to the last trip of its step's loop.
 #[derive(Clone, Default)]
-pub struct Extent<'f> {
-    /// Each value with the sign by which it is extended, and its factor.
-    pub anchors: SmallVec<[(Value<'f>, Sign, i64); 2]>,
+pub struct AddressRange<'f> {
+    pub anchors: SmallVec<[Anchor<'f>; 2]>,
     pub least: i64,
     /// For an access, the offset of its last byte.
     pub greatest: i64,
-    pub slacks: SmallVec<[(Slack<'f>, i64); 1]>,
+    pub slacks: SmallVec<[SlackTerm<'f>; 1]>,
     pub steps: Steps<'f>,
     pub no_wraps: SmallVec<[NoWrap<'f>; 1]>,
 }
 
-impl<'f> Extent<'f> {
+impl<'f> AddressRange<'f> {
     pub fn of_place(place: Place<'f>) -> Self {
         Self { least: place.start, greatest: place.end - 1, ..Self::at(place.base, Sign::Unsigned) }
     }
 
-    fn at(anchor: Value<'f>, sign: Sign) -> Self {
-        Self { anchors: [(anchor, sign, 1)].into_iter().collect(), ..Self::default() }
+    fn at(value: Value<'f>, sign: Sign) -> Self {
+        Self { anchors: smallvec![Anchor { value, sign, factor: 1 }], ..Self::default() }
     }
 
     fn within(bounds: RangeInclusive<i64>) -> Self {
@@ -82,6 +103,9 @@ impl<'f> Extent<'f> {
     }
 
     fn add(mut self, other: Self, factor: i64) -> Option<Self> {
+        if factor == 0 {
+            return Some(self);
+        }
         let times = |own: i64| {
             own.checked_mul(factor).filter(|it| it.unsigned_abs() <= GREATEST_FACTOR as u64)
         };
@@ -89,11 +113,11 @@ impl<'f> Extent<'f> {
         let ends = [other.least.checked_mul(factor)?, other.greatest.checked_mul(factor)?];
         self.least = self.least.checked_add(ends[0].min(ends[1]))?;
         self.greatest = self.greatest.checked_add(ends[0].max(ends[1]))?;
-        for (anchor, sign, own) in other.anchors {
-            self.anchors.push((anchor, sign, times(own)?));
+        for anchor in other.anchors {
+            self.anchors.push(Anchor { factor: times(anchor.factor)?, ..anchor });
         }
-        for (slack, own) in other.slacks {
-            self.slacks.push((slack, times(own)?));
+        for term in other.slacks {
+            self.slacks.push(SlackTerm { factor: times(term.factor)?, ..term });
         }
         // A step is a bound, so two of them do not cancel.
         for step in other.steps {
@@ -112,41 +136,31 @@ impl<'f> Extent<'f> {
     }
 }
 
-/// A value as a phi of the loop's header, plus a bounded amount.
-#[derive(Clone, Copy)]
-struct Growth<'f> {
-    counter: Phi<'f>,
-    least: i64,
-    greatest: i64,
-    /// The signs with which that sum is exact.
-    flags: PoisonFlags,
-}
-
-pub struct Extents<'a, 'r, 'f> {
+pub struct RangeFinder<'a, 'r, 'f> {
     pub f: &'a Function<'f>,
     pub nest: &'a Nest<'a, 'f>,
     pub recurrences: &'a mut Recurrences<'r, 'f>,
 }
 
-impl<'f> Extents<'_, '_, 'f> {
-    pub fn of_access(&mut self, access: Access<'f>) -> Option<Extent<'f>> {
+impl<'f> RangeFinder<'_, '_, 'f> {
+    pub fn of_access(&mut self, access: Access<'f>) -> Option<AddressRange<'f>> {
         let last_byte = i64::from(access.info().size?) - 1;
-        Extent::within(0..=last_byte).add(self.of(access.pointer(), MOST_DEPTH)?, 1)
+        AddressRange::within(0..=last_byte).add(self.of(access.pointer(), MOST_DEPTH)?, 1)
     }
 
     /// For a value of 64 bits.
-    fn of(&mut self, value: Value<'f>, depth: usize) -> Option<Extent<'f>> {
+    fn of(&mut self, value: Value<'f>, depth: usize) -> Option<AddressRange<'f>> {
         (integer_width(value.ty(), self.f.layout)? == 64).then_some(())?;
         let Some(inst) = self.nest.body.definition(value) else {
             return Some(match value.as_int() {
-                Some(number) => Extent::within(number..=number),
-                None => Extent::at(value, Sign::Unsigned),
+                Some(number) => AddressRange::within(number..=number),
+                None => AddressRange::at(value, Sign::Unsigned),
             });
         };
         let depth = depth.checked_sub(1)?;
         let by_terms =
             Affine::of(value, self.f.layout).and_then(|Affine { terms, offset, .. }| {
-                let start = Extent::within(offset..=offset);
+                let start = AddressRange::within(offset..=offset);
                 terms
                     .iter()
                     .try_fold(start, |sum, &(term, factor)| sum.add(self.of(term, depth)?, factor))
@@ -157,49 +171,51 @@ impl<'f> Extents<'_, '_, 'f> {
         };
         by_terms
             .or_else(|| self.by_recurrence(value))
-            .or_else(|| self.by_growth(narrow, sign))
+            .or_else(|| self.by_increments(narrow, sign))
             .or_else(|| self.by_mask(narrow).filter(|_| sign == Sign::Unsigned))
-            .or_else(|| self.bounds(value).map(Extent::within))
+            .or_else(|| self.bounds(value).map(AddressRange::within))
     }
 
-    fn by_recurrence(&mut self, value: Value<'f>) -> Option<Extent<'f>> {
+    fn by_recurrence(&mut self, value: Value<'f>) -> Option<AddressRange<'f>> {
         let recurrence = self.recurrences.of(value).ok()?;
         let mut steps =
             recurrence.steps.iter().chain(recurrence.no_wraps.iter().flat_map(|it| &it.steps));
         steps.all(|step| !self.nest.counts(step.header).is_empty()).then_some(())?;
-        Some(Extent {
+        Some(AddressRange {
             steps: recurrence.steps,
             no_wraps: recurrence.no_wraps,
-            ..Extent::at(value, Sign::Unsigned)
+            ..AddressRange::at(value, Sign::Unsigned)
         })
     }
 
     /// For a counter whose steps vary. If it has fewer than 64 bits, it is extended with `sign`.
-    fn by_growth(&mut self, value: Value<'f>, sign: Sign) -> Option<Extent<'f>> {
-        let (body, mut budget) = (self.nest.body, MOST_INCREMENTS);
-        let here = self.growth(value, &mut budget)?;
-        let next = here.counter.value_from(body.latch);
-        let trip = self.growth(next, &mut budget).filter(|it| it.counter == here.counter)?;
-        let is_exact = |growth: Growth<'f>, sign| {
-            growth.flags.no_wrap_signs().any(|it| it == sign)
-                && (sign == Sign::Signed || growth.least >= 0)
+    fn by_increments(&mut self, value: Value<'f>, sign: Sign) -> Option<AddressRange<'f>> {
+        let (f, body) = (self.f, self.nest.body);
+        let increment = |counter, value| {
+            Increment::between(&f.flow, f.layout, counter, value, &mut { MOST_INCREMENTS })
         };
-        let is_wide = integer_width(value.ty(), self.f.layout)? == 64;
+        let mut counters =
+            body.header.phis().filter(|phi| phi.ty() == value.ty()).take(MOST_COUNTERS);
+        let (counter, here) = counters.find_map(|phi| Some((phi, increment(phi, value)?)))?;
+        let next = counter.value_from(body.latch);
+        let trip = increment(counter, next)?;
+        let is_exact =
+            |it: Increment, sign| it.is_exact(sign) && (sign == Sign::Signed || it.least >= 0);
+        let is_wide = integer_width(value.ty(), f.layout)? == 64;
         (is_wide || is_exact(here, sign) && is_exact(trip, sign)).then_some(())?;
-        let mut extent = Extent {
+        let mut range = AddressRange {
             least: here.least,
-            greatest: here.greatest,
-            ..Extent::at(here.counter.into(), sign)
+            greatest: here.most,
+            ..AddressRange::at(counter.into(), sign)
         };
         if !self.nest.counts(body.header).is_empty() {
-            let factors =
-                [trip.least.min(0), trip.greatest.max(0)].into_iter().filter(|&it| it != 0);
-            extent.steps.extend(factors.map(|factor| Step {
+            let factors = [trip.least.min(0), trip.most.max(0)].into_iter().filter(|&it| it != 0);
+            range.steps.extend(factors.map(|factor| Step {
                 header: body.header,
                 factor,
                 scale: None,
             }));
-            return Some(extent);
+            return Some(range);
         }
         (is_exact(trip, Sign::Unsigned) && sign == Sign::Unsigned).then_some(())?;
         let end =
@@ -212,70 +228,17 @@ impl<'f> Extents<'_, '_, 'f> {
                     _ => None,
                 }
             })?;
-        extent.slacks.push((Slack::Distance { counter: here.counter, end }, 1));
-        Some(extent)
+        range.slacks.push(SlackTerm { slack: Slack::Distance { counter, end }, factor: 1 });
+        Some(range)
     }
 
-    fn growth(&self, value: Value<'f>, budget: &mut usize) -> Option<Growth<'f>> {
-        let (body, inst) = (self.nest.body, self.nest.body.definition(value)?);
-        *budget = budget.checked_sub(1)?;
-        let choices: SmallVec<[_; 4]> = match inst.kind() {
-            Kind::Phi(counter) if counter.block() == body.header => {
-                return Some(Growth {
-                    counter,
-                    least: 0,
-                    greatest: 0,
-                    flags: PoisonFlags::no_wrap_if(|_| true),
-                });
-            }
-            Kind::Phi(phi) => phi.incoming().into_iter().map(|(_, entry)| entry).collect(),
-            Kind::Select(select) => select.arms().into_iter().collect(),
-            _ => return self.growth_of_sum(inst, budget),
-        };
-        let mut choices = choices.into_iter().map(|choice| self.growth(choice, budget));
-        let first = choices.next()??;
-        choices.try_fold(first, |one, other| {
-            let other = other.filter(|it| it.counter == one.counter)?;
-            let (least, greatest) = (one.least.min(other.least), one.greatest.max(other.greatest));
-            let has = |growth: Growth<'f>, sign| growth.flags.no_wrap_signs().any(|it| it == sign);
-            Some(Growth {
-                least,
-                greatest,
-                flags: PoisonFlags::no_wrap_if(|sign| has(one, sign) && has(other, sign)),
-                ..one
-            })
-        })
-    }
-
-    fn growth_of_sum(&self, inst: Inst<'f>, budget: &mut usize) -> Option<Growth<'f>> {
-        let affine = Affine::of(inst.into(), self.f.layout)?;
-        let (mut added, mut earlier) = (Extent::within(affine.offset..=affine.offset), None);
-        let mut is_rising = affine.offset >= 0;
-        for &(term, factor) in &affine.terms {
-            match (factor == 1 && earlier.is_none()).then(|| self.growth(term, budget)).flatten() {
-                Some(growth) => earlier = Some(growth),
-                None => {
-                    let bounds = self.bounds(term)?;
-                    is_rising &= factor > 0 && *bounds.start() >= 0;
-                    added = added.add(Extent::within(bounds), factor)?;
-                }
-            }
-        }
-        let earlier = earlier?;
-        let Extent { least, greatest, .. } =
-            added.add(Extent::within(earlier.least..=earlier.greatest), 1)?;
-        let is_exact = |sign| {
-            affine.is_exact(sign)
-                && (sign == Sign::Signed || is_rising)
-                && earlier.flags.no_wrap_signs().any(|it| it == sign)
-        };
-        Some(Growth { least, greatest, flags: PoisonFlags::no_wrap_if(is_exact), ..earlier })
-    }
-
-    fn by_mask(&mut self, value: Value<'f>) -> Option<Extent<'f>> {
+    fn by_mask(&mut self, value: Value<'f>) -> Option<AddressRange<'f>> {
         let inst = value.as_inst().filter(|it| matches!(it.kind(), Kind::Binary(BinaryOp::And)))?;
         let mask = inst.operands().find(|&it| !it.is_constant() && self.is_invariant(it))?;
-        Some(Extent { slacks: [(Slack::Mask(mask), 1)].into_iter().collect(), ..Extent::default() })
+        Some(AddressRange {
+            slacks: smallvec![SlackTerm { slack: Slack::Mask(mask), factor: 1 }],
+            ..AddressRange::default()
+        })
     }
 
     fn bounds(&self, value: Value<'f>) -> Option<RangeInclusive<i64>> {
