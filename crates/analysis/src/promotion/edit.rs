@@ -5,7 +5,7 @@ use super::plan::{Promotion, Source};
 use crate::dead_code::erase_unused;
 use crate::points::EdgeSplits;
 use crate::ssa::{Promoted, Variable, promote_temporaries};
-use passes_ir::{Access, Address, Align, Function, Inst, MetadataKind, Value};
+use passes_ir::{Access, Address, Align, Function, Inst, MetadataKind, Predicate, Value};
 
 /// Applies plans that were [chosen](super::choose) together, or for disjoint loops. It
 /// keeps preheaders and the dominator trees, but not LCSSA form.
@@ -53,8 +53,12 @@ struct Editor<'a, 'f> {
 
 impl<'a, 'f> Editor<'a, 'f> {
     fn new(f: &mut Function<'f>, plan: &'a Promotion<'f>) -> Self {
-        let flag = plan.needs_flag().then(|| Variable::temporary(f, f.layout.bool()));
-        Self { plan, register: Variable::temporary(f, plan.field.ty), flag }
+        // In a vectorised loop, a flag of the field's own width shares its masks.
+        let ty = plan.field.ty;
+        let flag_type =
+            if ty.int_bits().is_some_and(|bits| bits <= 64) { ty } else { f.layout.bool() };
+        let flag = plan.needs_flag().then(|| Variable::temporary(f, flag_type));
+        Self { plan, register: Variable::temporary(f, ty), flag }
     }
 
     fn fill(&mut self, f: &mut Function<'f>, source: Source<'f>, point: Inst<'f>) {
@@ -74,7 +78,8 @@ impl<'a, 'f> Editor<'a, 'f> {
     fn write_back(&mut self, f: &mut Function<'f>, is_conditional: bool, after: Inst<'f>) {
         let mut point = after;
         if let Some(flag) = self.flag.as_mut().filter(|_| is_conditional) {
-            let is_set = flag.read(f, point);
+            let (value, zero) = (flag.read(f, point), flag.ty.zero());
+            let is_set = f.code.before(point).compare(Predicate::NotEqual, value, zero);
             [point, _] = f.make_diamond(point, is_set, None);
         }
         let stores = self.plan.field.accesses.iter().filter(|access| access.is_store());
