@@ -10,7 +10,8 @@ declare void @fail(i8 zeroext, i8 zeroext) noreturn
 ; CHECK-LABEL: @inclusive(
 ; CHECK: %i = phi i8 [ %from, %entry ], [ %[[NEXT:.*]], %loop ]
 ; CHECK: %[[NEXT]] = add i8 %i, 1
-; CHECK-NEXT: br i1 %more, label %loop
+; CHECK-NEXT: %[[MORE:.*]] = icmp ne i8 %i, %last
+; CHECK-NEXT: br i1 %[[MORE]], label %loop
 define void @inclusive(i8 %from, i8 %last, i8 %c) {
 entry:
   %any = icmp ule i8 %from, %last

@@ -9,6 +9,7 @@
 //! 2. `prove` removes the checks that cannot fail, by the relations between values.
 //! 3. `counts::joined` gives one exit to a loop with several counters. It waits for the proofs, which
 //!    draw on each counter's bound.
+//! 4. `counts::exact` turns a loop's `<` into `!=`. It comes last, since `!=` tells the prover less.
 //!
 //! It runs after all inlining, so its copies keep nothing from being inlined. my-versioning follows it,
 //! and takes on the checks that are left. `force` sets the cost model aside.
@@ -18,7 +19,7 @@
 mod counts;
 mod prove;
 
-use counts::{joined, phases, steps};
+use counts::{exact, joined, phases, steps};
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::checks;
 use passes_kit::ir::Subject;
@@ -55,4 +56,5 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
         subject.simplify_loops();
         subject.edit(|f| joined::run(f, log));
     }
+    subject.edit(|f| exact::run(f, log));
 }

@@ -1,9 +1,11 @@
-//! Brings out the count of a loop that hides it, for `hoist` and for LLVM's vectoriser.
+//! Brings out the count of a loop that hides it, for my-versioning and for LLVM's vectoriser.
 //!
 //! - `phases`: a flag that flips once makes two loops of one, as in Rust's `chain`.
 //! - `steps`: a counter that stands still in its last trip, as in `a..=b`, steps in all the others.
 //! - `joined`: an exit on several counters becomes one on the first.
+//! - `exact`: an exit on `<` becomes one on `!=`, whose count is a plain difference.
 
+pub mod exact;
 pub mod joined;
 pub mod phases;
 pub mod steps;

@@ -9,7 +9,7 @@ mod proved;
 mod shapes;
 
 pub use header_phi::HeaderPhi;
-pub use increment::Increment;
-pub(crate) use increment::{arms_after, comes_after};
+pub(crate) use increment::arms_after;
+pub use increment::{Increment, comes_after};
 pub use proved::{Comparison, counter, counter_and_invariant, is_cheap_to_expand, never_wraps};
 pub use shapes::{follows_a_counter, is_linear, may_be_counter, steps_from};

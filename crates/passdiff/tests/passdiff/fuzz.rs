@@ -142,6 +142,7 @@ fn checks_meet_every_rewrite() {
         "my-checks: steps made plain",
         "my-checks: loops divided",
         "my-checks: exits joined",
+        "my-checks: exits made exact",
         "my-versioning: loops versioned for checks",
         "my-versioning: checks merged",
     ];
