@@ -8,6 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::loops::Body;
 use passes_ir::{Block, Function, Inst, Kind, Type, Value};
 
+/// The budget: with more values live between two blocks, no register of any kind counts as free.
+const MOST_LIVE: usize = 256;
+
 /// The kinds of register.
 #[derive(Clone, Copy)]
 pub enum RegisterClass {
@@ -34,18 +37,22 @@ impl RegisterClass {
 pub struct LoopPressure([u32; 2]);
 
 impl LoopPressure {
-    /// Counts in the blocks that are `is_warm`. It takes time for each block and each value live there.
+    /// Counts in the blocks that are `is_warm`.
     pub fn of<'f>(f: &Function<'f>, body: &Body<'f>, is_warm: impl Fn(Block<'f>) -> bool) -> Self {
         let warm: Vec<_> = body.blocks.iter().copied().filter(|&it| is_warm(it)).collect();
         let mut at_top: FxHashMap<_, _> =
             warm.iter().map(|&it| (it, FxHashSet::default())).collect();
+        let mut to_phis = FxHashMap::<_, Vec<_>>::default();
+        for (from, value) in warm.iter().flat_map(|it| it.phis()).flat_map(|phi| phi.incoming()) {
+            to_phis.entry(from).or_default().extend(holder(f, value));
+        }
         let mut peak = Self::default();
         // The second pass carries the values round the back edges.
         for &block in warm.iter().rev().chain(warm.iter().rev()) {
-            let mut live = FxHashSet::default();
-            for next in block.successors().into_iter().filter(|next| at_top.contains_key(next)) {
-                live.extend(&at_top[&next]);
-                live.extend(next.phis().filter_map(|phi| holder(f, phi.value_from(block))));
+            let mut live = FxHashSet::from_iter(to_phis.get(&block).into_iter().flatten().copied());
+            live.extend(block.successors().iter().filter_map(|next| at_top.get(next)).flatten());
+            if live.len() > MOST_LIVE {
+                return Self([MOST_LIVE as u32; 2]);
             }
             let mut now = Self::default();
             live.iter().for_each(|value: &Value<'f>| now.add(value.ty()));

@@ -3,10 +3,10 @@
 //! Redundancy elimination has often carried a field round the loop already, and loaded it again after
 //! each observer. Those phis would take a second register.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ssa::remove_needless;
-use passes_ir::{Function, Kind, Phi, Value};
+use passes_ir::{Function, Kind, Phi};
 
 /// The budget: how many pairs of phis one comparison may take to be equal.
 const MOST_PAIRS: usize = 32;
@@ -38,8 +38,9 @@ fn can_replace<'f>(one: Phi<'f>, other: Phi<'f>) -> bool {
         if one.ty() != other.ty() || !one.has_same_annotations(other.into()) {
             return false;
         }
+        let entries: FxHashMap<_, _> = other.incoming().into_iter().collect();
         for (from, value) in one.incoming() {
-            let theirs: Value<'f> = other.value_from(from);
+            let theirs = entries[&from];
             match (value.kind(), theirs.kind()) {
                 _ if value == theirs || value.is_poison() => {}
                 (Kind::Phi(one), Kind::Phi(other)) if one.block() == other.block() => {

@@ -4,6 +4,8 @@
 //! - It is written back before each observer, and at each exit, where the register is dirty.
 //! - A write-back tests the flag unless a store is available.
 
+use rustc_hash::FxHashSet;
+
 use super::entry::EntryFacts;
 use super::flow::{FieldFlow, ForwardFacts};
 use super::observers::{MayAlias, Observers, Role};
@@ -46,7 +48,7 @@ pub struct Promotion<'f> {
     pub(super) write_backs: Option<Vec<WriteBack<'f>>>,
     /// Whether the alias metadata of the first access holds for all that are added.
     pub(super) keeps_tags: bool,
-    pub(super) observers: Vec<Inst<'f>>,
+    pub(super) observers: FxHashSet<Inst<'f>>,
     pub(super) apart: Vec<Access<'f>>,
 }
 
@@ -248,7 +250,7 @@ impl<'f> Promotion<'f> {
         for point in self.reloads.iter_mut().map(|(point, _)| point).chain(write_backs) {
             *point = point.in_copy(copies);
         }
-        self.observers.iter_mut().for_each(|inst| *inst = copies.inst(*inst));
+        self.observers = self.observers.into_iter().map(|inst| copies.inst(inst)).collect();
         self
     }
 }

@@ -109,8 +109,8 @@ fn runs_at_observer<'f>(survey: &Survey<'_, 'f>, point: Point<'f>) -> f64 {
 
 fn vectorises_without_stores<'f>(survey: &Survey<'_, 'f>, plan: &Promotion<'f>) -> bool {
     let Survey { f, body, nodes, .. } = survey;
-    let is_own =
-        |inst: Inst<'f>| inst.as_access().is_some_and(|it| plan.field.accesses.contains(&it));
+    let own: FxHashSet<Inst<'f>> = plan.field.accesses.iter().map(|&it| it.into()).collect();
+    let is_own = |inst| own.contains(&inst);
     let mut effects = nodes.iter().flat_map(|node| &node.effects).map(|effect| effect.inst);
     body.is_innermost
         && plan.observers.is_empty()

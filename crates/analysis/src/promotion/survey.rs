@@ -9,10 +9,10 @@ use crate::places::Place;
 use crate::points::Point;
 use passes_ir::{Access, Block, Function, Inst, Intrinsic, Kind, Layout, Type};
 
-/// The budget: how many instructions of a loop may have effects.
+/// The budget: how many instructions of a loop may have effects. A field's accesses count as one.
 const MOST_EFFECTS: usize = 256;
-/// The budget: how many edges may begin in it.
-const MOST_EDGES: usize = 1024;
+/// The budget: how many edges may leave it.
+const MOST_EXITS: usize = 1024;
 /// The budget: from how many blocks it may be entered.
 const MOST_ENTRIES: usize = 4;
 
@@ -61,8 +61,8 @@ impl<'a, 'f> Survey<'a, 'f> {
     /// `None` if the loop has no field or is too large, or if nothing can be inserted before it.
     pub fn of(f: &'a Function<'f>, body: &'a Body<'f>) -> Option<Self> {
         let graph = f.flow.graph();
-        let edges = body.blocks.iter().map(|&block| graph.successors(graph.id(block)).len());
-        (edges.sum::<usize>() <= MOST_EDGES).then_some(())?;
+        let mut exits = body.blocks.iter().flat_map(|&block| body.exits_of(block));
+        exits.nth(MOST_EXITS).is_none().then_some(())?;
         let numbers: FxHashMap<_, _> = body.blocks.iter().copied().zip(0..).collect();
         let (entries, nodes, fields) = Default::default();
         let mut survey = Self { f, body, entries, nodes, fields, renews_scopes: false };
@@ -72,14 +72,18 @@ impl<'a, 'f> Survey<'a, 'f> {
                 (survey.entries.len() <= MOST_ENTRIES).then_some(())?;
             }
         }
-        let mut count = 0;
+        let mut budget = MOST_EFFECTS;
         for &block in &body.blocks {
-            let mut node = Node {
-                block,
-                effects: block.instructions().filter_map(|inst| survey.note(inst)).collect(),
-                successors: SmallVec::new(),
-                exits: SmallVec::new(),
-            };
+            let (effects, successors, exits) = Default::default();
+            let mut node = Node { block, effects, successors, exits };
+            for inst in block.instructions() {
+                let Some(effect) = survey.effect_of(inst) else { continue };
+                let is_repeat = survey.add_to_field(effect);
+                if !is_repeat {
+                    budget = budget.checked_sub(1)?;
+                }
+                node.effects.push(effect);
+            }
             for next in block.successors() {
                 match numbers.get(&next) {
                     Some(&number) => node.successors.push(number),
@@ -87,14 +91,12 @@ impl<'a, 'f> Survey<'a, 'f> {
                     None => node.exits.push(next),
                 }
             }
-            count += node.effects.len();
-            (count <= MOST_EFFECTS).then_some(())?;
             survey.nodes.push(node);
         }
         (!survey.fields.is_empty()).then_some(survey)
     }
 
-    fn note(&mut self, inst: Inst<'f>) -> Option<Effect<'f>> {
+    fn effect_of(&mut self, inst: Inst<'f>) -> Option<Effect<'f>> {
         let effects = inst.effects();
         match inst.kind() {
             Kind::Call(call) if call.intrinsic() == Intrinsic::ScopeDeclaration => {
@@ -107,17 +109,21 @@ impl<'a, 'f> Survey<'a, 'f> {
             _ => return None,
         }
         let access = Place::of_simple_access(inst, self.f.layout);
-        if let Some((access, place)) = access
-            && self.body.definition(place.base).is_none()
-            && fills_a_register(access.value_type(), self.f.layout)
-        {
-            let ty = access.value_type();
-            match self.fields.iter_mut().find(|it| (it.place, it.ty) == (place, ty)) {
-                Some(field) => field.accesses.push(access),
-                None => self.fields.push(Field { place, ty, accesses: vec![access] }),
-            }
-        }
         Some(Effect { inst, place: access.map(|(_, place)| place) })
+    }
+
+    /// Adds an access to its field, if it has one. Returns whether that was known already.
+    fn add_to_field(&mut self, Effect { inst, place }: Effect<'f>) -> bool {
+        let Some((access, place)) = inst.as_access().zip(place) else { return false };
+        let ty = access.value_type();
+        if let Some(field) = self.fields.iter_mut().find(|it| (it.place, it.ty) == (place, ty)) {
+            field.accesses.push(access);
+            return true;
+        }
+        if self.body.definition(place.base).is_none() && fills_a_register(ty, self.f.layout) {
+            self.fields.push(Field { place, ty, accesses: vec![access] });
+        }
+        false
     }
 
     /// How often a block runs in each trip.
