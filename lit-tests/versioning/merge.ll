@@ -10,7 +10,7 @@ declare void @fail(i8 zeroext, i8 zeroext) noreturn
 ; CHECK-LABEL: @neighbours(
 ; CHECK: %[[LIMIT:.*]] = call i8 @llvm.usub.sat.i8(i8 %len, i8 1)
 ; CHECK: icmp uge i8 %i, %[[LIMIT]]
-; CHECK-NEXT: br i1 {{.*}}.slow
+; CHECK: br i1 {{.*}}.slow
 ; CHECK: {{^}}second:
 ; CHECK-NOT: br i1
 ; CHECK: ret void
@@ -37,8 +37,10 @@ fail2:
 
 ; CHECK-LABEL: @narrow_index(
 ; CHECK: %[[END:.*]] = add nuw i8 %i, 6
-; CHECK: icmp uge i8 %[[END]], %len
-; CHECK-NEXT: br i1 {{.*}}.slow
+; CHECK: %[[FAILS:.*]] = icmp uge i8 %[[END]], %len
+; COM: `@note` may not return, so the source need not branch on an `undef` index.
+; CHECK-NEXT: %[[FROZEN:.*]] = freeze i1 %[[FAILS]]
+; CHECK-NEXT: br i1 %[[FROZEN]], label {{.*}}.slow
 ; CHECK: {{^}}second:
 ; CHECK-NOT: br i1
 ; CHECK: ret void
@@ -91,7 +93,7 @@ fail2:
 
 ; CHECK-LABEL: @constant_indices(
 ; CHECK: icmp uge i8 2, %len
-; CHECK-NEXT: br i1 {{.*}}.slow
+; CHECK: br i1 {{.*}}.slow
 ; CHECK: {{^}}second:
 ; CHECK-NOT: br i1
 ; CHECK: ret void
@@ -117,7 +119,7 @@ fail2:
 
 ; CHECK-LABEL: @rest_of_a_slice(
 ; CHECK: icmp uge i8 %i,
-; CHECK-NEXT: br i1 {{.*}}.slow
+; CHECK: br i1 {{.*}}.slow
 ; CHECK: {{^}}second:
 ; CHECK-NOT: br i1
 ; CHECK: ret void

@@ -4,12 +4,16 @@ use super::group::Group;
 use passes_kit::analysis::checks::Check;
 use passes_kit::analysis::versioning::SELDOM;
 use passes_kit::ir::Sign::Unsigned;
-use passes_kit::ir::{BinaryOp, Block, Copies, Function, PoisonFlags, Predicate, Value};
+use passes_kit::ir::{BinaryOp, Block, Copies, Function, Inst, PoisonFlags, Predicate, Value};
 
 /// Returns the blocks that were copied, and their copies.
 pub fn apply<'f>(f: &mut Function<'f>, group: &Group<'_, 'f>) -> (Vec<Block<'f>>, Copies<'f>) {
     let (first, last) = (group.members[0].0, group.members[group.members.len() - 1].0);
-    let fails = build_test(f, group, first);
+    let mut fails = build_test(f, group, first);
+    // An `undef` index may pass the first check for sure, and the program end before the next.
+    if group.blocks[1..].iter().flat_map(|block| block.instructions()).any(Inst::may_stop) {
+        fails = f.code.before(first.branch()).simplifying().freeze(fails);
+    }
     let head = f.split_block(first.branch());
     let blocks = [&[head], &group.blocks[1..]].concat();
     let copies = f.draft_copies(&blocks, first.fail, ".slow");
