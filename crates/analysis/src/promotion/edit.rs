@@ -55,8 +55,7 @@ impl<'a, 'f> Editor<'a, 'f> {
     fn new(f: &mut Function<'f>, plan: &'a Promotion<'f>) -> Self {
         // In a vectorised loop, a flag of the field's own width shares its masks.
         let ty = plan.field.ty;
-        let flag_type =
-            if ty.int_bits().is_some_and(|bits| bits <= 64) { ty } else { f.layout.bool() };
+        let flag_type = if ty.is_int() && ty.int_bits() <= Some(64) { ty } else { f.layout.bool() };
         let flag = plan.needs_flag().then(|| Variable::temporary(f, flag_type));
         Self { plan, register: Variable::temporary(f, ty), flag }
     }
