@@ -25,7 +25,7 @@
 
 ; Each number of rewrites leaves a right program.
 ; RUN: %opt -passes=my-newgvn-pre -my-rewrite-limit=0 -S %s | FileCheck %s --check-prefix=NONE
-; NONE-NOT: crit_edge
+; NONE-NOT: {{^}}edge
 ; RUN: %opt -passes=my-newgvn-pre -my-rewrite-limit=1 %s | lli
 ; RUN: %opt -passes=my-newgvn-pre -my-rewrite-limit=2 %s | lli
 ; RUN: %opt -passes=my-newgvn-pre -my-rewrite-limit=3 %s | lli

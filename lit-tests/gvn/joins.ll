@@ -30,9 +30,10 @@ join:
   ret i32 %product
 }
 
-; The load and the product both move to the edge that lacked them.
+; The load and the product both move to the edge that lacked them. Its block is not named
+; after its ends, since such names double with each split.
 ; CHECK-LABEL: @critical_edge(
-; OURS: entry.join_crit_edge:
+; OURS: {{^}}edge:
 ; OURS-NEXT: load i32, ptr %p
 ; OURS-NEXT: mul
 ; PRE: join:

@@ -81,7 +81,7 @@ out:
 
 ; The copy needs the result of the invoke, so it goes after it.
 ; CHECK-LABEL: @normal_edge(
-; CHECK: call.join_crit_edge:
+; CHECK: {{^}}edge:
 ; CHECK-NEXT: mul i32 %made, %made
 define i32 @normal_edge(i1 %c, i32 %x) personality ptr @__gxx_personality_v0 {
 entry:

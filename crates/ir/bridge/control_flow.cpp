@@ -74,12 +74,14 @@ LLVMBasicBlockRef passes_split_edge(RunRef R, LLVMBasicBlockRef F,
   if (!Current.keptMemory())
     Current.outdateMemory();
   // Given the trees it would update them at once, and given the loops it would
-  // split further edges.
+  // split further edges. Its own name for the block joins those of both ends,
+  // and so doubles with each split until the IR's parser refuses it.
   BasicBlock *Middle = SplitKnownCriticalEdge(
       From->getTerminator(), GetSuccessorNumber(From, To),
       CriticalEdgeSplittingOptions(nullptr, nullptr, Current.keptMemory())
           .setMergeIdenticalEdges()
-          .setKeepOneInputPHIs());
+          .setKeepOneInputPHIs(),
+      "edge");
   Current.updater().applyUpdates({{DominatorTree::Insert, From, Middle},
                                   {DominatorTree::Insert, Middle, To},
                                   {DominatorTree::Delete, From, To}});
