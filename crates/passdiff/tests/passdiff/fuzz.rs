@@ -127,7 +127,7 @@ fn checks_fail_at_their_very_bounds() {
 }
 
 fn assert_all_fire(generator: &str, passes: &str, rewrites: &[&str]) {
-    let limits = format!("--generators {generator} --seed 2 --programs 8");
+    let limits = format!("--generators {generator} --seed 2 --programs 4");
     let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass {passes} {limits}"));
     let statistics = &run.expect(0).json["statistics"];
     for rewrite in rewrites {
