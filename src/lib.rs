@@ -3,17 +3,24 @@
 
 #![forbid(unsafe_code)]
 
+mod arguments;
 mod checks;
 mod constprop;
 mod dce;
 mod gvn;
 mod loop_split;
+mod lowering;
 mod memory;
 mod sroa;
+mod threading;
 mod versioning;
 
 passes_kit::plugin! {
     flag_prefix: "my",
     // In the order in which a default pipeline first meets them.
-    passes: [sroa::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, versioning::PASS, memory::PASS, loop_split::PASS],
+    passes: [sroa::PASS, constprop::module::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, versioning::PASS, memory::PASS, loop_split::PASS, threading::PASS, arguments::PASS, lowering::PASS],
+}
+
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }

@@ -5,16 +5,16 @@ use smallvec::SmallVec;
 use super::fact::Fact;
 use super::network::{Network, Node, NodeId, Op};
 use passes_kit::analysis::Range;
-use passes_kit::ir::{BinaryOp, Function, Inst, PoisonFlags, Predicate, Value};
+use passes_kit::ir::{BinaryOp, Inst, PoisonFlags, Predicate, Target, Value};
 
-pub fn evaluate<'f>(f: &Function<'f>, network: &Network<'f>, id: NodeId) -> Fact<'f> {
+pub fn evaluate<'f>(network: &Network<'f>, id: NodeId) -> Fact<'f> {
     let evaluator =
-        Evaluator { f, network, node: network.nodes[id], inputs: network.inputs.of(id) };
+        Evaluator { id, network, node: network.nodes[id], inputs: network.inputs.of(id) };
     evaluator.fact().unwrap_or(Fact::Never)
 }
 
 struct Evaluator<'a, 'f> {
-    f: &'a Function<'f>,
+    id: NodeId,
     network: &'a Network<'f>,
     node: Node<'f>,
     inputs: &'a [NodeId],
@@ -24,7 +24,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
     /// Here and in [`Self::computed`], `None` is short for [`Fact::Never`], so that `?` passes
     /// poison on.
     fn fact(&self) -> Option<Fact<'f>> {
-        let (layout, bits) = (self.f.layout, self.node.bits);
+        let (layout, bits) = (self.network.layout, self.node.bits);
         let edge_if = |is_taken| (is_taken && !self.input(0).is_never()).then_some(Fact::Any);
         match self.node.op {
             Op::Block => self.inputs_from(0).find(|edge| !edge.is_never()).cloned(),
@@ -66,7 +66,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
         Some(match self.node.op {
             Op::Phi => {
                 let entries = self.inputs.chunks(2).filter(|entry| self.network.is_live(entry[0]));
-                Fact::merge(entries.map(|entry| &self.network.facts[entry[1]]), self.f.layout)
+                Fact::merge(entries.map(|entry| &self.network.facts[entry[1]]), self.network.layout)
             }
             Op::Select if self.input(0).is_never() => Fact::Never,
             Op::Select => self.input(if self.input(0).as_bool()? { 1 } else { 2 }).clone(),
@@ -88,7 +88,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
 
     /// The fact of an instruction whose operands are not all constants.
     fn computed(&self) -> Option<Fact<'f>> {
-        let (layout, bits) = (self.f.layout, self.node.bits);
+        let (layout, bits) = (self.network.layout, self.node.bits);
         let range = |index| self.range(index);
         Some(match self.node.op {
             Op::Select => Fact::merge(self.inputs_from(1), layout),
@@ -147,6 +147,10 @@ impl<'a, 'f> Evaluator<'a, 'f> {
         self.inputs[first..].iter().map(move |&input| &facts[input])
     }
 
+    fn target(&self) -> Target<'f> {
+        self.network.part_of(self.id).target
+    }
+
     fn inst(&self) -> Inst<'f> {
         self.node.inst.expect("only an instruction has operands")
     }
@@ -162,7 +166,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
     fn folded(&self) -> Option<Value<'f>> {
         self.inputs_from(0)
             .all(Fact::is_constant)
-            .then(|| self.f.target.fold(self.inst(), &self.operands()))?
+            .then(|| self.target().fold(self.inst(), &self.operands()))?
     }
 
     /// One constant may decide the result, as in `x * 0` or `x + NaN`. Ranges see that by
@@ -174,7 +178,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             .inputs_from(0)
             .take(2)
             .any(decides)
-            .then(|| self.f.target.simplify(self.inst(), &self.operands()))?;
+            .then(|| self.target().simplify(self.inst(), &self.operands()))?;
         result.filter(|result| result.is_constant())
     }
 
@@ -192,7 +196,7 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             return None;
         }
         if let Some((left, right)) = left.equal_constant().zip(right.equal_constant())
-            && let Some(outcome) = self.f.target.fold(self.inst(), &[left, right])
+            && let Some(outcome) = self.target().fold(self.inst(), &[left, right])
         {
             return Some(Fact::of_constant(outcome));
         }

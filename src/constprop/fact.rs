@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use passes_kit::analysis::Range;
-use passes_kit::ir::{Layout, Predicate, Shape, Type, Value};
+use passes_kit::ir::{Layout, Predicate, Shape, Type, Value, ValueAttributes};
 
 /// The budgets: the widest struct whose fields are told apart, and the longest constant vector
 /// whose lanes are read for a range.
@@ -112,6 +112,15 @@ impl<'f> Fact<'f> {
                 Some(ty.constant_struct(&constants.collect::<Option<Vec<_>>>()?))
             }
             Self::SameAddress(_) | Self::NonNull | Self::Any => None,
+        }
+    }
+
+    /// The attributes that say as much. A constant needs none.
+    pub fn to_attributes(&self) -> Option<ValueAttributes> {
+        match self {
+            Self::Range(range) if !self.is_constant() => Some(ValueAttributes::of_range(range.ends())),
+            Self::NonNull => Some(ValueAttributes::NON_NULL),
+            _ => None,
         }
     }
 

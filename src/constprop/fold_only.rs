@@ -1,6 +1,6 @@
 //! `my-constprop<fold-only>`: folds each instruction whose operands are all constants.
 
-use super::constants;
+use super::rewrite::constants;
 use passes_kit::Log;
 use passes_kit::analysis::phis;
 use passes_kit::ir::{Block, Function, Inst, Kind, Value};

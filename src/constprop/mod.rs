@@ -9,7 +9,8 @@
 //!   for each value that a branch or an assumption narrows, which the uses below it read instead.
 //! - `evaluate` computes one node's fact from its inputs', and `solver` repeats that until nothing
 //!   changes.
-//! - `branches`, `constants`, `refine` and `result` then edit the function.
+//! - `rewrite` then edits the function.
+//! - `module` does the same for all of a module's functions at once, as `my-ipconstprop`.
 //!
 //! Round a cycle a range could grow one value at a time. After a few steps it is *widened* to the
 //! next constant that the code compares it with; once all is stable, a few more sweeps *narrow* it
@@ -29,15 +30,13 @@
 //!
 //! Requires the dominator tree. Keeps the dominator trees, and the whole graph unless an edge dies.
 
-mod branches;
-mod constants;
 mod evaluate;
 mod fact;
 mod fold_only;
+pub mod module;
 mod network;
 mod outcomes;
-mod refine;
-mod result;
+mod rewrite;
 mod solver;
 mod wiring;
 
@@ -62,15 +61,12 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
 }
 
 fn propagate(f: &mut Function<'_>, log: &Log) {
-    let network = wiring::build(f);
-    let solution = solver::solve(f, network);
+    let solution = solver::solve(wiring::build(f));
     log.trace(|| solution.to_string());
 
-    if !constants::make_choices(f, &solution, log) {
-        return;
+    let (network, part) = (&solution.network, &solution.network.parts[0]);
+    if let Some(chosen) = rewrite::constants::choices(network, log) {
+        rewrite::constants::make_choices(f, network, part, &chosen);
+        rewrite::apply(f, &solution, part, log);
     }
-    branches::prune(f, &solution, log);
-    constants::substitute(f, &solution, log);
-    refine::instructions(f, &solution, log);
-    result::describe(f, &solution, log);
 }

@@ -1,4 +1,7 @@
-//! The function as a network of nodes, each of which computes a fact from its inputs' facts.
+//! A function, or all of a module's, as a network of nodes, each of which computes a fact from its inputs'
+//! facts.
+
+use std::ops;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
@@ -7,7 +10,7 @@ use smallvec::SmallVec;
 use super::fact::Fact;
 use passes_kit::analysis::Range;
 use passes_kit::ir::{
-    Adjacency, BinaryOp, Block, CastKind, Inst, Intrinsic, Kind, PoisonFlags, Predicate, Sign, Use,
+    Adjacency, BinaryOp, Block, CastKind, Inst, Intrinsic, Kind, Layout, PoisonFlags, Predicate, Sign, Target, Use,
 };
 
 /// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after
@@ -22,6 +25,18 @@ pub struct Network<'f> {
     pub facts: PrimaryMap<NodeId, Fact<'f>>,
     pub inputs: Adjacency<NodeId>,
     pub users: Adjacency<NodeId>,
+    /// In the order of their nodes.
+    pub parts: Vec<Part<'f>>,
+    pub layout: Layout<'f>,
+}
+
+/// One function's share of the network.
+pub struct Part<'f> {
+    pub target: Target<'f>,
+    pub nodes: ops::Range<usize>,
+    /// The node of the entry block.
+    pub entry: NodeId,
+    pub has_unreachable_blocks: bool,
     pub decisions: Vec<Decision<'f>>,
     /// Each `ret` of a value: the nodes of its block and of the value.
     pub returns: Vec<(NodeId, NodeId)>,
@@ -29,7 +44,23 @@ pub struct Network<'f> {
     pub guarded_uses: Vec<(Use<'f>, NodeId)>,
 }
 
+impl Part<'_> {
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        self.nodes.clone().map(NodeId::new)
+    }
+}
+
 impl<'f> Network<'f> {
+    /// The part that holds an instruction's node.
+    pub fn part_of(&self, node: NodeId) -> &Part<'f> {
+        &self.parts[self.parts.partition_point(|part| part.nodes.end <= node.index())]
+    }
+
+    /// Whether a node merges what several functions hand to it.
+    pub fn is_port(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].op, Op::Phi) && self.nodes[node].inst.is_none()
+    }
+
     /// The nodes of a block's instructions, which lie between its own and the next block's.
     pub fn instructions(&self, block: NodeId) -> impl Iterator<Item = NodeId> {
         let later = (block.index() + 1..self.nodes.len()).map(NodeId::new);
@@ -100,7 +131,8 @@ pub enum Op<'f> {
         index: u32,
         count: u32,
     },
-    /// Inputs: for each entry, its edge and its value.
+    /// Inputs: for each entry, its edge and its value. Without an instruction it is a *port*: an argument, a
+    /// result or a field in memory, whose entries are the blocks that hand it a value.
     Phi,
 
     /// Inputs: a value, and the value to which it stands in this relation.
@@ -110,7 +142,7 @@ pub enum Op<'f> {
     /// Inputs: a value, and what is known of its sum with this constant.
     NarrowBySum(i64),
 
-    /// Inputs: the edges that lead to it.
+    /// Inputs: the edges that lead to it, or for an entry block the blocks that call it.
     Block,
     /// Inputs: its block, a condition, and the constants for which it is taken.
     EdgeIfAmong,

@@ -15,6 +15,7 @@
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees.
 
 mod checks;
+mod invariants;
 mod merge;
 mod nest;
 mod overlaps;
@@ -64,5 +65,9 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
     }
     if has_checks {
         subject.edit(|f| merge::run(f, &find_checks(&f.flow), eagerness, log));
+    }
+    if subject.edit(|f| invariants::has_candidates(f, eagerness)) {
+        subject.simplify_loops();
+        subject.edit(|f| invariants::run(f, eagerness, log));
     }
 }

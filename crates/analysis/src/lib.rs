@@ -11,6 +11,7 @@
 //! | Does this phi have just one value? | [`phis`] |
 //! | Does it count the trips of a loop? | [`counters`] |
 //! | Is this branch a safety check? | [`checks`] |
+//! | Who calls this function, and is that all? | [`calls`] |
 //! | What is done with this pointer? | [`pointers`] |
 //! | Do these bytes overlap those, do they exist, and will they be read? | [`places`] |
 //! | Has memory been written between here and there? | [`memory`] |
@@ -27,6 +28,7 @@
 
 pub mod arithmetic;
 pub mod bytes;
+pub mod calls;
 pub mod checks;
 pub mod conditions;
 pub mod cost;

@@ -614,6 +614,8 @@ extern void passes_invalidate_module(ModuleRunRef run);
 
 extern void passes_invalidate_function(ModuleRunRef run, LLVMValueRef function);
 
+extern RunRef passes_begin_reading(ModuleRunRef run, LLVMValueRef function);
+
 extern RunRef passes_begin_run(ModuleRunRef run, LLVMValueRef function);
 
 extern void passes_end_run(RunRef run, Change most);
@@ -643,6 +645,20 @@ extern bool passes_has_attribute(LLVMValueRef function_or_call,
                                  RawAttribute wanted);
 
 extern bool passes_is_plain_attribute(uint32_t kind);
+
+extern uint32_t passes_argument_number(LLVMValueRef argument);
+
+extern bool passes_is_thread_dependent(LLVMValueRef constant);
+
+extern uint64_t passes_known_alignment(LLVMValueRef pointer, LLVMTargetDataRef layout);
+
+extern bool passes_entry_count(LLVMValueRef function, uint64_t *count);
+
+extern void passes_allow_global_accesses(LLVMValueRef function_or_call);
+
+extern void passes_allow_poison_result(LLVMValueRef function_or_call);
+
+extern void passes_make_read_only(LLVMValueRef variable);
 
 extern RawOperation passes_operation(LLVMValueRef inst);
 
@@ -687,6 +703,8 @@ extern bool passes_writes_anywhere(LLVMValueRef call);
 extern bool passes_is_aliased_argument(LLVMValueRef value);
 
 extern bool passes_has_fast_load(RunRef run, uint32_t bits, RawAddress from);
+
+extern bool passes_is_free_resize(RunRef run, LLVMTypeRef from, LLVMTypeRef to, bool is_signed);
 
 extern uint32_t passes_register_count(RunRef run, LLVMTypeRef ty);
 
@@ -794,9 +812,9 @@ extern LLVMBasicBlockRef passes_addressed_block(LLVMValueRef address, LLVMBasicB
 
 extern RawAttributes passes_value_attributes(LLVMValueRef value);
 
-extern bool passes_can_refine_return(LLVMValueRef function, RawAttributes known);
+extern bool passes_can_refine(LLVMValueRef function_or_argument, RawAttributes known);
 
-extern void passes_refine_return(LLVMValueRef function, RawAttributes known);
+extern void passes_refine(LLVMValueRef function_or_argument, RawAttributes known);
 
 extern bool passes_may_fold(LLVMValueRef inst);
 

@@ -95,26 +95,34 @@ static ConstantRange rangeOf(RawAttributes Known) {
                                     number(Known.last) + 1);
 }
 
-bool passes_can_refine_return(LLVMValueRef Fn, RawAttributes Known) {
-  auto *F = unwrap<Function>(Fn);
+bool passes_can_refine(LLVMValueRef FunctionOrArgument, RawAttributes Known) {
+  Value *V = unwrap(FunctionOrArgument);
+  auto *Parameter = dyn_cast<Argument>(V);
+  Function *F = Parameter ? Parameter->getParent() : cast<Function>(V);
   if (!F->hasExactDefinition() || F->hasFnAttribute(Attribute::Naked))
     return false;
-  if (F->getReturnType()->isPointerTy())
-    return Known.is_non_null && !F->hasRetAttribute(Attribute::NonNull);
-  if (!HasRangeAttribute || !Known.bits ||
-      !F->getReturnType()->isIntOrIntVectorTy(Known.bits))
+  Type *Ty = Parameter ? V->getType() : F->getReturnType();
+  if (Ty->isPointerTy())
+    return Known.is_non_null &&
+           !(Parameter ? Parameter->hasAttribute(Attribute::NonNull)
+                       : F->hasRetAttribute(Attribute::NonNull));
+  if (!HasRangeAttribute || !Known.bits || !Ty->isIntOrIntVectorTy(Known.bits))
     return false;
   ConstantRange Old =
-      rangeAttribute(F).value_or(ConstantRange::getFull(Known.bits));
+      rangeAttribute(V).value_or(ConstantRange::getFull(Known.bits));
   return Old.contains(rangeOf(Known)) && Old != rangeOf(Known);
 }
 
-void passes_refine_return(LLVMValueRef Fn, RawAttributes Known) {
-  auto *F = unwrap<Function>(Fn);
-  if (F->getReturnType()->isPointerTy())
-    F->addRetAttr(Attribute::NonNull);
-  else
-    addRangeAttribute(F, rangeOf(Known));
+void passes_refine(LLVMValueRef FunctionOrArgument, RawAttributes Known) {
+  Value *V = unwrap(FunctionOrArgument);
+  auto *Parameter = dyn_cast<Argument>(V);
+  Function *F = Parameter ? Parameter->getParent() : cast<Function>(V);
+  Type *Ty = Parameter ? V->getType() : F->getReturnType();
+  F->addAttributeAtIndex(
+      Parameter ? AttributeList::FirstArgIndex + Parameter->getArgNo()
+                : unsigned(AttributeList::ReturnIndex),
+      Ty->isPointerTy() ? Attribute::get(F->getContext(), Attribute::NonNull)
+                        : makeRangeAttribute(F->getContext(), rangeOf(Known)));
 }
 
 bool passes_may_fold(LLVMValueRef Inst) {

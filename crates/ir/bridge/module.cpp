@@ -44,14 +44,26 @@ void passes_invalidate_function(ModuleRunRef R, LLVMValueRef F) {
   unwrapModuleRun(R).FunctionAnalyses.clear(*Changed, Changed->getName());
 }
 
-RunRef passes_begin_run(ModuleRunRef R, LLVMValueRef F) {
-  ModuleRun &Outer = unwrapModuleRun(R);
-  // It cannot go once the function's alias analysis stands on it.
+/// It cannot go once a function's alias analysis stands on it.
+static void dropGlobalsAA(ModuleRun &Outer) {
   if (Outer.Analyses.getCachedResult<GlobalsAA>(Outer.M)) {
     PreservedAnalyses Others = PreservedAnalyses::all();
     Others.abandon<GlobalsAA>();
     Outer.Analyses.invalidate(Outer.M, Others);
   }
+}
+
+RunRef passes_begin_reading(ModuleRunRef R, LLVMValueRef F) {
+  ModuleRun &Outer = unwrapModuleRun(R);
+  dropGlobalsAA(Outer);
+  return &Outer.Readers.emplace_back(*unwrap<Function>(F),
+                                     Outer.FunctionAnalyses, Outer.PassName,
+                                     /*OnlyReads=*/true);
+}
+
+RunRef passes_begin_run(ModuleRunRef R, LLVMValueRef F) {
+  ModuleRun &Outer = unwrapModuleRun(R);
+  dropGlobalsAA(Outer);
   auto *Inner =
       new Run(*unwrap<Function>(F), Outer.FunctionAnalyses, Outer.PassName);
   Inner->Garbage = &Outer.Garbage;

@@ -114,6 +114,22 @@ public:
       replace(Pass, At);
   }
 
+  /// No callback is handed the manager of the module's simplification once that
+  /// holds `ipsccp`. It is handed over before, and is still being filled when
+  /// the next callback gets the clean-up after `globalopt`. A pipeline that is
+  /// spelled out may invoke the callbacks too, and has no such clean-up.
+  void awaitCleanUp(ModulePassManager &Manager, Level At) {
+    Simplification = At == Level::O0 ? nullptr : &Manager;
+  }
+
+  void replaceBeforeCleanUp(FunctionPassManager &CleanUp, Level At) {
+    ModulePassManager *Manager = std::exchange(Simplification, nullptr);
+    auto &Passes = contentsOf(CleanUp);
+    if (Manager && Passes.size() >= 2 && Passes[0]->name() == "PromotePass" &&
+        Passes[1]->name() == "InstCombinePass")
+      replaceAll(*Manager, At);
+  }
+
 private:
   template <typename Unit>
   using Slot =
@@ -180,6 +196,7 @@ private:
   }
 
   RawCatalogue Raw;
+  ModulePassManager *Simplification = nullptr;
 };
 
 } // namespace
@@ -219,6 +236,15 @@ void passes_register_catalogue(PassBuilderRef B, RawCatalogue Raw) {
   Builder->registerScalarOptimizerLateEPCallback(replaceAll);
   Builder->registerOptimizerLastEPCallback(replaceAll);
   Builder->registerFullLinkTimeOptimizationLastEPCallback(replaceAll);
+
+  Builder->registerPipelineEarlySimplificationEPCallback(
+      [Ours](ModulePassManager &Manager, OptimizationLevel At, auto...) {
+        Ours->awaitCleanUp(Manager, levelOf(At));
+      });
+  Builder->registerPeepholeEPCallback(
+      [Ours](FunctionPassManager &Manager, OptimizationLevel At) {
+        Ours->replaceBeforeCleanUp(Manager, levelOf(At));
+      });
 
   auto addAt = [Ours](Point Where) {
     return [Ours, Where](auto &Manager, OptimizationLevel At, auto...) {

@@ -12,14 +12,14 @@
 
 namespace passes {
 
-Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName)
-    : F(F), Analyses(Analyses), PassName(PassName) {
+Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName, bool OnlyReads)
+    : F(F), Analyses(Analyses), PassName(PassName), OnlyReads(OnlyReads) {
   // The emitter may compute block frequencies, so it is made before any edit.
   findRemarkEmitter();
 }
 
 void Run::findRemarkEmitter() {
-  if (OptimizationRemarkEmitter::allowExtraAnalysis(F, PassName))
+  if (!OnlyReads && OptimizationRemarkEmitter::allowExtraAnalysis(F, PassName))
     Remarks = &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F);
 }
 
@@ -66,7 +66,7 @@ void Run::flushUpdates() {
 }
 
 const TargetLibraryInfo &Run::library() {
-  if (!Library)
+  if (!Library || OnlyReads)
     Library = &Analyses.getResult<TargetLibraryAnalysis>(F);
   return *Library;
 }

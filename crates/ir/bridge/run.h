@@ -15,6 +15,8 @@
 
 #include <optional>
 
+#include <deque>
+
 namespace passes {
 
 /// What has been unlinked, and must stay allocated while handles to it exist.
@@ -26,7 +28,8 @@ struct Erased {
 };
 
 struct Run {
-  Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName);
+  Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName,
+      bool OnlyReads = false);
 
   PreservedAnalyses preserved(Change Most);
 
@@ -64,6 +67,9 @@ struct Run {
   Function &F;
   FunctionAnalysisManager &Analyses;
   const char *PassName;
+  /// Such a run lasts as long as its module's, and so beyond the edits of other
+  /// runs. It keeps no pointer to the library or to the remarks' emitter.
+  const bool OnlyReads;
   /// Null unless someone listens.
   OptimizationRemarkEmitter *Remarks = nullptr;
 
@@ -95,7 +101,8 @@ private:
 
 #if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
   /// A flag can still ask for debug intrinsics. They are records meanwhile.
-  ScopedDbgInfoFormatSetter<Function> AsRecords{F, true};
+  ScopedDbgInfoFormatSetter<Function> AsRecords{F, !OnlyReads ||
+ F.IsNewDbgInfoFormat};
 #endif
   std::optional<DomTreeUpdater> Updater;
   /// Present from `keepMemory` on, for as long as the edits keep MemorySSA.
@@ -118,6 +125,7 @@ struct ModuleRun {
   FunctionAnalysisManager &FunctionAnalyses;
   const char *PassName;
   Erased Garbage;
+  std::deque<Run> Readers;
 };
 
 inline Run &unwrapRun(RunRef R) { return *static_cast<Run *>(R); }

@@ -21,6 +21,20 @@ bool passes_has_fast_load(RunRef R, uint32_t Bits, RawAddress From) {
          Speed > 0;
 }
 
+bool passes_is_free_resize(RunRef R, LLVMTypeRef From, LLVMTypeRef To,
+                           bool IsSigned) {
+  Run &Current = unwrapRun(R);
+  bool Shrinks =
+      unwrap(To)->getIntegerBitWidth() < unwrap(From)->getIntegerBitWidth();
+  unsigned Opcode = Shrinks    ? Instruction::Trunc
+                    : IsSigned ? Instruction::SExt
+                               : Instruction::ZExt;
+  return Current.Analyses.getResult<TargetIRAnalysis>(Current.F)
+             .getCastInstrCost(Opcode, unwrap(To), unwrap(From),
+                               TargetTransformInfo::CastContextHint::None,
+                               TargetTransformInfo::TCK_SizeAndLatency) == 0;
+}
+
 uint32_t passes_register_count(RunRef R, LLVMTypeRef Ty) {
   Run &Current = unwrapRun(R);
   auto &Target = Current.Analyses.getResult<TargetIRAnalysis>(Current.F);

@@ -64,10 +64,12 @@ inline std::optional<ConstantRange> rangeAttribute([[maybe_unused]] Value *V) {
   return std::nullopt;
 }
 
-inline void addRangeAttribute([[maybe_unused]] Function *F,
+inline Attribute makeRangeAttribute([[maybe_unused]] LLVMContext &Context,
                               [[maybe_unused]] const ConstantRange &Range) {
 #if LLVM_VERSION_MAJOR >= 19
-  F->addRangeRetAttr(Range);
+  return Attribute::get(Context, Attribute::Range, Range);
+#else
+  llvm_unreachable("the caller has asked HasRangeAttribute");
 #endif
 }
 

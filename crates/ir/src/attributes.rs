@@ -4,7 +4,7 @@ use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 
 use super::ffi::{self, RawAttribute};
-use super::{Call, FunctionRef, LLVM_MAJOR, Module, Value};
+use super::{Call, Change, Code, FunctionRef, LLVM_MAJOR, Module, Value};
 
 /// What an attribute is attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum AttributeSite {
 }
 
 impl AttributeSite {
-    fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         match self {
             Self::Function => LLVMAttributeFunctionIndex,
             Self::Result => LLVMAttributeReturnIndex,
@@ -74,6 +74,30 @@ impl Call<'_> {
         let wanted = Spelling::parse(name);
         wanted.is_on(self.into(), site)
             || self.callee().is_some_and(|it| wanted.is_on(it.into(), site))
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Removes an attribute from a call, whatever its value. The callee keeps its own.
+    ///
+    /// # Panics
+    /// If LLVM knows no such name.
+    pub fn remove_call_attribute(&mut self, call: Call<'f>, site: AttributeSite, name: &str) {
+        let unwanted = Spelling::parse(name);
+        if !unwanted.is_on(call.into(), site) {
+            return;
+        }
+        self.record(Change::Instructions);
+        let (call, index) = (call.raw(), site.index());
+        // SAFETY: the call is live and has that site, and the text has that length.
+        unsafe {
+            match unwanted {
+                Spelling::Known(kind) => LLVMRemoveCallSiteEnumAttribute(call, index, kind),
+                Spelling::Text { key, .. } => {
+                    LLVMRemoveCallSiteStringAttribute(call, index, key.as_ptr().cast(), key.len() as u32)
+                }
+            }
+        }
     }
 }
 

@@ -1,8 +1,5 @@
 //! Calls, and the views of intrinsics.
 
-use llvm_sys::LLVMTailCallKind;
-use llvm_sys::core::LLVMGetTailCallKind;
-
 use super::value::view;
 use super::{Address, Align, Inst, Intrinsic, Kind, LLVM_MAJOR, Shape, Value, ffi};
 
@@ -76,11 +73,7 @@ impl<'f> Call<'f> {
     /// Whether the uses of its result must not be given another value, even an equal one: it is
     /// `musttail`, or [has bundles](Self::has_bundles).
     pub fn must_keep_result(self) -> bool {
-        // SAFETY: it is live, and only a `call` is asked for its tail kind.
-        let is_must_tail = !self.is_terminator()
-            && unsafe { LLVMGetTailCallKind(self.raw()) }
-                == LLVMTailCallKind::LLVMTailCallKindMustTail;
-        is_must_tail || self.has_bundles()
+        self.is_must_tail() || self.has_bundles()
     }
 
     /// Whether it has an operand bundle other than `"ignore"`.

@@ -36,6 +36,15 @@ impl<'f> Use<'f> {
         value.assert_operand();
     }
 
+    /// The instruction before which the operand must be known: the user, or for a phi the terminator of
+    /// that entry's block.
+    pub fn place(self) -> Inst<'f> {
+        match self.user.kind() {
+            Kind::Phi(phi) => phi.incoming_block(self.operand).terminator(),
+            _ => self.user,
+        }
+    }
+
     /// The load or store whose address this is. `None` for any other use, such as the value operand
     /// of a store.
     pub fn as_access(self) -> Option<Access<'f>> {

@@ -30,7 +30,7 @@ impl ValueAttributes {
         Self { range: Some(range), is_non_null: false }
     }
 
-    fn raw(self) -> RawAttributes {
+    pub(super) fn raw(self) -> RawAttributes {
         let (bits, first, last) = self.range.filter(|&(bits, ..)| bits <= 64).unwrap_or_default();
         RawAttributes { bits, first, last, is_non_null: self.is_non_null }
     }
@@ -146,7 +146,7 @@ impl Code<'_> {
     /// the linker may choose another definition.
     pub fn can_refine_return(&self, known: ValueAttributes) -> bool {
         // SAFETY: the function is live, and the bridge checks its type.
-        unsafe { ffi::passes_can_refine_return(self.run.function(), known.raw()) }
+        unsafe { ffi::passes_can_refine(self.run.function(), known.raw()) }
     }
 
     /// Gives the function's result the attribute `nonnull` or `range`. A returned value that
@@ -158,7 +158,7 @@ impl Code<'_> {
         assert!(self.can_refine_return(known), "callers cannot use {known:?}");
         self.record(Change::Instructions);
         // SAFETY: the function is live, and the attributes fit its type, as just checked.
-        unsafe { ffi::passes_refine_return(self.run.function(), known.raw()) };
+        unsafe { ffi::passes_refine(self.run.function(), known.raw()) };
     }
 }
 

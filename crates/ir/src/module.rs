@@ -27,9 +27,9 @@ pub struct Module<'m> {
     pub layout: Layout<'m>,
     pub(super) run: ModuleRunRef,
     pub(super) journal: &'m Journal,
-    options: Options,
+    pub(super) options: Options,
     /// The functions that may have left SSA form.
-    edited: FxHashSet<FunctionRef<'m>>,
+    pub(super) edited: FxHashSet<FunctionRef<'m>>,
     /// The first that verification has found.
     fault: Option<String>,
 }

@@ -22,6 +22,13 @@ impl<'f> Phi<'f> {
         (0..).zip(self.operands()).map(|(index, value)| (block(index), value)).collect()
     }
 
+    /// The predecessor of one entry.
+    pub(super) fn incoming_block(self, entry: u32) -> Block<'f> {
+        assert!(entry < self.operand_count(), "there is no entry {entry}");
+        // SAFETY: it is a live phi with that entry, whose block is of the same function.
+        unsafe { Block::new(llvm_sys::core::LLVMGetIncomingBlock(self.raw(), entry)) }
+    }
+
     /// Its value on the edges from a block. It takes time linear in the number of entries.
     ///
     /// # Panics

@@ -82,16 +82,7 @@ impl Subject {
     pub fn edit<R>(&mut self, scope: impl for<'f> FnOnce(&mut Function<'f>) -> R) -> R {
         let (run, journal) = (self.run, &self.journal);
         let _closing = Closing { run, journal };
-        // SAFETY: the function is live and in a module, which outlives the scope.
-        let layout = unsafe { Layout::of(LLVMGetGlobalParent(run.function())) };
-        scope(&mut Function {
-            code: Code::new(run, layout, journal),
-            flow: Flow::new(run, journal),
-            layout,
-            target: Target::new(run),
-            remarks: Remarks::new(run),
-            setting: Setting::of(run, self.options.expects_bounds_checks),
-        })
+        scope(&mut Function::new(run, journal, self.options))
     }
 
     /// Chooses how the edits from now on reach the dominator trees.
@@ -139,6 +130,19 @@ impl Drop for Closing<'_> {
 }
 
 impl<'f> Function<'f> {
+    pub(super) fn new(run: Run, journal: &'f Journal, options: Options) -> Self {
+        // SAFETY: the function is live and in a module, which outlives the scope.
+        let layout = unsafe { Layout::of(LLVMGetGlobalParent(run.function())) };
+        Self {
+            code: Code::new(run, layout, journal),
+            flow: Flow::new(run, journal),
+            layout,
+            target: Target::new(run),
+            remarks: Remarks::new(run),
+            setting: Setting::of(run, options.expects_bounds_checks),
+        }
+    }
+
     /// The function as a global: its name, signature, linkage and attributes.
     pub fn as_global(&self) -> FunctionRef<'f> {
         // SAFETY: it is a function of this scope's module.

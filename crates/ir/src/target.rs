@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::scope::{Brand, Run};
-use super::{Address, Call, Type, Value, ffi};
+use super::{Address, Call, Sign, Type, Value, ffi};
 
 /// The machine that the code is for, with its C and C++ libraries. No edit outdates it.
 #[derive(Clone, Copy)]
@@ -43,6 +43,17 @@ impl<'f> Target<'f> {
     pub fn has_fast_load(self, bytes: u8, from: Address<'f>) -> bool {
         // SAFETY: the run is still going on, and the address is a live pointer.
         unsafe { ffi::passes_has_fast_load(self.run().0, 8 * u32::from(bytes), from.raw()) }
+    }
+
+    /// Whether it takes no instruction to truncate an integer that has just been computed, or to extend
+    /// it with a sign.
+    ///
+    /// # Panics
+    /// Unless the types are integers of different widths.
+    pub fn is_free_resize(self, from: Type<'f>, to: Type<'f>, sign: Sign) -> bool {
+        assert!(from.is_int() && to.is_int() && from != to, "a {from} cannot be resized to {to}");
+        // SAFETY: the run is still going on, and the types are as just checked.
+        unsafe { ffi::passes_is_free_resize(self.run().0, from.raw(), to.raw(), sign == Sign::Signed) }
     }
 
     /// The width of the vector registers in bits, or the least width if they are scalable. It is

@@ -19,9 +19,9 @@ use rustc_hash::FxHashMap;
 use super::evaluate::evaluate;
 use super::fact::Fact;
 use super::network::{Network, NodeId, Op};
-use passes_kit::ir::Function;
 use queue::Queue;
-use widening::{FREE_STEPS, THRESHOLD_STEPS};
+use widening::FREE_STEPS;
+pub use widening::THRESHOLD_STEPS;
 
 /// The budget: how many sweeps narrow the widened ranges.
 const NARROWING_SWEEPS: usize = 3;
@@ -29,26 +29,36 @@ const NARROWING_SWEEPS: usize = 3;
 /// way down. An exit that many loops share would otherwise be merged anew after each of them.
 const MAX_VISITS: u8 = 64;
 
-/// A network whose facts hold in every run of the function.
-pub struct Solution<'f>(pub Network<'f>);
-
-pub fn solve<'f>(f: &Function<'f>, network: Network<'f>) -> Solution<'f> {
-    let mut solver = Solver {
-        f,
-        network,
-        queue: Queue::default(),
-        steps: FxHashMap::default(),
-        visits: SecondaryMap::new(),
-        widened: Vec::new(),
-    };
-    solver.ascend();
-    solver.descend();
-    Solution(solver.network)
+/// A network whose facts hold in every run.
+pub struct Solution<'f> {
+    pub network: Network<'f>,
+    /// The phis that were still growing when their thresholds ran out.
+    pub exhausted: Vec<NodeId>,
 }
 
-struct Solver<'a, 'f> {
-    f: &'a Function<'f>,
+pub fn solve(network: Network<'_>) -> Solution<'_> {
+    let mut solver = Solver::new(Solution { network, exhausted: Vec::new() });
+    solver.ascend();
+    solver.descend();
+    solver.finish()
+}
+
+impl<'f> Solution<'f> {
+    /// Takes in facts that were found by other means, and draws the conclusions.
+    pub fn sharpened(self, facts: Vec<(NodeId, Fact<'f>)>) -> Self {
+        let mut solver = Solver::new(self);
+        for (node, fact) in facts {
+            solver.network.facts[node] = fact;
+            solver.network.users.of(node).iter().for_each(|&user| solver.queue.push(user, user));
+        }
+        solver.descend();
+        solver.finish()
+    }
+}
+
+struct Solver<'f> {
     network: Network<'f>,
+    exhausted: Vec<NodeId>,
     queue: Queue,
     /// How often each phi on a cycle has grown.
     steps: FxHashMap<NodeId, u32>,
@@ -56,7 +66,16 @@ struct Solver<'a, 'f> {
     widened: Vec<NodeId>,
 }
 
-impl<'f> Solver<'_, 'f> {
+impl<'f> Solver<'f> {
+    fn new(Solution { network, exhausted }: Solution<'f>) -> Self {
+        let (queue, steps, visits, widened) = Default::default();
+        Self { network, exhausted, queue, steps, visits, widened }
+    }
+
+    fn finish(self) -> Solution<'f> {
+        Solution { network: self.network, exhausted: self.exhausted }
+    }
+
     fn ascend(&mut self) {
         // The first sweep visits every node, so only those behind it need to be queued.
         for node in self.network.nodes.keys() {
@@ -116,7 +135,7 @@ impl<'f> Solver<'_, 'f> {
         if old.is_any() || is_dead {
             return false;
         }
-        let grown = self.grown(node, old, evaluate(self.f, &self.network, node));
+        let grown = self.grown(node, old, evaluate(&self.network, node));
         if grown == *old {
             return false;
         }
@@ -131,7 +150,7 @@ impl<'f> Solver<'_, 'f> {
         if old.is_never() || old.is_undef() && !fresh.is_never() {
             return fresh;
         }
-        let joined = old.join(&fresh, self.f.layout);
+        let joined = old.join(&fresh, self.network.layout);
         // The folder may have picked this constant from several, as for `and undef, 5`. Unless it
         // replaces the instruction, the others can still happen.
         let is_lost_choice = fresh.is_constant()
@@ -152,18 +171,14 @@ impl<'f> Solver<'_, 'f> {
         if steps <= FREE_STEPS {
             return grown;
         }
-        if let Some(inst) = self.network.nodes[phi].inst.filter(|_| steps == THRESHOLD_STEPS + 1) {
-            self.f.remarks.missed("Budget", inst, || {
-                format!("a range was still growing after {THRESHOLD_STEPS} steps")
-            });
-        }
+        self.exhausted.extend((steps == THRESHOLD_STEPS + 1).then_some(phi));
         self.widened.push(phi);
         widening::widen(&self.network, phi, grown, steps)
     }
 
     fn lower(&mut self, node: NodeId) -> bool {
         let old = &self.network.facts[node];
-        let lowered = better(old, evaluate(self.f, &self.network, node));
+        let lowered = better(old, evaluate(&self.network, node));
         let has_changed = lowered != *old;
         self.network.facts[node] = lowered;
         has_changed
@@ -185,7 +200,7 @@ fn better<'f>(old: &Fact<'f>, fresh: Fact<'f>) -> Fact<'f> {
 /// Each instruction of which something is known.
 impl fmt::Display for Solution<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (node, fact) in self.0.nodes.values().zip(self.0.facts.values()) {
+        for (node, fact) in self.network.nodes.values().zip(self.network.facts.values()) {
             if let Some(inst) = node.inst.filter(|_| !fact.is_any()) {
                 writeln!(out, "{} is {fact}", *inst)?;
             }

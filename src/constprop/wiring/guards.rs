@@ -1,6 +1,6 @@
 //! The scoped table of narrowed values.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use cranelift_entity::packed_option::PackedOption;
 
 use crate::constprop::network::NodeId;
@@ -8,6 +8,8 @@ use crate::constprop::network::NodeId;
 /// The nodes that stand for values at the walk's present place.
 #[derive(Default)]
 pub struct Guards {
+    /// The function's first node, from which the table counts.
+    first: usize,
     narrowest: SecondaryMap<NodeId, PackedOption<NodeId>>,
     undo: Vec<(NodeId, PackedOption<NodeId>)>,
     has_equality: bool,
@@ -21,8 +23,16 @@ pub struct Mark {
 }
 
 impl Guards {
+    pub fn after(first: usize) -> Self {
+        Self { first, ..Self::default() }
+    }
+
+    fn slot(&self, definition: NodeId) -> NodeId {
+        NodeId::new(definition.index() - self.first)
+    }
+
     pub fn narrowest(&self, definition: NodeId) -> NodeId {
-        self.narrowest[definition].expand().unwrap_or(definition)
+        self.narrowest[self.slot(definition)].expand().unwrap_or(definition)
     }
 
     /// Whether any guard in force says that an integer equals something.
@@ -36,8 +46,8 @@ impl Guards {
 
     pub fn leave(&mut self, mark: Mark) {
         self.has_equality = mark.has_equality;
-        for (definition, earlier) in self.undo.drain(mark.guards..).rev() {
-            self.narrowest[definition] = earlier;
+        for (slot, earlier) in self.undo.drain(mark.guards..).rev() {
+            self.narrowest[slot] = earlier;
         }
     }
 
@@ -46,7 +56,8 @@ impl Guards {
     }
 
     pub fn set(&mut self, definition: NodeId, narrowed: NodeId) {
-        self.undo.push((definition, self.narrowest[definition]));
-        self.narrowest[definition] = narrowed.into();
+        let slot = self.slot(definition);
+        self.undo.push((slot, self.narrowest[slot]));
+        self.narrowest[slot] = narrowed.into();
     }
 }

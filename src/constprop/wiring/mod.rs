@@ -1,23 +1,36 @@
 //! Builds the network, in one walk down the dominator tree.
 
 mod conditions;
+mod draft;
 mod guards;
+mod links;
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fact::Fact;
-use super::network::{Decision, Network, Node, NodeId, Op};
+use super::network::{Decision, Network, Node, NodeId, Op, Part};
+pub use draft::Draft;
 use guards::Guards;
+pub use links::{Links, Start};
 use passes_kit::analysis::Range;
 use passes_kit::analysis::edges::{Edge, Taken, edges_of};
-use passes_kit::ir::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
+use passes_kit::ir::{BlockId, Function, Inst, Intrinsic, Kind, Predicate, Use, Value};
 
+/// The network of one function by itself.
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
+    let mut draft = Draft::for_blocks(f.flow.graph().ids().len());
+    add_function(&mut draft, f, &Start::default(), None);
+    draft.finish(f.layout)
+}
+
+/// Adds a function's part to a network.
+pub fn add_function<'a, 'f>(draft: &'a mut Draft<'f>, f: &'a Function<'f>, start: &Start<'f>, links: Option<&'a mut dyn Links<'f>>) {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
     let phi_entries = phi_entries(f);
-    let mut wiring = Wiring::new(f);
+    let mut wiring = Wiring::new(draft, f, links);
+    wiring.begin(start);
     let mut open = Vec::new();
     for &block in tree.preorder() {
         while let Some((_, mark)) = open.pop_if(|(above, _)| !tree.dominates(*above, block)) {
@@ -31,7 +44,7 @@ pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
         let count = phi_entries[first..].partition_point(|entry| entry.from == block);
         wiring.exit(block, &phi_entries[first..first + count]);
     }
-    wiring.finish()
+    wiring.finish();
 }
 
 /// One value that a block hands to a phi of its successor.
@@ -59,72 +72,77 @@ fn phi_entries<'f>(f: &Function<'f>) -> Vec<PhiEntry<'f>> {
 
 struct Wiring<'a, 'f> {
     f: &'a Function<'f>,
-    nodes: PrimaryMap<NodeId, Node<'f>>,
-    facts: PrimaryMap<NodeId, Fact<'f>>,
-    /// Each user with one of its inputs.
-    wires: Vec<(NodeId, NodeId)>,
-    /// The same for blocks and phis, which may not have their nodes yet.
+    draft: &'a mut Draft<'f>,
+    links: Option<&'a mut dyn Links<'f>>,
+    is_linked: bool,
+    part: Part<'f>,
+    /// The inputs of blocks and phis, which may not have their nodes yet.
     arrivals: Vec<(BlockId, usize, NodeId)>,
     node_of: FxHashMap<Value<'f>, NodeId>,
     block_nodes: SecondaryMap<BlockId, NodeId>,
     /// The edge that every path to a block has taken, where there is one.
     entrances: FxHashMap<BlockId, Edge<'f>>,
     guards: Guards,
-    decisions: Vec<Decision<'f>>,
-    returns: Vec<(NodeId, NodeId)>,
-    guarded_uses: Vec<(Use<'f>, NodeId)>,
 }
 
 impl<'a, 'f> Wiring<'a, 'f> {
-    fn new(f: &'a Function<'f>) -> Self {
-        let blocks = f.flow.graph().ids().len();
+    fn new(draft: &'a mut Draft<'f>, f: &'a Function<'f>, links: Option<&'a mut dyn Links<'f>>) -> Self {
+        let (blocks, first) = (f.flow.graph().ids().len(), draft.nodes.len());
+        let part = Part {
+            target: f.target,
+            nodes: first..first,
+            entry: NodeId::new(first),
+            has_unreachable_blocks: f.flow.dominators().preorder().len() < blocks,
+            decisions: Vec::new(),
+            returns: Vec::new(),
+            guarded_uses: Vec::new(),
+        };
         Self {
             f,
-            nodes: PrimaryMap::with_capacity(16 * blocks),
-            facts: PrimaryMap::with_capacity(16 * blocks),
-            wires: Vec::with_capacity(24 * blocks),
+            draft,
+            is_linked: links.is_some(),
+            links,
+            part,
             arrivals: Vec::with_capacity(4 * blocks),
             node_of: FxHashMap::with_capacity_and_hasher(8 * blocks, Default::default()),
             block_nodes: SecondaryMap::with_capacity(blocks),
             entrances: FxHashMap::default(),
-            guards: Guards::default(),
-            decisions: Vec::new(),
-            returns: Vec::new(),
-            guarded_uses: Vec::new(),
+            guards: Guards::after(first),
         }
     }
 
-    fn finish(mut self) -> Network<'f> {
-        let node_at = |block, position| NodeId::new(self.block_nodes[block].index() + position);
-        self.wires.extend(
-            self.arrivals.iter().map(|&(block, position, input)| (node_at(block, position), input)),
-        );
-        let wires = self.wires.iter().copied();
-        Network {
-            inputs: Adjacency::new(self.nodes.len(), wires.clone()),
-            users: Adjacency::new(self.nodes.len(), wires.map(|(user, input)| (input, user))),
-            nodes: self.nodes,
-            facts: self.facts,
-            decisions: self.decisions,
-            returns: self.returns,
-            guarded_uses: self.guarded_uses,
+    fn begin(&mut self, start: &Start<'f>) {
+        self.block_nodes[BlockId::ENTRY] = match start.called {
+            Some(called) => self.add(Op::Block, None, &[called]),
+            None => self.draft.push(Node::new(Op::Block, None), Fact::Any, &[]),
+        };
+        for &(argument, origin) in &start.arguments {
+            self.receive(argument, origin, None);
         }
     }
 
-    fn push(&mut self, node: Node<'f>, fact: Fact<'f>, inputs: &[NodeId]) -> NodeId {
-        let id = self.nodes.push(node);
-        self.facts.push(fact);
-        self.wires.extend(inputs.iter().map(|&input| (id, input)));
-        id
+    fn finish(mut self) {
+        for &(block, position, input) in &self.arrivals {
+            self.draft.connect(NodeId::new(self.block_nodes[block].index() + position), &[input]);
+        }
+        self.part.nodes.end = self.draft.nodes.len();
+        self.draft.parts.push(self.part);
     }
 
-    /// A node that is no instruction's.
     fn add(&mut self, op: Op<'f>, bits: Option<u32>, inputs: &[NodeId]) -> NodeId {
-        self.push(Node::new(op, bits), Fact::Never, inputs)
+        self.draft.add(op, bits, inputs)
+    }
+
+    /// Gives a value the fact of a node elsewhere, narrowed by what it declares.
+    fn receive(&mut self, value: Value<'f>, origin: NodeId, block: Option<NodeId>) {
+        let declared = self.draft.add_given(value.ty(), Fact::declared(value));
+        let node = Node { op: Op::Narrow(Predicate::Equal), inst: value.as_inst(), bits: self.bits(origin), block: block.into() };
+        let node = self.draft.push(node, Fact::Never, &[origin, declared]);
+        self.node_of.insert(value, node);
     }
 
     fn bits(&self, node: NodeId) -> Option<u32> {
-        self.nodes[node].bits
+        self.draft.nodes[node].bits
     }
 
     /// The node of a value where it is defined.
@@ -133,12 +151,13 @@ impl<'a, 'f> Wiring<'a, 'f> {
     }
 
     fn add_given(&mut self, value: Value<'f>) -> NodeId {
-        let fact = if value.is_constant() {
-            Fact::of_constant(value.folded(self.f.layout))
-        } else {
-            Fact::declared(value)
+        let fact = match value.is_constant() {
+            // Another function may run on another thread.
+            true if self.is_linked && value.is_thread_dependent() => Fact::Any,
+            true => Fact::of_constant(value.folded(self.f.layout)),
+            false => Fact::declared(value),
         };
-        let node = self.push(Node::new(Op::Given, Range::bits_of(value.ty())), fact, &[]);
+        let node = self.draft.add_given(value.ty(), fact);
         self.node_of.insert(value, node);
         node
     }
@@ -153,14 +172,16 @@ impl<'a, 'f> Wiring<'a, 'f> {
         if let Some(edge) = self.entrances.remove(&block) {
             self.guard_edge(&edge.taken);
         }
-        self.block_nodes[block] = match block {
-            BlockId::ENTRY => self.push(Node::new(Op::Given, None), Fact::Any, &[]),
-            _ => self.add(Op::Block, None, &[]),
-        };
+        if block != BlockId::ENTRY {
+            self.block_nodes[block] = self.add(Op::Block, None, &[]);
+        }
     }
 
     fn instruction(&mut self, inst: Inst<'f>, block: BlockId) {
         let kind = inst.kind();
+        if self.is_linked && self.link(inst, kind, self.block_nodes[block]) {
+            return;
+        }
         let op = Op::of(inst, kind);
         if matches!(op, Op::Given) || self.is_opaque(inst, op) {
             self.note_guarded_uses(inst);
@@ -180,14 +201,30 @@ impl<'a, 'f> Wiring<'a, 'f> {
             Range::bits_of(inst.ty())
         };
         let block = self.block_nodes[block].into();
-        let node = self.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
+        let node = self.draft.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
         self.node_of.insert(inst.into(), node);
+    }
+
+    /// Joins an instruction to the rest of the module. Returns whether its value comes from there.
+    fn link(&mut self, inst: Inst<'f>, kind: Kind<'f>, block: NodeId) -> bool {
+        let is_link = matches!(kind, Kind::Call(_) | Kind::Load(_) | Kind::Store(_));
+        let Some(links) = self.links.take_if(|_| is_link) else { return false };
+        if !matches!(kind, Kind::Load(_)) {
+            links.send(inst, block, &mut |value| self.read(value));
+        }
+        let origin = links.origin(inst);
+        self.links = Some(links);
+        if let Some(origin) = origin {
+            self.note_guarded_uses(inst);
+            self.receive(inst.into(), origin, Some(block));
+        }
+        origin.is_some()
     }
 
     /// Whether nothing can come of evaluating it. Most loads and addresses end here.
     fn is_opaque(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
         let is_computed = |value: Value<'f>| match self.node_of.get(&value) {
-            Some(&node) if !matches!(self.nodes[self.guards.narrowest(node)].op, Op::Given) => true,
+            Some(&node) if !matches!(self.draft.nodes[self.guards.narrowest(node)].op, Op::Given) => true,
             _ => !value.is_constant() && value.ty().is_int() && value.attributes().range.is_some(),
         };
         match op {
@@ -225,7 +262,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
             }
             Kind::Call(_) | Kind::Load(_) if Fact::declared(inst.into()).is_constant() => {
                 let node = self.add_given(inst.into());
-                self.nodes[node].inst = Some(inst);
+                self.draft.nodes[node].inst = Some(inst);
             }
             _ => {}
         }
@@ -235,7 +272,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
     fn read_for(&mut self, at: Use<'f>, definition: NodeId) -> NodeId {
         let node = self.guards.narrowest(definition);
         if node != definition {
-            self.guarded_uses.push((at, node));
+            self.part.guarded_uses.push((at, node));
         }
         node
     }
@@ -246,7 +283,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         let (terminator, own) = (graph.block(block).terminator(), self.block_nodes[block]);
         if let Some(value) = terminator.returned() {
             let value = self.read(value);
-            self.returns.push((own, value));
+            self.part.returns.push((own, value));
         }
         let condition = terminator.branch_condition().map(|value| self.read(value));
         let mut edge_nodes = SmallVec::new();
@@ -272,7 +309,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
                 self.entrances.insert(edge.to, edge);
             }
         }
-        self.decisions.extend(condition.map(|condition| Decision {
+        self.part.decisions.extend(condition.map(|condition| Decision {
             terminator,
             block: own,
             condition,

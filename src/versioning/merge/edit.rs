@@ -7,7 +7,7 @@ use passes_kit::ir::Sign::Unsigned;
 use passes_kit::ir::{BinaryOp, Block, Copies, Function, Inst, PoisonFlags, Predicate, Value};
 
 /// Returns the blocks that were copied, and their copies.
-pub fn apply<'f>(f: &mut Function<'f>, group: &Group<'_, 'f>) -> (Vec<Block<'f>>, Copies<'f>) {
+pub fn apply<'f>(f: &mut Function<'f>, group: &Group<'_, 'f>) -> (Vec<Block<'f>>, Vec<Copies<'f>>) {
     let (first, last) = (group.members[0].0, group.members[group.members.len() - 1].0);
     let mut fails = build_test(f, group, first);
     // An `undef` index may pass the first check for sure, and the program end before the next.
@@ -25,7 +25,7 @@ pub fn apply<'f>(f: &mut Function<'f>, group: &Group<'_, 'f>) -> (Vec<Block<'f>>
         check.block = if check.block == first.block { head } else { check.block };
         check.drop_parts(f, &members.iter().map(|member| member.1).collect::<Vec<_>>());
     }
-    (blocks, copies)
+    (blocks, vec![copies])
 }
 
 /// A condition that is true just when one of the checks would fail.

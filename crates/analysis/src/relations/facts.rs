@@ -61,6 +61,11 @@ impl<'a, 'f> Facts<'a, 'f> {
         })
     }
 
+    /// Those at the top of a block, nearest first.
+    pub fn on_entry(&self, block: BlockId) -> impl Iterator<Item = &Fact<'f>> {
+        self.below(None, block).skip(self.own(block).within.len())
+    }
+
     /// Those that taking an edge adds.
     pub fn on_edge(&self, from: BlockId, to: BlockId) -> &[Fact<'f>] {
         match *self.flow.graph().successors(from) {

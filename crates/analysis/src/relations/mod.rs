@@ -38,7 +38,7 @@ use rustc_hash::FxHashMap;
 
 use crate::conditions::Literal;
 use case::{Case, Choice, NOW, Origin, Premise, below};
-use facts::Facts;
+use facts::{Fact, Facts};
 use passes_ir::{Block, BlockId, Flow, Function, Layout, Phi, Predicate, Sign, Value};
 use system::Causes;
 use trends::Trend;
@@ -60,6 +60,8 @@ const MOST_CASES_IN_ALL: usize = 20_000;
 pub enum Claim<'f> {
     /// A condition has a value.
     Is(Literal<'f>),
+    /// Two integers or pointers of one type would compare so.
+    Compares(Predicate, [Value<'f>; 2]),
     /// `low + gap <= high`, where nothing wraps.
     AtMost {
         /// An integer or a pointer.
@@ -83,6 +85,17 @@ impl<'f> Claim<'f> {
             _ => (right, 0, left),
         };
         Some(Self::AtMost { low, gap, high, sign: predicate.sign()? })
+    }
+
+    fn deny(self, case: &mut Case<'_, 'f>) {
+        match self {
+            Self::Is(Literal { condition, holds }) => case.suppose_condition(condition, !holds, NOW),
+            Self::Compares(predicate, operands) => case.suppose_comparison(predicate.inverse(), operands, NOW),
+            Self::AtMost { low, gap, high, sign } => {
+                let [low, high] = [low, high].map(|value| case.term(value, sign, NOW));
+                case.suppose(below(high, low + i128::from(gap)));
+            }
+        }
     }
 }
 
@@ -117,21 +130,24 @@ impl<'a, 'f> Relations<'a, 'f> {
     /// none is found.
     pub fn proves(&self, block: Block<'f>, given: &[Literal<'f>], claim: Claim<'f>) -> bool {
         self.refutes(self.flow.graph().id(block), |case| {
-            match claim {
-                Claim::Is(Literal { condition, holds }) => {
-                    case.suppose_condition(condition, !holds, NOW)
-                }
-                Claim::AtMost { low, gap, high, sign } => {
-                    let [low, high] = [low, high].map(|value| case.term(value, sign, NOW));
-                    case.suppose(below(high, low + i128::from(gap)));
-                }
-            }
+            claim.deny(case);
             case.suppose_all(given.iter().map(|it| Premise::Holds(it.condition, it.holds, NOW)));
         })
     }
 
+    /// As [`Self::proves`], but it does not count on the block's end being reached. So the claim holds at each
+    /// of its instructions by which the values are defined, even a call that never returns.
+    pub fn proves_throughout(&self, block: Block<'f>, claim: Claim<'f>) -> bool {
+        let block = self.flow.graph().id(block);
+        self.refutes_with(block, self.facts.on_entry(block), |case| claim.deny(case))
+    }
+
     /// Whether what `suppose` adds cannot be true at the end of a block.
     fn refutes<'r>(&'r self, block: BlockId, suppose: impl FnOnce(&mut Case<'r, 'f>)) -> bool {
+        self.refutes_with(block, self.facts.below(None, block), suppose)
+    }
+
+    fn refutes_with<'r>(&'r self, block: BlockId, facts: impl Iterator<Item = &'r Fact<'f>>, suppose: impl FnOnce(&mut Case<'r, 'f>)) -> bool {
         let nested = self.nested_proofs.get();
         if nested >= MOST_NESTED_PROOFS
             || self.cases_left.get() == 0
@@ -142,7 +158,7 @@ impl<'a, 'f> Relations<'a, 'f> {
         self.nested_proofs.set(nested + 1);
         let mut case = Case::new(self);
         suppose(&mut case);
-        case.learn(self.facts.below(None, block), NOW);
+        case.learn(facts, NOW);
         let mut cases = MOST_CASES;
         let is_refuted = search(case, 0, &mut cases).is_some();
         self.cases_left.update(|left| left.saturating_sub(MOST_CASES - cases));

@@ -16,6 +16,8 @@ unsafe extern "C" {
     pub fn passes_close_module(run: ModuleRunRef);
     pub fn passes_invalidate_module(run: ModuleRunRef);
     pub fn passes_invalidate_function(run: ModuleRunRef, function: LLVMValueRef);
+    /// The run ends with the module's.
+    pub fn passes_begin_reading(run: ModuleRunRef, function: LLVMValueRef) -> RunRef;
     pub fn passes_begin_run(run: ModuleRunRef, function: LLVMValueRef) -> RunRef;
     pub fn passes_end_run(run: RunRef, most: Change);
     pub fn passes_has_exact_definition(global: LLVMValueRef) -> bool;
@@ -42,4 +44,15 @@ unsafe extern "C" {
     ) -> bool;
     /// Whether it takes neither a number, a type nor a range.
     pub fn passes_is_plain_attribute(kind: u32) -> bool;
+}
+
+// boundaries.cpp
+unsafe extern "C" {
+    pub fn passes_argument_number(argument: LLVMValueRef) -> u32;
+    pub fn passes_is_thread_dependent(constant: LLVMValueRef) -> bool;
+    pub fn passes_known_alignment(pointer: LLVMValueRef, layout: LLVMTargetDataRef) -> u64;
+    pub fn passes_entry_count(function: LLVMValueRef, count: *mut u64) -> bool;
+    pub fn passes_allow_global_accesses(function_or_call: LLVMValueRef);
+    pub fn passes_allow_poison_result(function_or_call: LLVMValueRef);
+    pub fn passes_make_read_only(variable: LLVMValueRef);
 }

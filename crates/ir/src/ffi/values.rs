@@ -138,8 +138,8 @@ unsafe extern "C" {
         neighbour: LLVMBasicBlockRef,
     ) -> LLVMBasicBlockRef;
     pub fn passes_value_attributes(value: LLVMValueRef) -> RawAttributes;
-    pub fn passes_can_refine_return(function: LLVMValueRef, known: RawAttributes) -> bool;
-    pub fn passes_refine_return(function: LLVMValueRef, known: RawAttributes);
+    pub fn passes_can_refine(function_or_argument: LLVMValueRef, known: RawAttributes) -> bool;
+    pub fn passes_refine(function_or_argument: LLVMValueRef, known: RawAttributes);
     pub fn passes_may_fold(inst: LLVMValueRef) -> bool;
     pub fn passes_fold(
         run: RunRef,

@@ -1,7 +1,6 @@
 //! Uses the ranges of an instruction's operands to make it cheaper, or to say more about it.
 
-use super::network::{Network, NodeId, Op};
-use super::solver::Solution;
+use crate::constprop::network::{Network, NodeId, Op, Part};
 use passes_kit::Log;
 use passes_kit::analysis::Range;
 use passes_kit::ir::{BinaryOp, CastKind, Function, Inst, Kind, PoisonFlags, Predicate, Sign};
@@ -15,32 +14,35 @@ enum Refinement {
     Flags(PoisonFlags),
 }
 
-pub fn instructions<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log) {
-    for (id, node) in network.nodes.iter() {
+pub fn instructions<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'s>, log: &Log) {
+    for id in part.ids() {
+        let node = network.nodes[id];
         let Some(inst) =
             node.inst.filter(|inst| !matches!(node.op, Op::Given) && !inst.is_erased())
         else {
             continue;
         };
-        match refinement(network, id, inst) {
-            Some(Refinement::Operand(operand))
-                if log.permit("needless operations removed", || format!("remove {inst}")) =>
+        let Some(refinement) = refinement(network, id, inst) else { continue };
+        let inst = f.import(inst);
+        match refinement {
+            Refinement::Operand(operand)
+ if log.permit("needless operations removed", || format!("remove {inst}")) =>
             {
                 f.remarks.applied("Needless", inst, || {
                     "removed an operation that cannot change its operand".to_owned()
                 });
                 f.code.replace(inst, inst.operand(operand));
             }
-            Some(Refinement::Unsigned)
-                if log.permit("operations made unsigned", || format!("make unsigned {inst}")) =>
+            Refinement::Unsigned
+ if log.permit("operations made unsigned", || format!("make unsigned {inst}")) =>
             {
                 f.remarks.applied("Unsigned", inst, || {
                     "made an operation on non-negative values unsigned".to_owned()
                 });
                 f.code.make_unsigned(inst);
             }
-            Some(Refinement::Flags(flags))
-                if !inst.flags().contains(flags)
+            Refinement::Flags(flags)
+ if !inst.flags().contains(flags)
                     && log.permit("flags inferred", || format!("add flags to {inst}")) =>
             {
                 f.code.add_flags(inst, flags);

@@ -1,20 +1,23 @@
 //! Removes the edges that are never taken, and the blocks that only they led to.
 
-use super::fact::Fact;
-use super::network::Decision;
-use super::solver::Solution;
+use crate::constprop::fact::Fact;
+use crate::constprop::network::{Decision, Network, Part};
 use passes_kit::Log;
 use passes_kit::ir::{Block, Branch, Function, Inst, Kind};
 
-pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &Log) {
+pub fn prune<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'s>, log: &Log) {
     let mut changed = false;
-    for decision in network.decisions.iter().filter(|decision| network.is_live(decision.block)) {
+    for decision in part.decisions.iter().filter(|decision| network.is_live(decision.block)) {
         let Decision { terminator, ref edges, .. } = *decision;
-        let mut live = edges.iter().filter(|&&(_, edge)| network.is_live(edge)).map(|&(to, _)| to);
         let condition = &network.facts[decision.condition];
-        changed |= match (live.next(), live.next(), terminator.kind()) {
+        if condition.is_any() && edges.len() > 1 {
+            continue;
+        }
+        let terminator = f.import(terminator);
+        let mut live = edges.iter().filter(|&&(_, edge)| network.is_live(edge)).map(|&(to, _)| to);
+        changed |= match (live.next(), live.next(), decision.terminator.kind()) {
             (None, ..) => remove(f, terminator, log),
-            (Some(target), None, _) => fold(f, terminator, target, condition, log),
+            (Some(target), None, _) => fold(f, terminator, f.import(target), condition, log),
             (.., Kind::Branch(switch)) if switch.is_switch() && !condition.is_any() => {
                 prune_cases(f, switch, condition, log)
             }
@@ -22,9 +25,8 @@ pub fn prune<'f>(f: &mut Function<'f>, Solution(network): &Solution<'f>, log: &L
         };
     }
     // Blocks that have just lost their last edge must go, since their phis are empty.
-    let had_orphans = || f.flow.graph().post_order().len() < f.flow.graph().ids().len();
     let describe = || "remove unreachable blocks".to_owned();
-    if changed || had_orphans() && log.permit("unreachable parts removed", describe) {
+    if changed || part.has_unreachable_blocks && log.permit("unreachable parts removed", describe) {
         log.count("blocks removed", f.erase_unreachable_blocks());
     }
 }
@@ -45,7 +47,7 @@ fn fold<'f>(
     f: &mut Function<'f>,
     terminator: Inst<'f>,
     target: Block<'f>,
-    condition: &Fact<'f>,
+    condition: &Fact<'_>,
     log: &Log,
 ) -> bool {
     if !log.permit("branches folded", || format!("fold {terminator}")) {
@@ -58,10 +60,10 @@ fn fold<'f>(
     true
 }
 
-fn prune_cases<'f>(
-    f: &mut Function<'f>,
-    switch: Branch<'f>,
-    condition: &Fact<'f>,
+fn prune_cases<'s>(
+    f: &mut Function<'_>,
+    switch: Branch<'s>,
+    condition: &Fact<'s>,
     log: &Log,
 ) -> bool {
     let cases: Vec<_> = switch.case_values().into_iter().flatten().map(Fact::of_constant).collect();
@@ -76,6 +78,7 @@ fn prune_cases<'f>(
     {
         return false;
     }
+    let switch = f.import(switch);
     f.remarks.applied("CasesRemoved", switch, || {
         format!("removed {dead} cases of a switch whose value is {condition}")
     });

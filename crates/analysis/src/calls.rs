@@ -1,0 +1,78 @@
+//! Who calls each function of a module.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use passes_ir::{AttributeSite, Call, FunctionRef, Linkage, Module};
+
+/// Whether a pass over the module may read and change a function's body. It may not if that is `optnone`, or
+/// `naked` and so takes its arguments and returns in assembly.
+pub fn is_open(function: FunctionRef<'_>) -> bool {
+    let has = |name| function.has_attribute(AttributeSite::Function, name);
+    !function.is_declaration() && !has("optnone") && !has("naked")
+}
+
+/// The direct calls of a module's [open](is_open) functions, as they were when it was made.
+pub struct Callers<'m> {
+    /// In the module's order.
+    functions: Vec<FunctionRef<'m>>,
+    calls: FxHashMap<FunctionRef<'m>, Calls<'m>>,
+}
+
+struct Calls<'m> {
+    sites: Vec<Call<'m>>,
+    are_all: bool,
+}
+
+impl<'m> Callers<'m> {
+    /// Reads the uses of each function.
+    pub fn of(module: &Module<'m>) -> Self {
+        let functions: Vec<_> = module.functions().into_iter().filter(|&it| is_open(it)).collect();
+        let open: FxHashSet<_> = functions.iter().copied().collect();
+        let calls = |function: FunctionRef<'m>| {
+            let mut sites = module.call_sites(function);
+            let count = sites.len();
+            sites.retain(|call| open.contains(&call.block().function()));
+            let is_local = matches!(function.linkage(), Linkage::Internal | Linkage::Private);
+            Calls { are_all: is_local && sites.len() == count && !module.is_address_taken(function), sites }
+        };
+        Self { calls: functions.iter().map(|&it| (it, calls(it))).collect(), functions }
+    }
+
+    /// The open functions, in the module's order.
+    pub fn functions(&self) -> &[FunctionRef<'m>] {
+        &self.functions
+    }
+
+    /// Whether a function is one of the open ones.
+    pub fn knows(&self, function: FunctionRef<'m>) -> bool {
+        self.calls.contains_key(&function)
+    }
+
+    /// The calls of a function from open ones.
+    pub fn sites(&self, function: FunctionRef<'m>) -> &[Call<'m>] {
+        self.calls.get(&function).map_or(&[], |it| &it.sites)
+    }
+
+    /// The same, if nothing else can call it.
+    pub fn all_sites(&self, function: FunctionRef<'m>) -> Option<&[Call<'m>]> {
+        self.calls.get(&function).filter(|it| it.are_all).map(|it| &it.sites[..])
+    }
+
+    /// The open functions. Each comes after its callers, except round a cycle.
+    pub fn top_down(&self) -> Vec<FunctionRef<'m>> {
+        let (mut order, mut seen) = (Vec::with_capacity(self.functions.len()), FxHashSet::default());
+        for &root in &self.functions {
+            let mut stack = Vec::from_iter(seen.insert(root).then(|| (root, self.sites(root).iter())));
+            while let Some((function, sites)) = stack.last_mut() {
+                match sites.map(|call| call.block().function()).find(|&caller| seen.insert(caller)) {
+                    Some(caller) => stack.push((caller, self.sites(caller).iter())),
+                    None => {
+                        order.push(*function);
+                        stack.pop();
+                    }
+                }
+            }
+        }
+        order
+    }
+}

@@ -1,0 +1,191 @@
+//! What passes between functions: arguments, results and global variables.
+
+use llvm_sys::LLVMTailCallKind;
+use llvm_sys::core::*;
+
+use super::code::raw_uses;
+use super::{
+    Access, Align, AttributeSite, Call, Change, Code, FunctionRef, GlobalVariable, Layout, Module, Type,
+    Use, Value, ValueAttributes, ffi,
+};
+
+impl<'f> Value<'f> {
+    /// Whether it is an argument of a function.
+    pub fn is_argument(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { !LLVMIsAArgument(self.raw()).is_null() }
+    }
+
+    /// The function of an argument, and its number there.
+    pub fn as_argument(self) -> Option<(FunctionRef<'f>, u32)> {
+        // SAFETY: it is a live argument, whose function is of the same module.
+        self.is_argument().then(|| unsafe {
+            (FunctionRef::new(LLVMGetParamParent(self.raw())), ffi::passes_argument_number(self.raw()))
+        })
+    }
+
+    /// Whether it is a constant that differs between threads, as the address of a thread-local does.
+    pub fn is_thread_dependent(self) -> bool {
+        // SAFETY: it is a live constant.
+        self.is_constant() && unsafe { ffi::passes_is_thread_dependent(self.raw()) }
+    }
+
+    /// The alignment that LLVM can show a pointer to have.
+    ///
+    /// # Panics
+    /// If it is no pointer.
+    pub fn known_alignment(self, layout: Layout<'f>) -> Align {
+        assert!(self.ty().is_pointer(), "{self} is no pointer");
+        // SAFETY: it is a live pointer, and the layout is its module's.
+        Align(unsafe { ffi::passes_known_alignment(self.raw(), layout.raw()) })
+    }
+}
+
+impl<'f> FunctionRef<'f> {
+    /// How often a profile shows it to be called.
+    pub fn entry_count(self) -> Option<u64> {
+        let mut count = 0;
+        // SAFETY: it is a live function.
+        unsafe { ffi::passes_entry_count(self.raw(), &mut count) }.then_some(count)
+    }
+
+    /// The type of what each call copies for a parameter, if that is `byval`.
+    pub fn copied_type(self, parameter: u32) -> Option<Type<'f>> {
+        let (name, index) = ("byval", AttributeSite::Parameter(parameter).index());
+        // SAFETY: it is a live function, LLVM checks the index, and the attribute holds a type.
+        unsafe {
+            let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
+            let attribute = LLVMGetEnumAttributeAtIndex(self.raw(), index, kind);
+            (!attribute.is_null()).then(|| Type::new(LLVMGetTypeAttributeValue(attribute)))
+        }
+    }
+}
+
+impl GlobalVariable<'_> {
+    /// Whether it may hold something other than its initialiser when the program starts.
+    pub fn is_externally_initialized(self) -> bool {
+        // SAFETY: it is a live variable.
+        unsafe { LLVMIsExternallyInitialized(self.raw()) != 0 }
+    }
+}
+
+impl Call<'_> {
+    /// Whether it is marked `musttail`, which ties its callee's signature to its function's.
+    pub fn is_must_tail(self) -> bool {
+        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindMustTail
+    }
+
+    fn tail_kind(self) -> LLVMTailCallKind {
+        match self.is_terminator() {
+            true => LLVMTailCallKind::LLVMTailCallKindNone,
+            // SAFETY: it is a live `call`.
+            false => unsafe { LLVMGetTailCallKind(self.raw()) },
+        }
+    }
+}
+
+impl<'f> Code<'f> {
+    /// As [`Self::replace_uses`], for an argument.
+    ///
+    /// # Panics
+    /// Also if it is no argument.
+    pub fn replace_argument(&mut self, argument: Value<'f>, value: Value<'f>) {
+        assert!(argument.is_argument(), "{argument} is no argument");
+        assert!(argument.ty() == value.ty(), "{value} cannot replace a {}", argument.ty());
+        value.assert_operand();
+        if value != argument {
+            self.record(Change::Instructions);
+            // SAFETY: they are live, distinct and of one type.
+            unsafe { LLVMReplaceAllUsesWith(argument.raw(), value.raw()) };
+        }
+    }
+
+    /// As [`Self::can_refine_return`], for an argument. It is false of any other value.
+    pub fn can_refine_argument(&self, argument: Value<'f>, known: ValueAttributes) -> bool {
+        // SAFETY: it is a live argument, and the bridge checks its type.
+        argument.is_argument() && unsafe { ffi::passes_can_refine(argument.raw(), known.raw()) }
+    }
+
+    /// As [`Self::refine_return`], for an argument.
+    ///
+    /// # Panics
+    /// Unless [`Self::can_refine_argument`].
+    pub fn refine_argument(&mut self, argument: Value<'f>, known: ValueAttributes) {
+        assert!(self.can_refine_argument(argument, known), "{argument} cannot be {known:?}");
+        self.record(Change::Instructions);
+        // SAFETY: the argument is live, and the attributes fit its type, as just checked.
+        unsafe { ffi::passes_refine(argument.raw(), known.raw()) };
+    }
+
+    /// Drops a call's `tail` marker, which says that the callee touches no alloca of this function. A
+    /// `musttail` stays.
+    pub fn drop_tail_marker(&mut self, call: Call<'f>) {
+        if call.tail_kind() == LLVMTailCallKind::LLVMTailCallKindTail {
+            self.record(Change::Instructions);
+            // SAFETY: it is a live `call`.
+            unsafe { LLVMSetTailCallKind(call.raw(), LLVMTailCallKind::LLVMTailCallKindNone) };
+        }
+    }
+
+    /// Changes the alignment that an access states.
+    pub fn set_alignment(&mut self, access: Access<'f>, align: Align) {
+        self.record(Change::Instructions);
+        // SAFETY: it is a live load or store, and the number is a power of two.
+        unsafe { LLVMSetAlignment(access.raw(), align.bytes().min(1 << 31) as u32) };
+    }
+}
+
+impl<'m> Module<'m> {
+    /// The uses by instructions of a variable's address, and of the constant expressions that are offsets
+    /// from it. `None` if any other constant holds the address.
+    pub fn uses_of_address(&self, variable: GlobalVariable<'m>) -> Option<Vec<Use<'m>>> {
+        let (mut uses, mut pending) = (Vec::new(), vec![Value::from(variable)]);
+        while let Some(address) = pending.pop() {
+            for at in raw_uses(address) {
+                // SAFETY: a constant's users are constants, and instructions of the module.
+                let user = unsafe { Value::new(at.user) };
+                match user.as_inst() {
+                    Some(user) => uses.push(Use { user, operand: at.operand }),
+                    None if user.as_offset(self.layout).is_some() => pending.push(user),
+                    None => return None,
+                }
+            }
+        }
+        Some(uses)
+    }
+
+    /// Lets a function do to globals what its `memory` attribute, or that of a call of it, lets it do
+    /// through its arguments. It needs that before a global takes the place of an argument.
+    pub fn allow_global_accesses(&mut self, function: FunctionRef<'m>) {
+        for owner in self.begin_edit_with_calls(function) {
+            // SAFETY: it is a live function or call.
+            unsafe { ffi::passes_allow_global_accesses(owner.raw()) };
+        }
+    }
+
+    /// Drops the attributes of a function and of its calls by which it must not return poison, such as
+    /// `noundef` and `returned`.
+    pub fn allow_poison_result(&mut self, function: FunctionRef<'m>) {
+        for owner in self.begin_edit_with_calls(function) {
+            // SAFETY: it is a live function or call.
+            unsafe { ffi::passes_allow_poison_result(owner.raw()) };
+        }
+    }
+
+    fn begin_edit_with_calls(&mut self, function: FunctionRef<'m>) -> Vec<Value<'m>> {
+        let calls = self.call_sites(function).into_iter().map(Value::from);
+        self.begin_edit_of(function.into());
+        calls.chain([function.into()]).collect()
+    }
+
+    /// Marks a variable `constant`. Its debug info gets its value, which so outlasts the variable.
+    ///
+    /// # Panics
+    /// If it has no initialiser.
+    pub fn make_read_only(&mut self, variable: GlobalVariable<'m>) {
+        assert!(!variable.is_declaration(), "{} has no initialiser", **variable);
+        self.begin_edit_of(variable.into());
+        // SAFETY: it is a live variable with an initialiser.
+        unsafe { ffi::passes_make_read_only(variable.raw()) };
+    }
+}

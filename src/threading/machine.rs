@@ -1,0 +1,144 @@
+//! Finds a loop's state: the phis that carry constants from one trip to the tests of a later one.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use passes_kit::analysis::loops::Body;
+use passes_kit::analysis::versioning::is_left_alone;
+use passes_kit::ir::{BinaryOp, Block, Function, Inst, Kind, Phi, SmallVec, Value};
+
+/// The budget: how many values may carry one state.
+const MOST_CARRIERS: usize = 256;
+/// The budget: how many operations may lie between a carrier and a test.
+const MOST_STEPS: usize = 3;
+
+pub struct Machine<'f> {
+    pub body: Body<'f>,
+    /// The blocks outside that lead to the header.
+    pub entrances: Vec<Block<'f>>,
+    /// The branches that the state may decide. There is at least one.
+    pub tests: Vec<Inst<'f>>,
+    /// The values that are followed: the carriers, and those between them and the tests.
+    followed: FxHashSet<Value<'f>>,
+    /// Those that a test may want, though the block does not define them.
+    wanted: FxHashSet<(Block<'f>, Value<'f>)>,
+}
+
+impl<'f> Machine<'f> {
+    /// One for each loop that has a state, outer loops first.
+    pub fn all(f: &Function<'f>) -> Vec<Self> {
+        let (graph, loops) = (f.flow.graph(), f.flow.loops());
+        let mut headers = graph.ids().filter(|&id| loops.is_header(id));
+        if !headers.any(|id| graph.block(id).phis().any(|phi| may_be_state(phi))) {
+            return Vec::new();
+        }
+        Body::all(&f.flow, |_| ()).into_iter().filter_map(|body| Self::of(f, body)).collect()
+    }
+
+    /// The state is the header's phi whose tests have the most edges.
+    fn of(f: &Function<'f>, body: Body<'f>) -> Option<Self> {
+        let states = body.header.phis().filter(|&phi| may_be_state(phi));
+        let candidates = states.filter_map(|phi| Some(tests_of(f, &body, &carriers(&body, phi)?)));
+        let edges = |tests: &[Inst<'f>]| tests.iter().map(|it| it.block().successors().len()).sum::<usize>();
+        let (tests, followed) = candidates.max_by_key(|(tests, _)| edges(tests))?;
+
+        let graph = f.flow.graph();
+        let before = graph.predecessors(graph.id(body.header)).iter().map(|&id| graph.block(id));
+        let mut entrances: Vec<_> = before.filter(|&block| !body.contains(block)).collect();
+        entrances.dedup();
+        if tests.is_empty() || is_left_alone(&body) || !entrances.iter().all(|it| it.can_split_edge(body.header)) {
+            return None;
+        }
+        let mut machine = Self { body, entrances, tests, followed, wanted: FxHashSet::default() };
+        machine.wanted = machine.liveness(f);
+        Some(machine)
+    }
+
+    pub fn follows(&self, value: Value<'f>) -> bool {
+        self.followed.contains(&value)
+    }
+
+    /// Whether it may help to know a value from above at the top of a block.
+    pub fn wants(&self, block: Block<'f>, value: Value<'f>) -> bool {
+        self.wanted.contains(&(block, value))
+    }
+
+    /// Whether a test lies ahead that a branch cannot do for less.
+    pub fn has_switch(&self) -> bool {
+        self.tests.iter().any(|test| matches!(test.kind(), Kind::Branch(it) if it.is_switch()))
+    }
+
+    fn liveness(&self, f: &Function<'f>) -> FxHashSet<(Block<'f>, Value<'f>)> {
+        let (graph, mut wanted) = (f.flow.graph(), FxHashSet::default());
+        for &value in &self.followed {
+            let home = value.as_inst().map(Inst::block);
+            let uses = f.code.uses(value).filter(|at| self.follows(at.user.into()) || self.tests.contains(&at.user));
+            let mut pending: Vec<_> = uses.map(|at| at.place().block()).collect();
+            while let Some(block) = pending.pop() {
+                if Some(block) != home && self.body.contains(block) && wanted.insert((block, value)) {
+                    pending.extend(graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id)));
+                }
+            }
+        }
+        wanted
+    }
+}
+
+/// A counter is none, and most phis of a header are counters.
+fn may_be_state(phi: Phi<'_>) -> bool {
+    let is_choice = |value: Value<'_>| matches!(value.kind(), Kind::Phi(_) | Kind::Select(_));
+    phi.ty().is_int()
+        && (phi.operands().any(is_choice) || phi.operands().filter(|it| it.is_int_constant()).count() > 1)
+}
+
+/// The values within the loop from which a phi is chosen, itself included. `None` unless the loop sets one
+/// of them to a constant.
+fn carriers<'f>(body: &Body<'f>, state: Phi<'f>) -> Option<Vec<Inst<'f>>> {
+    let (mut found, mut seen) = (vec![Inst::from(state)], FxHashSet::from_iter([Inst::from(state)]));
+    let (mut next, mut has_constant) = (0, false);
+    while let Some(&carrier) = found.get(next).filter(|_| found.len() <= MOST_CARRIERS) {
+        next += 1;
+        let choices: SmallVec<[_; 4]> = match carrier.kind() {
+            Kind::Phi(phi) => phi.incoming().into_iter().filter(|it| body.contains(it.0)).map(|it| it.1).collect(),
+            Kind::Select(select) => select.arms().into_iter().collect(),
+            _ => SmallVec::new(),
+        };
+        has_constant |= choices.iter().any(|it| it.is_int_constant());
+        let own = choices.into_iter().filter_map(|value| body.definition(value));
+        let carrying = own.filter(|it| matches!(it.kind(), Kind::Phi(_) | Kind::Select(_)));
+        found.extend(carrying.filter(|&it| seen.insert(it)));
+    }
+    (has_constant && next == found.len()).then_some(found)
+}
+
+/// The branches whose conditions are computed from the carriers, and all the values on the way.
+fn tests_of<'f>(f: &Function<'f>, body: &Body<'f>, carriers: &[Inst<'f>]) -> (Vec<Inst<'f>>, FxHashSet<Value<'f>>) {
+    let mut sources: FxHashMap<_, _> = carriers.iter().map(|&it| (it, None)).collect();
+    let (mut tests, mut front) = (Vec::new(), carriers.to_vec());
+    for _ in 0..=MOST_STEPS {
+        for source in std::mem::take(&mut front) {
+            for user in f.code.uses(source).map(|at| at.user).filter(|it| body.contains(it.block())) {
+                if matches!(user.kind(), Kind::Branch(_)) {
+                    tests.push((user, source));
+                } else if is_step(user) && !sources.contains_key(&user) {
+                    sources.insert(user, Some(source));
+                    front.push(user);
+                }
+            }
+        }
+    }
+    let ways = tests.iter().flat_map(|&(_, condition)| std::iter::successors(Some(condition), |it| sources[it]));
+    let followed = ways.chain(carriers.iter().copied()).map(Value::from).collect();
+    (tests.into_iter().map(|(test, _)| test).collect(), followed)
+}
+
+/// Whether one known operand may decide it.
+fn is_step(inst: Inst<'_>) -> bool {
+    match inst.kind() {
+        // A known phi becomes its constant. Any other value may be poison instead, and freeze to another.
+        Kind::Freeze => matches!(inst.operand(0).kind(), Kind::Phi(_)),
+        Kind::Cast(..) => inst.ty().is_int(),
+        Kind::Binary(BinaryOp::And | BinaryOp::Or) | Kind::Select(_) if inst.ty().is_bool() => true,
+        Kind::Binary(_) | Kind::IntCompare(_) => inst.operand(1).is_int_constant(),
+        _ => false,
+    }
+}

@@ -1,0 +1,96 @@
+//! What threading a machine would save, and how much code it would add.
+
+use std::fmt;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use super::machine::Machine;
+use super::product::{Product, Route, VersionId};
+use passes_kit::analysis::cost::{CostModel, LEAST_SHARE};
+use passes_kit::ir::{Block, Function, Kind};
+
+/// A comparison and its branch.
+const TEST: f64 = 2.0;
+/// A range check, the load of a table's entry, and the jump.
+const SWITCH: f64 = 5.0;
+/// How many instructions may be added to save a whole loop's work. A share of it buys that share.
+const GROWTH_FOR_ALL: f64 = 2500.0;
+/// How many times the flow is passed through all the versions. Each is at least one trip.
+const ROUNDS: usize = 16;
+
+pub struct Estimate {
+    /// The share of the loop's work that goes.
+    saving: f64,
+    /// In instructions.
+    growth: usize,
+    decided: usize,
+}
+
+impl Estimate {
+    pub fn decides_a_test(&self) -> bool {
+        self.decided > 0
+    }
+
+    pub fn pays(&self) -> bool {
+        self.saving >= crate::knob("TS", LEAST_SHARE) && self.growth as f64 <= self.saving * crate::knob("TG", GROWTH_FOR_ALL)
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} more instructions save {:.0}% of its work", self.growth, 100.0 * self.saving)
+    }
+}
+
+pub fn estimate<'f>(f: &Function<'f>, machine: &Machine<'f>, product: &Product<'f>) -> Estimate {
+    let cost = |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
+    let costs: FxHashMap<_, _> = machine.body.blocks.iter().map(|&it| (it, cost(it))).collect();
+    let runs = runs(f, product);
+    let (mut work, mut saved, mut size, mut decided) = (0.0, 0.0, 0, 0);
+    for (id, version) in product.versions.iter() {
+        let test = match version.block.terminator().kind() {
+            Kind::Branch(branch) if branch.is_switch() => SWITCH,
+            _ => TEST,
+        };
+        work += runs[id] * costs[&version.block] as f64;
+        size += costs[&version.block];
+        if version.is_decided {
+            saved += runs[id] * test;
+            size = size.saturating_sub(TEST as usize);
+            decided += 1;
+        }
+    }
+    let growth = size.saturating_sub(costs.values().sum());
+    Estimate { saving: if work > 0.0 { (saved / work).min(1.0) } else { 0.0 }, growth, decided }
+}
+
+/// How often each version runs, in the first trips after the loop is entered.
+fn runs<'f>(f: &Function<'f>, product: &Product<'f>) -> SecondaryMap<VersionId, f64> {
+    let mut flows = Vec::new();
+    for (id, version) in product.versions.iter() {
+        let whole = f.flow.frequency(version.block);
+        for (to, route) in version.routes.iter().filter(|_| whole > 0.0) {
+            let chance = if version.is_decided { 1.0 } else { f.flow.edge_frequency(version.block, *to) / whole };
+            spread(route, chance, &mut |to, chance| flows.push((id, to, chance)));
+        }
+    }
+    let (mut runs, mut waiting) = (SecondaryMap::<_, f64>::new(), SecondaryMap::<_, f64>::new());
+    product.starts.iter().for_each(|&start| waiting[start] = 1.0);
+    for _ in 0..ROUNDS {
+        for edges in flows.chunk_by(|one, other| one.0 == other.0) {
+            let arrived = std::mem::take(&mut waiting[edges[0].0]);
+            runs[edges[0].0] += arrived;
+            edges.iter().for_each(|&(_, to, chance)| waiting[to] += arrived * chance);
+        }
+    }
+    runs
+}
+
+fn spread(route: &Route<'_>, chance: f64, add: &mut impl FnMut(VersionId, f64)) {
+    match route {
+        Route::Exit => {}
+        Route::To(version) => add(*version, chance),
+        Route::Fork(_, arms) => arms.iter().for_each(|arm| spread(arm, chance / 2.0, add)),
+    }
+}
