@@ -1,4 +1,4 @@
-//! `libpasses.so`: eight optimisation passes for LLVM's new pass manager. Each is a folder whose
+//! `libpasses.so`: twelve optimisation passes for LLVM's new pass manager. Each is a folder whose
 //! `mod.rs` explains it and defines its `PASS`. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
@@ -19,8 +19,4 @@ passes_kit::plugin! {
     flag_prefix: "my",
     // In the order in which a default pipeline first meets them.
     passes: [sroa::PASS, constprop::module::PASS, gvn::PASS, constprop::PASS, dce::PASS, checks::PASS, versioning::PASS, memory::PASS, loop_split::PASS, threading::PASS, arguments::PASS, lowering::PASS],
-}
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }

@@ -44,7 +44,11 @@ struct Parameter<'m> {
 type References<'m> = FxHashMap<(FunctionRef<'m>, u32), Align>;
 
 fn run(module: &mut Module<'_>, _: &Parameters, log: &Log) {
-    if module.functions().into_iter().all(|it| it.is_declaration() || copied_parameters(module, it).is_empty()) {
+    if module
+        .functions()
+        .into_iter()
+        .all(|it| it.is_declaration() || copied_parameters(module, it).is_empty())
+    {
         return;
     }
     let (callers, mut references) = (Callers::of(module), References::default());
@@ -53,7 +57,9 @@ fn run(module: &mut Module<'_>, _: &Parameters, log: &Log) {
         for parameter in copied_parameters(module, function) {
             if let Some(readers) = Readers::of(module, parameter, &references)
                 && sites.iter().all(|&call| can_lend(module, call, parameter))
-                && log.permit("arguments passed by reference", || format!("pass argument {} of {} by reference", parameter.number + 1, **function))
+                && log.permit("arguments passed by reference", || {
+                    format!("pass argument {} of {} by reference", parameter.number + 1, **function)
+                })
             {
                 references.insert((function, parameter.number), readers.align);
                 readers.accept_reference(module, parameter);
@@ -75,7 +81,8 @@ fn copied_parameters<'m>(module: &Module<'m>, function: FunctionRef<'m>) -> Vec<
 /// Whether the original stays as it is throughout a call.
 fn can_lend<'m>(module: &Module<'m>, call: Call<'m>, parameter: Parameter<'m>) -> bool {
     let f = module.read(call.block().function());
-    let original = Location::conservative(call.into(), call.operand(parameter.number), parameter.size);
+    let original =
+        Location::conservative(call.into(), call.operand(parameter.number), parameter.size);
     // A call that is said to read nothing would not be ordered after the stores to the original.
     f.setting.may_reshape_accesses()
         && !call.must_keep_result()
@@ -86,7 +93,9 @@ fn can_lend<'m>(module: &Module<'m>, call: Call<'m>, parameter: Parameter<'m>) -
 fn lend<'m>(module: &mut Module<'m>, call: Call<'m>, parameter: Parameter<'m>) {
     module.edit(call.block().function(), |f| {
         let call = f.import(call);
-        f.remarks.applied("ByReference", call, || format!("{} bytes are passed by reference, and not copied", parameter.size));
+        f.remarks.applied("ByReference", call, || {
+            format!("{} bytes are passed by reference, and not copied", parameter.size)
+        });
         for name in ["byval", "align"] {
             f.code.remove_call_attribute(call, AttributeSite::Parameter(parameter.number), name);
         }

@@ -118,7 +118,9 @@ impl<'f> Fact<'f> {
     /// The attributes that say as much. A constant needs none.
     pub fn to_attributes(&self) -> Option<ValueAttributes> {
         match self {
-            Self::Range(range) if !self.is_constant() => Some(ValueAttributes::of_range(range.ends())),
+            Self::Range(range) if !self.is_constant() => {
+                Some(ValueAttributes::of_range(range.ends()))
+            }
             Self::NonNull => Some(ValueAttributes::NON_NULL),
             _ => None,
         }

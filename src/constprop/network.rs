@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 use super::fact::Fact;
 use passes_kit::analysis::Range;
 use passes_kit::ir::{
-    Adjacency, BinaryOp, Block, CastKind, Inst, Intrinsic, Kind, Layout, PoisonFlags, Predicate, Sign, Target, Use,
+    Adjacency, BinaryOp, Block, CastKind, Inst, Intrinsic, Kind, Layout, PoisonFlags, Predicate,
+    Sign, Target, Use,
 };
 
 /// Nodes are numbered in dominator order, so only a phi or a block has an input that comes after

@@ -32,7 +32,7 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
         if !f.flow.loops().exist() || !eagerness.may_copy(f) {
             return;
         }
-        if crate::knob("WIDEN", 1.0) > 0.0 { widen::run(f, eagerness, log); }
-        if crate::knob("REMAT", 1.0) > 0.0 { recompute::run(f, eagerness, log); }
+        widen::run(f, eagerness, log);
+        recompute::run(f, eagerness, log);
     });
 }

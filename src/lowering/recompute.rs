@@ -44,24 +44,36 @@ pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
 }
 
 /// The loops for which more has been computed beforehand than the registers hold.
-fn crowded_loops<'f>(f: &Function<'f>, blocks: &[Block<'f>], eagerness: Eagerness) -> FxHashSet<BlockId> {
+fn crowded_loops<'f>(
+    f: &Function<'f>,
+    blocks: &[Block<'f>],
+    eagerness: Eagerness,
+) -> FxHashSet<BlockId> {
     let mut counts = FxHashMap::<BlockId, u32>::default();
     for inst in blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_cheap(it)) {
         let entered = f.code.uses(inst).find_map(|at| entered_loop(&f.flow, inst, at));
         entered.into_iter().for_each(|header| *counts.entry(header).or_default() += 1);
     }
-    let registers = if eagerness.is_forced() { 0 } else { f.target.register_count(f.layout.pointer()) };
+    let registers =
+        if eagerness.is_forced() { 0 } else { f.target.register_count(f.layout.pointer()) };
     counts.into_iter().filter(|&(_, count)| count > registers).map(|(header, _)| header).collect()
 }
 
-fn plan<'f>(f: &Function<'f>, inst: Inst<'f>, crowded: &FxHashSet<BlockId>, eagerness: Eagerness) -> Option<Vec<Group<'f>>> {
-    let is_inside = |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some_and(|it| crowded.contains(&it));
+fn plan<'f>(
+    f: &Function<'f>,
+    inst: Inst<'f>,
+    crowded: &FxHashSet<BlockId>,
+    eagerness: Eagerness,
+) -> Option<Vec<Group<'f>>> {
+    let is_inside =
+        |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some_and(|it| crowded.contains(&it));
     if !is_cheap(inst) || !f.code.uses(inst).any(is_inside) {
         return None;
     }
     let groups = groups(f, inst)?;
     let is_paid = |group: &&Group<'f>| !group.uses.iter().all(|&at| is_free(f, inst, at));
-    let runs = || groups.iter().filter(is_paid).map(|it| f.flow.frequency(it.place.block())).sum::<f64>();
+    let runs =
+        || groups.iter().filter(is_paid).map(|it| f.flow.frequency(it.place.block())).sum::<f64>();
     let pays = || frees_a_register(f, inst) && runs() <= f.flow.frequency(inst.block());
     (eagerness.is_forced() || pays()).then_some(groups)
 }
@@ -69,7 +81,9 @@ fn plan<'f>(f: &Function<'f>, inst: Inst<'f>, crowded: &FxHashSet<BlockId>, eage
 fn is_cheap(inst: Inst<'_>) -> bool {
     let is_simple = match inst.kind() {
         Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => false,
-        Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_) | Kind::IntCompare(_) | Kind::Select(_) => true,
+        Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_) | Kind::IntCompare(_) | Kind::Select(_) => {
+            true
+        }
         _ => false,
     };
     is_simple && (inst.ty().is_int() || inst.ty().is_pointer()) && is_repeatable(inst)
@@ -80,7 +94,11 @@ fn entered_loop<'f>(flow: &Flow<'f>, inst: Inst<'f>, at: Use<'f>) -> Option<Bloc
     let (graph, loops) = (flow.graph(), flow.loops());
     let block = Some(at.place().block()).filter(|&block| block != inst.block())?;
     let around = || loops.nest(graph.id(inst.block())).take(MOST_LEVELS);
-    loops.nest(graph.id(block)).take(MOST_LEVELS).take_while(|&inner| around().all(|it| it != inner)).last()
+    loops
+        .nest(graph.id(block))
+        .take(MOST_LEVELS)
+        .take_while(|&inner| around().all(|it| it != inner))
+        .last()
 }
 
 /// `None` if some use has no place for a copy.
@@ -88,7 +106,9 @@ fn groups<'f>(f: &Function<'f>, inst: Inst<'f>) -> Option<Vec<Group<'f>>> {
     let (mut groups, mut numbers) = (Vec::<Group<'f>>::new(), FxHashMap::default());
     for at in f.code.uses(inst) {
         let place = at.place();
-        if !place.can_insert_before() || !f.flow.dominators().is_reachable(f.flow.graph().id(place.block())) {
+        if !place.can_insert_before()
+            || !f.flow.dominators().is_reachable(f.flow.graph().id(place.block()))
+        {
             return None;
         }
         let number = *numbers.entry(place.block()).or_insert(groups.len());
@@ -117,14 +137,23 @@ fn is_free<'f>(f: &Function<'f>, inst: Inst<'f>, at: Use<'f>) -> bool {
 /// The copies keep their operands alive. So at most one of those may have been dead.
 fn frees_a_register<'f>(f: &Function<'f>, inst: Inst<'f>) -> bool {
     let is_inside = |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some();
-    let mut variables = inst.operands().filter(|it| !it.is_constant() && !matches!(it.kind(), Kind::Alloca(_)));
+    let mut variables =
+        inst.operands().filter(|it| !it.is_constant() && !matches!(it.kind(), Kind::Alloca(_)));
     let (Some(first), Some(second)) = (variables.next(), variables.next()) else { return true };
-    [first, second].into_iter().chain(variables).filter(|&it| !f.code.uses(it).any(is_inside)).count() <= 1
+    [first, second]
+        .into_iter()
+        .chain(variables)
+        .filter(|&it| !f.code.uses(it).any(is_inside))
+        .count()
+        <= 1
 }
 
 fn apply<'f>(f: &mut Function<'f>, inst: Inst<'f>, groups: Vec<Group<'f>>) {
     f.remarks.applied("Recomputed", inst, || {
-        format!("a value is computed in the {} blocks that use it, and not before their loop", groups.len())
+        format!(
+            "a value is computed in the {} blocks that use it, and not before their loop",
+            groups.len()
+        )
     });
     let operands: SmallVec<[_; 4]> = inst.operands().collect();
     for Group { place, uses } in groups {

@@ -49,8 +49,11 @@ pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
             continue;
         }
         let Some(web) = Web::around(f, phi, &mut seen) else { continue };
-        if let Some(extension) = web.best_extension(f, LEAST_SHARE * *hottest.get_or_insert_with(|| hottest_frequency(f)), eagerness)
-            && log.permit("phis widened", || format!("widen {} to {}", *phi, extension.to))
+        if let Some(extension) = web.best_extension(
+            f,
+            LEAST_SHARE * *hottest.get_or_insert_with(|| hottest_frequency(f)),
+            eagerness,
+        ) && log.permit("phis widened", || format!("widen {} to {}", *phi, extension.to))
         {
             web.widen(f, extension);
         }
@@ -62,12 +65,16 @@ fn hottest_frequency(f: &Function<'_>) -> f64 {
 }
 
 fn is_candidate<'f>(f: &Function<'f>, phi: Phi<'f>) -> bool {
-    phi.ty().is_int() && !phi.ty().is_bool() && f.code.uses(phi).any(|at| extension_of(f, at.user).is_some())
+    phi.ty().is_int()
+        && !phi.ty().is_bool()
+        && f.code.uses(phi).any(|at| extension_of(f, at.user).is_some())
 }
 
 fn extension_of<'f>(f: &Function<'f>, inst: Inst<'f>) -> Option<Extension<'f>> {
     let Kind::Cast(_, CastKind::Extend(sign)) = inst.kind() else { return None };
-    f.layout.is_legal_int(f.layout.store_size(inst.ty())).then_some(Extension { sign, to: inst.ty() })
+    f.layout
+        .is_legal_int(f.layout.store_size(inst.ty()))
+        .then_some(Extension { sign, to: inst.ty() })
 }
 
 impl<'f> Web<'f> {
@@ -81,7 +88,9 @@ impl<'f> Web<'f> {
             let users = f.code.uses(phi).map(|at| at.user);
             web.extensions.extend(users.filter_map(|user| Some((user, extension_of(f, user)?))));
             let phi_users = f.code.uses(phi).map(|at| Value::from(at.user));
-            for neighbour in phi.operands().chain(phi_users.filter(|it| matches!(it.kind(), Kind::Phi(_)))) {
+            for neighbour in
+                phi.operands().chain(phi_users.filter(|it| matches!(it.kind(), Kind::Phi(_))))
+            {
                 match neighbour.kind() {
                     Kind::Phi(other) => web.phis.extend(seen.insert(other).then_some(other)),
                     _ => web.sources.extend(sources.insert(neighbour).then_some(neighbour)),
@@ -93,7 +102,12 @@ impl<'f> Web<'f> {
         (has_room && web.phis.len() <= MOST_PHIS).then_some(web)
     }
 
-    fn best_extension(&self, f: &Function<'f>, least_gain: f64, eagerness: Eagerness) -> Option<Extension<'f>> {
+    fn best_extension(
+        &self,
+        f: &Function<'f>,
+        least_gain: f64,
+        eagerness: Eagerness,
+    ) -> Option<Extension<'f>> {
         let mut kinds = Vec::new();
         for &(_, extension) in &self.extensions {
             if !kinds.contains(&extension) {
@@ -126,13 +140,24 @@ impl<'f> Web<'f> {
             let point = source.as_inst().and_then(Inst::next).unwrap_or(top);
             wide.insert(source, f.code.before(point).resize(source, to, sign));
         }
-        let wide_phis: Vec<_> = self.phis.iter().map(|phi| f.code.add_phi(phi.block(), to)).collect();
-        wide.extend(self.phis.iter().zip(&wide_phis).map(|(&old, &new)| (Value::from(old), Value::from(new))));
+        let wide_phis: Vec<_> =
+            self.phis.iter().map(|phi| f.code.add_phi(phi.block(), to)).collect();
+        wide.extend(
+            self.phis
+                .iter()
+                .zip(&wide_phis)
+                .map(|(&old, &new)| (Value::from(old), Value::from(new))),
+        );
         for (&old, &new) in self.phis.iter().zip(&wide_phis) {
             f.code.name_after(new, old, ".wide");
-            f.code.set_entries(new, old.incoming().into_iter().map(|(from, value)| (from, wide[&value])));
+            f.code.set_entries(
+                new,
+                old.incoming().into_iter().map(|(from, value)| (from, wide[&value])),
+            );
         }
-        for &(inst, _) in self.extensions.iter().filter(|&&(inst, kind)| extension.covers(inst, kind)) {
+        for &(inst, _) in
+            self.extensions.iter().filter(|&&(inst, kind)| extension.covers(inst, kind))
+        {
             let same = f.code.before(inst).resize(wide[&inst.operand(0)], inst.ty(), sign);
             f.code.replace(inst, same);
         }
@@ -154,7 +179,8 @@ impl<'f> Web<'f> {
 impl<'f> Extension<'f> {
     /// Whether the wide value, or its low part, can stand for another extension of the same integer.
     fn covers(self, inst: Inst<'f>, other: Self) -> bool {
-        (other.sign == self.sign || inst.flags().non_negative) && other.to.int_bits() <= self.to.int_bits()
+        (other.sign == self.sign || inst.flags().non_negative)
+            && other.to.int_bits() <= self.to.int_bits()
     }
 
     /// Whether it becomes part of the instruction that gives a value.
@@ -162,7 +188,9 @@ impl<'f> Extension<'f> {
         match value.kind() {
             Kind::Load(load) => load.is_simple(),
             Kind::Cast(_, CastKind::Extend(sign)) => sign == self.sign || sign == Sign::Unsigned,
-            Kind::Binary(_) | Kind::Select(_) => f.target.is_free_resize(value.ty(), self.to, self.sign),
+            Kind::Binary(_) | Kind::Select(_) => {
+                f.target.is_free_resize(value.ty(), self.to, self.sign)
+            }
             _ => value.is_constant(),
         }
     }

@@ -7,7 +7,9 @@ use super::machine::Machine;
 use super::product::{Product, Route, VersionId};
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::ssa::repair_after_cloning;
-use passes_kit::ir::{Block, Copies, Function, Inst, Intrinsic, Kind, MetadataKind, Phi, Value};
+use passes_kit::ir::{
+    Block, Copies, Function, Inst, Intrinsic, Kind, MetadataKind, Phi, Use, Value,
+};
 
 pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
     if plans.is_empty() {
@@ -20,7 +22,10 @@ pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
         edit.lead_edges(f);
         edit.fill_phis(f);
         for (id, version) in product.versions.iter() {
-            let own = version.known.iter().filter(|it| it.0.as_inst().is_some_and(|it| it.block() == version.block));
+            let own = version
+                .known
+                .iter()
+                .filter(|it| it.0.as_inst().is_some_and(|it| it.block() == version.block));
             constants.extend(own.map(|&(phi, constant)| (edit.value_in(id, phi), constant)));
         }
         leftovers.extend(edit.conditions);
@@ -38,7 +43,10 @@ pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
 fn drop_trip_scopes<'f>(f: &mut Function<'f>, machine: &Machine<'f>) {
     let declares = |inst: Inst<'f>| matches!(inst.kind(), Kind::Call(it) if it.intrinsic() == Intrinsic::ScopeDeclaration);
     if machine.body.instructions().any(declares) {
-        machine.body.instructions().for_each(|inst| f.code.drop_metadata(inst, MetadataKind::AliasScopes));
+        machine
+            .body
+            .instructions()
+            .for_each(|inst| f.code.drop_metadata(inst, MetadataKind::AliasScopes));
     }
 }
 
@@ -69,7 +77,8 @@ impl<'a, 'f> Edit<'a, 'f> {
         }
         let phis = machine.body.blocks.iter().flat_map(|block| block.phis());
         let entries = phis.map(|phi| (phi, phi.incoming().into_iter().collect())).collect();
-        let (mut homes, mut copies) = (PrimaryMap::new(), FxHashMap::<_, Vec<Copies<'f>>>::default());
+        let (mut homes, mut copies) =
+            (PrimaryMap::new(), FxHashMap::<_, Vec<Copies<'f>>>::default());
         for block in product.versions.values().map(|it| it.block) {
             let Some(earlier) = copies.get_mut(&block) else {
                 copies.insert(block, Vec::new());
@@ -114,7 +123,13 @@ impl<'a, 'f> Edit<'a, 'f> {
     }
 
     /// The block at which a route begins.
-    fn target(&mut self, f: &mut Function<'f>, from: VersionId, to: Block<'f>, route: &Route<'f>) -> Block<'f> {
+    fn target(
+        &mut self,
+        f: &mut Function<'f>,
+        from: VersionId,
+        to: Block<'f>,
+        route: &Route<'f>,
+    ) -> Block<'f> {
         match route {
             Route::Exit => to,
             Route::To(version) => self.homes[*version].block,
@@ -134,7 +149,9 @@ impl<'a, 'f> Edit<'a, 'f> {
             for (original, phi) in version.block.phis().zip(self.homes[id].block.phis()) {
                 let old = &self.entries[&original];
                 let entry = |(from, _)| match self.owners.get(&from) {
-                    Some(&owner) => (from, self.value_in(owner, old[&self.product.versions[owner].block])),
+                    Some(&owner) => {
+                        (from, self.value_in(owner, old[&self.product.versions[owner].block]))
+                    }
                     None => (from, old[&from]),
                 };
                 f.code.set_entries(phi, phi.incoming().into_iter().map(entry));
@@ -154,7 +171,7 @@ fn freeze_forks<'f>(f: &mut Function<'f>, route: &Route<'f>) {
         let frozen = f.code.before(users[0]).freeze(condition);
         for user in users {
             for (operand, _) in (0..).zip(user.operands()).filter(|it| it.1 == condition) {
-                f.code.set_operand(passes_kit::ir::Use { user, operand }, frozen);
+                f.code.set_operand(Use { user, operand }, frozen);
             }
         }
     }

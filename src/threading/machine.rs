@@ -27,25 +27,47 @@ impl<'f> Machine<'f> {
     /// One for each loop that has a state, outer loops first.
     pub fn all(f: &Function<'f>) -> Vec<Self> {
         let (graph, loops) = (f.flow.graph(), f.flow.loops());
-        let mut headers = graph.ids().filter(|&id| loops.is_header(id));
-        if !headers.any(|id| graph.block(id).phis().any(|phi| may_be_state(phi))) {
+        let is_promising = |id| match loops.innermost(id) {
+            Some(header) if header == id => graph.block(id).phis().any(may_be_state),
+            Some(_) => flag_of(graph.block(id)).is_some(),
+            None => false,
+        };
+        if !graph.ids().any(is_promising) {
             return Vec::new();
         }
         Body::all(&f.flow, |_| ()).into_iter().filter_map(|body| Self::of(f, body)).collect()
     }
 
-    /// The state is the header's phi whose tests have the most edges.
+    /// The state is the header's phi whose tests have the most edges. The loop's flags are followed too.
     fn of(f: &Function<'f>, body: Body<'f>) -> Option<Self> {
-        let states = body.header.phis().filter(|&phi| may_be_state(phi));
-        let candidates = states.filter_map(|phi| Some(tests_of(f, &body, &carriers(&body, phi)?)));
-        let edges = |tests: &[Inst<'f>]| tests.iter().map(|it| it.block().successors().len()).sum::<usize>();
-        let (tests, followed) = candidates.max_by_key(|(tests, _)| edges(tests))?;
+        let states = body
+            .header
+            .phis()
+            .filter(|&phi| may_be_state(phi))
+            .filter_map(|phi| carriers(&body, phi));
+        let edges = |carriers: &[Inst<'f>]| {
+            tests_of(f, &body, carriers)
+                .0
+                .iter()
+                .map(|it| it.block().successors().len())
+                .sum::<usize>()
+        };
+        let weighed = states.map(|it| (edges(&it), it)).filter(|it| it.0 > 0);
+        let mut carriers = weighed.max_by_key(|it| it.0).map(|it| it.1).unwrap_or_default();
+        let own = body.blocks[1..].iter().filter(|&&block| body.nesting(block) == 0);
+        let flags: Vec<_> =
+            own.filter_map(|&block| flag_of(block)).filter(|it| !carriers.contains(it)).collect();
+        carriers.extend(flags);
+        let (tests, followed) = tests_of(f, &body, &carriers);
 
         let graph = f.flow.graph();
         let before = graph.predecessors(graph.id(body.header)).iter().map(|&id| graph.block(id));
         let mut entrances: Vec<_> = before.filter(|&block| !body.contains(block)).collect();
         entrances.dedup();
-        if tests.is_empty() || is_left_alone(&body) || !entrances.iter().all(|it| it.can_split_edge(body.header)) {
+        if tests.is_empty()
+            || is_left_alone(&body)
+            || !entrances.iter().all(|it| it.can_split_edge(body.header))
+        {
             return None;
         }
         let mut machine = Self { body, entrances, tests, followed, wanted: FxHashSet::default() };
@@ -71,11 +93,17 @@ impl<'f> Machine<'f> {
         let (graph, mut wanted) = (f.flow.graph(), FxHashSet::default());
         for &value in &self.followed {
             let home = value.as_inst().map(Inst::block);
-            let uses = f.code.uses(value).filter(|at| self.follows(at.user.into()) || self.tests.contains(&at.user));
+            let uses = f
+                .code
+                .uses(value)
+                .filter(|at| self.follows(at.user.into()) || self.tests.contains(&at.user));
             let mut pending: Vec<_> = uses.map(|at| at.place().block()).collect();
             while let Some(block) = pending.pop() {
-                if Some(block) != home && self.body.contains(block) && wanted.insert((block, value)) {
-                    pending.extend(graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id)));
+                if Some(block) != home && self.body.contains(block) && wanted.insert((block, value))
+                {
+                    pending.extend(
+                        graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id)),
+                    );
                 }
             }
         }
@@ -83,22 +111,45 @@ impl<'f> Machine<'f> {
     }
 }
 
+/// Whether a value can be known: it is an integer or null.
+pub fn is_plain_constant(value: Value<'_>) -> bool {
+    value.is_int_constant() || value.ty().is_pointer() && value.is_zero()
+}
+
+/// A phi with a constant entry, by which its own block branches. LLVM threads most of these, but not those
+/// that come of keeping memory in registers later on.
+fn flag_of(block: Block<'_>) -> Option<Inst<'_>> {
+    let condition = block.terminator().branch_condition()?.as_inst()?;
+    let tested = match condition.kind() {
+        Kind::IntCompare(_) if is_plain_constant(condition.operand(1)) => {
+            condition.operand(0).as_inst()?
+        }
+        _ => condition,
+    };
+    let is_flag = matches!(tested.kind(), Kind::Phi(_))
+        && tested.block() == block
+        && tested.operands().any(is_plain_constant);
+    is_flag.then_some(tested)
+}
+
 /// A counter is none, and most phis of a header are counters.
 fn may_be_state(phi: Phi<'_>) -> bool {
     let is_choice = |value: Value<'_>| matches!(value.kind(), Kind::Phi(_) | Kind::Select(_));
     phi.ty().is_int()
-        && (phi.operands().any(is_choice) || phi.operands().filter(|it| it.is_int_constant()).count() > 1)
+        && (phi.operands().any(is_choice)
+            || phi.operands().filter(|it| it.is_int_constant()).count() > 1)
 }
 
-/// The values within the loop from which a phi is chosen, itself included. `None` unless the loop sets one
-/// of them to a constant.
+/// The values within the loop from which a phi is chosen, itself included. `None` unless one of them may be
+/// given a constant.
 fn carriers<'f>(body: &Body<'f>, state: Phi<'f>) -> Option<Vec<Inst<'f>>> {
-    let (mut found, mut seen) = (vec![Inst::from(state)], FxHashSet::from_iter([Inst::from(state)]));
+    let (mut found, mut seen) =
+        (vec![Inst::from(state)], FxHashSet::from_iter([Inst::from(state)]));
     let (mut next, mut has_constant) = (0, false);
     while let Some(&carrier) = found.get(next).filter(|_| found.len() <= MOST_CARRIERS) {
         next += 1;
         let choices: SmallVec<[_; 4]> = match carrier.kind() {
-            Kind::Phi(phi) => phi.incoming().into_iter().filter(|it| body.contains(it.0)).map(|it| it.1).collect(),
+            Kind::Phi(phi) => phi.operands().collect(),
             Kind::Select(select) => select.arms().into_iter().collect(),
             _ => SmallVec::new(),
         };
@@ -111,12 +162,17 @@ fn carriers<'f>(body: &Body<'f>, state: Phi<'f>) -> Option<Vec<Inst<'f>>> {
 }
 
 /// The branches whose conditions are computed from the carriers, and all the values on the way.
-fn tests_of<'f>(f: &Function<'f>, body: &Body<'f>, carriers: &[Inst<'f>]) -> (Vec<Inst<'f>>, FxHashSet<Value<'f>>) {
+fn tests_of<'f>(
+    f: &Function<'f>,
+    body: &Body<'f>,
+    carriers: &[Inst<'f>],
+) -> (Vec<Inst<'f>>, FxHashSet<Value<'f>>) {
     let mut sources: FxHashMap<_, _> = carriers.iter().map(|&it| (it, None)).collect();
     let (mut tests, mut front) = (Vec::new(), carriers.to_vec());
     for _ in 0..=MOST_STEPS {
         for source in std::mem::take(&mut front) {
-            for user in f.code.uses(source).map(|at| at.user).filter(|it| body.contains(it.block())) {
+            for user in f.code.uses(source).map(|at| at.user).filter(|it| body.contains(it.block()))
+            {
                 if matches!(user.kind(), Kind::Branch(_)) {
                     tests.push((user, source));
                 } else if is_step(user) && !sources.contains_key(&user) {
@@ -126,7 +182,9 @@ fn tests_of<'f>(f: &Function<'f>, body: &Body<'f>, carriers: &[Inst<'f>]) -> (Ve
             }
         }
     }
-    let ways = tests.iter().flat_map(|&(_, condition)| std::iter::successors(Some(condition), |it| sources[it]));
+    let ways = tests
+        .iter()
+        .flat_map(|&(_, condition)| std::iter::successors(Some(condition), |it| sources[it]));
     let followed = ways.chain(carriers.iter().copied()).map(Value::from).collect();
     (tests.into_iter().map(|(test, _)| test).collect(), followed)
 }
@@ -138,7 +196,7 @@ fn is_step(inst: Inst<'_>) -> bool {
         Kind::Freeze => matches!(inst.operand(0).kind(), Kind::Phi(_)),
         Kind::Cast(..) => inst.ty().is_int(),
         Kind::Binary(BinaryOp::And | BinaryOp::Or) | Kind::Select(_) if inst.ty().is_bool() => true,
-        Kind::Binary(_) | Kind::IntCompare(_) => inst.operand(1).is_int_constant(),
+        Kind::Binary(_) | Kind::IntCompare(_) => is_plain_constant(inst.operand(1)),
         _ => false,
     }
 }

@@ -48,7 +48,7 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
     let eagerness = Eagerness::forced_if(parameters.has(Eagerness::PARAMETER));
     subject.edit(|f| {
         // A block that two funclets could reach would belong to neither.
-        if eagerness.may_copy(f) && f.setting.may_move_calls() && crate::knob("THREAD", 1.0) > 0.0 {
+        if eagerness.may_copy(f) && f.setting.may_move_calls() {
             let plans = choose(f, eagerness, log);
             edit::apply(f, &plans);
         }
@@ -56,14 +56,21 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
 }
 
 /// The machines to thread. No two share a block, or an edge between them.
-fn choose<'f>(f: &Function<'f>, eagerness: Eagerness, log: &Log) -> Vec<(Machine<'f>, Product<'f>)> {
+fn choose<'f>(
+    f: &Function<'f>,
+    eagerness: Eagerness,
+    log: &Log,
+) -> Vec<(Machine<'f>, Product<'f>)> {
     let (mut plans, mut taken) = (Vec::new(), FxHashSet::default());
     for machine in Machine::all(f) {
         if machine.body.blocks.iter().chain(&machine.entrances).any(|block| taken.contains(block)) {
             continue;
         }
         let test = machine.tests[0];
-        let missed = |why: &str| f.remarks.missed("NotThreaded", test, || format!("did not thread a state machine: {why}"));
+        let missed = |why: &str| {
+            f.remarks
+                .missed("NotThreaded", test, || format!("did not thread a state machine: {why}"))
+        };
         let Some(product) = Product::of(f, &machine) else {
             missed("it has too many states");
             continue;
@@ -75,7 +82,9 @@ fn choose<'f>(f: &Function<'f>, eagerness: Eagerness, log: &Log) -> Vec<(Machine
         }
         if !eagerness.is_forced() && !estimate.pays() {
             missed(&estimate.to_string());
-        } else if log.permit("machines threaded", || format!("thread the machine at {}", machine.body.header)) {
+        } else if log.permit("machines threaded", || {
+            format!("thread the machine at {}", machine.body.header)
+        }) {
             f.remarks.applied("Threaded", test, || format!("threaded a state machine: {estimate}"));
             taken.extend(machine.body.blocks.iter().chain(&machine.entrances).copied());
             plans.push((machine, product));

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::machine::Machine;
+use super::machine::{Machine, is_plain_constant};
 use passes_kit::ir::{Block, Function, Inst, Kind, Predicate, Select, SmallVec, Value};
 
 /// The budgets: how many versions a loop may have for each of its blocks, and in all.
@@ -16,7 +16,7 @@ const MOST_FORKS: usize = 3;
 pub struct VersionId(u32);
 entity_impl!(VersionId, "version");
 
-/// Values, each with the integer constant that it is.
+/// Values, each with the constant that it is.
 pub type Known<'f> = SmallVec<[(Value<'f>, Value<'f>); 2]>;
 
 pub struct Version<'f> {
@@ -49,7 +49,11 @@ impl<'f> Product<'f> {
     pub fn of(f: &Function<'f>, machine: &Machine<'f>) -> Option<Self> {
         let mut explorer = Explorer::new(f, machine);
         let header = machine.body.header;
-        let starts = machine.entrances.iter().map(|&from| explorer.arrive(from, header, &Known::new())).collect();
+        let starts = machine
+            .entrances
+            .iter()
+            .map(|&from| explorer.arrive(from, header, &Known::new()))
+            .collect();
         let most = MOST_VERSIONS.min(MOST_VERSIONS_PER_BLOCK * machine.body.blocks.len());
         let mut next = 0;
         while next < explorer.versions.len() {
@@ -85,7 +89,8 @@ struct Explorer<'a, 'f> {
 
 impl<'a, 'f> Explorer<'a, 'f> {
     fn new(f: &'a Function<'f>, machine: &'a Machine<'f>) -> Self {
-        let followed = |block: Block<'f>| block.instructions().filter(|&it| machine.follows(it.into()));
+        let followed =
+            |block: Block<'f>| block.instructions().filter(|&it| machine.follows(it.into()));
         let outline = |block: Block<'f>| Outline {
             steps: followed(block).filter(|it| !matches!(it.kind(), Kind::Phi(_))).collect(),
             phis: (block.phis().filter(|&it| machine.follows(it.into())))
@@ -100,7 +105,12 @@ impl<'a, 'f> Explorer<'a, 'f> {
             outlines: blocks.iter().map(|&block| (block, outline(block))).collect(),
             versions: PrimaryMap::new(),
             ids: FxHashMap::default(),
-            ranks: blocks.iter().flat_map(|&block| followed(block)).map(Value::from).zip(0..).collect(),
+            ranks: blocks
+                .iter()
+                .flat_map(|&block| followed(block))
+                .map(Value::from)
+                .zip(0..)
+                .collect(),
             may_fork: machine.has_switch(),
         }
     }
@@ -109,13 +119,25 @@ impl<'a, 'f> Explorer<'a, 'f> {
     fn arrive(&mut self, from: Block<'f>, to: Block<'f>, before: &Known<'f>) -> VersionId {
         let (outline, mut known) = (&self.outlines[&to], Known::new());
         if outline.can_be_copied {
-            known.extend(before.iter().copied().filter(|&(value, _)| self.machine.wants(to, value)));
+            known
+                .extend(before.iter().copied().filter(|&(value, _)| self.machine.wants(to, value)));
             let phis = outline.phis.iter();
-            known.extend(phis.filter_map(|(phi, entries)| Some((*phi, constant(before, entries[&from])?))));
+            // A counter would get a version for each of its values.
+            let chosen = phis
+                .map(|(phi, entries)| (*phi, entries[&from]))
+                .filter(|it| !matches!(it.1.kind(), Kind::Binary(_)));
+            known.extend(chosen.filter_map(|(phi, entry)| Some((phi, constant(before, entry)?))));
             known.sort_by_key(|(value, _)| self.ranks[value]);
         }
         let versions = &mut self.versions;
-        let add = || versions.push(Version { block: to, known: known.clone(), routes: Vec::new(), is_decided: false });
+        let add = || {
+            versions.push(Version {
+                block: to,
+                known: known.clone(),
+                routes: Vec::new(),
+                is_decided: false,
+            })
+        };
         *self.ids.entry((to, known.clone())).or_insert_with(add)
     }
 
@@ -133,12 +155,15 @@ impl<'a, 'f> Explorer<'a, 'f> {
         // Each successor, with the one value of the condition that leads there.
         let mut edges = Vec::<(Block<'f>, Option<Value<'f>>)>::new();
         if outcome.is_some() {
-            edges.push((successors[cases.iter().position(|&case| case == outcome).unwrap_or(0)], None));
+            edges.push((
+                successors[cases.iter().position(|&case| case == outcome).unwrap_or(0)],
+                None,
+            ));
         } else {
             let mut numbers = FxHashMap::default();
             for (&to, case) in successors.iter().zip(cases) {
                 let number = *numbers.entry(to).or_insert(edges.len());
- match edges.get_mut(number) {
+                match edges.get_mut(number) {
                     Some(earlier) => earlier.1 = None,
                     None => edges.push((to, case)),
                 }
@@ -157,14 +182,27 @@ impl<'a, 'f> Explorer<'a, 'f> {
     fn lesson(&self, condition: Value<'f>, case: Value<'f>) -> Option<(Value<'f>, Value<'f>)> {
         let test = condition.as_inst()?;
         let (value, constant) = match test.kind() {
-            Kind::IntCompare(Predicate::Equal) if !case.is_zero() => (test.operand(0), test.operand(1)),
-            Kind::IntCompare(Predicate::NotEqual) if case.is_zero() => (test.operand(0), test.operand(1)),
+            Kind::IntCompare(Predicate::Equal) if !case.is_zero() => {
+                (test.operand(0), test.operand(1))
+            }
+            Kind::IntCompare(Predicate::NotEqual) if case.is_zero() => {
+                (test.operand(0), test.operand(1))
+            }
             _ => (condition, case),
         };
-        (self.machine.follows(condition) && self.machine.follows(value) && constant.is_int_constant()).then_some((value, constant))
+        (self.machine.follows(condition)
+            && self.machine.follows(value)
+            && constant.is_int_constant())
+        .then_some((value, constant))
     }
 
-    fn route(&mut self, from: Block<'f>, to: Block<'f>, known: Known<'f>, forks: usize) -> Route<'f> {
+    fn route(
+        &mut self,
+        from: Block<'f>,
+        to: Block<'f>,
+        known: Known<'f>,
+        forks: usize,
+    ) -> Route<'f> {
         if !self.machine.body.contains(to) {
             return Route::Exit;
         }
@@ -173,7 +211,8 @@ impl<'a, 'f> Explorer<'a, 'f> {
         };
         let condition = select.condition();
         let arms = [1, 0].map(|truth| {
-            let supposed = known.iter().copied().chain([(condition, condition.ty().constant(truth))]);
+            let supposed =
+                known.iter().copied().chain([(condition, condition.ty().constant(truth))]);
             let known = self.evaluate(from, supposed.collect());
             self.route(from, to, known, forks + 1)
         });
@@ -186,7 +225,9 @@ impl<'a, 'f> Explorer<'a, 'f> {
         if !self.may_fork || !next.can_be_copied {
             return None;
         }
-        let is_wanted = |value| self.machine.wants(to, value) || next.phis.iter().any(|it| it.1[&from] == value);
+        let is_wanted = |value| {
+            self.machine.wants(to, value) || next.phis.iter().any(|it| it.1[&from] == value)
+        };
         let steps = self.outlines[&from].steps.iter().rev().map(|&it| Value::from(it));
         steps.filter(|&it| is_wanted(it)).find_map(|mut value| {
             while let Kind::Select(select) = value.kind()
@@ -196,7 +237,13 @@ impl<'a, 'f> Explorer<'a, 'f> {
             {
                 match constant(known, select.condition()) {
                     Some(truth) => value = select.arms()[usize::from(truth.is_zero())],
-                    None => return select.arms().iter().any(|&arm| constant(known, arm).is_some()).then_some(select),
+                    None => {
+                        return select
+                            .arms()
+                            .iter()
+                            .any(|&arm| constant(known, arm).is_some())
+                            .then_some(select);
+                    }
                 }
             }
             None
@@ -210,7 +257,8 @@ impl<'a, 'f> Explorer<'a, 'f> {
             if !is_informed || constant(&known, inst.into()).is_some() {
                 continue;
             }
-            let operands: SmallVec<[_; 3]> = inst.operands().map(|it| constant(&known, it).unwrap_or(it)).collect();
+            let operands: SmallVec<[_; 3]> =
+                inst.operands().map(|it| constant(&known, it).unwrap_or(it)).collect();
             let result = self.f.target.simplify(inst, &operands).filter(|it| it.is_int_constant());
             known.extend(result.map(|result| (inst.into(), result)));
         }
@@ -220,7 +268,7 @@ impl<'a, 'f> Explorer<'a, 'f> {
 
 fn constant<'f>(known: &Known<'f>, value: Value<'f>) -> Option<Value<'f>> {
     let found = known.iter().find(|it| it.0 == value).map(|it| it.1);
-    found.or(value.is_int_constant().then_some(value))
+    found.or(is_plain_constant(value).then_some(value))
 }
 
 /// Its values must also be able to pass through a variable, and its edges to be led elsewhere.

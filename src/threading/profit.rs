@@ -7,15 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::machine::Machine;
 use super::product::{Product, Route, VersionId};
-use passes_kit::analysis::cost::{CostModel, LEAST_SHARE};
+use passes_kit::analysis::cost::{CostModel, GROWTH_FOR_ALL, LEAST_SHARE, TEST};
 use passes_kit::ir::{Block, Function, Kind};
 
-/// A comparison and its branch.
-const TEST: f64 = 2.0;
 /// A range check, the load of a table's entry, and the jump.
 const SWITCH: f64 = 5.0;
-/// How many instructions may be added to save a whole loop's work. A share of it buys that share.
-const GROWTH_FOR_ALL: f64 = 2500.0;
 /// How many times the flow is passed through all the versions. Each is at least one trip.
 const ROUNDS: usize = 16;
 
@@ -33,18 +29,25 @@ impl Estimate {
     }
 
     pub fn pays(&self) -> bool {
-        self.saving >= crate::knob("TS", LEAST_SHARE) && self.growth as f64 <= self.saving * crate::knob("TG", GROWTH_FOR_ALL)
+        self.growth == 0
+            || self.saving >= LEAST_SHARE && self.growth as f64 <= self.saving * GROWTH_FOR_ALL
     }
 }
 
 impl fmt::Display for Estimate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} more instructions save {:.0}% of its work", self.growth, 100.0 * self.saving)
+        write!(
+            out,
+            "{} more instructions save {:.0}% of its work",
+            self.growth,
+            100.0 * self.saving
+        )
     }
 }
 
 pub fn estimate<'f>(f: &Function<'f>, machine: &Machine<'f>, product: &Product<'f>) -> Estimate {
-    let cost = |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
+    let cost =
+        |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
     let costs: FxHashMap<_, _> = machine.body.blocks.iter().map(|&it| (it, cost(it))).collect();
     let runs = runs(f, product);
     let (mut work, mut saved, mut size, mut decided) = (0.0, 0.0, 0, 0);
@@ -71,7 +74,11 @@ fn runs<'f>(f: &Function<'f>, product: &Product<'f>) -> SecondaryMap<VersionId, 
     for (id, version) in product.versions.iter() {
         let whole = f.flow.frequency(version.block);
         for (to, route) in version.routes.iter().filter(|_| whole > 0.0) {
-            let chance = if version.is_decided { 1.0 } else { f.flow.edge_frequency(version.block, *to) / whole };
+            let chance = if version.is_decided {
+                1.0
+            } else {
+                f.flow.edge_frequency(version.block, *to) / whole
+            };
             spread(route, chance, &mut |to, chance| flows.push((id, to, chance)));
         }
     }

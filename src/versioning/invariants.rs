@@ -9,14 +9,16 @@ use rustc_hash::FxHashSet;
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::conditions::Literal;
-use passes_kit::analysis::cost::{CostModel, runs_per_trip, work_per_trip};
+use passes_kit::analysis::cost::{CostModel, GROWTH_FOR_ALL, TEST, runs_per_trip, work_per_trip};
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::versioning::{CopyBlocker, copy_in_front, is_left_alone};
-use passes_kit::ir::{Block, Function, Inst, Kind, SmallVec, Value};
+use passes_kit::ir::{Block, Function, Inst, Kind, SmallVec, Use, Value};
 
-/// A comparison and its branch.
-const TEST: f64 = 2.0;
+/// The share of a trip's work that the branches must be.
+const LEAST_SHARE: f64 = 0.03;
+/// The budget: no larger loop is looked at.
+const MOST_BLOCKS: usize = 100;
 
 /// The branches of a loop that one condition from before it decides, or helps to.
 struct Invariant<'f> {
@@ -25,7 +27,8 @@ struct Invariant<'f> {
 }
 
 pub fn has_candidates(f: &Function<'_>, eagerness: Eagerness) -> bool {
-    crate::knob("UNSW", 1.0) > 0.0 && eagerness.may_copy(f) && Body::all(&f.flow, |_| ()).iter().any(|body| choose(f, body, eagerness).is_some())
+    eagerness.may_copy(f)
+        && Body::all(&f.flow, |_| ()).iter().any(|body| choose(f, body, eagerness).is_some())
 }
 
 pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
@@ -34,7 +37,9 @@ pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
         if let Some(invariant) = choose(f, &body, eagerness)
             && !body.blocks.iter().any(|block| taken.contains(block))
             && CopyBlocker::of(f, &body, eagerness).is_none()
-            && log.permit("loops unswitched", || format!("unswitch {} on {}", body.header, invariant.condition))
+            && log.permit("loops unswitched", || {
+                format!("unswitch {} on {}", body.header, invariant.condition)
+            })
         {
             f.remarks.applied("Unswitched", invariant.branches[0], || {
                 "a condition is tested once, before its loop, which has a version for each outcome".to_owned()
@@ -43,7 +48,8 @@ pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
             plans.push((body, invariant));
         }
     }
-    let leftovers: Vec<_> = plans.iter().flat_map(|(body, it)| unswitch(f, body, it.condition)).collect();
+    let leftovers: Vec<_> =
+        plans.iter().flat_map(|(body, it)| unswitch(f, body, it.condition)).collect();
     if !plans.is_empty() {
         tidy(f, leftovers);
     }
@@ -54,9 +60,15 @@ fn invariants<'f>(body: &Body<'f>) -> Vec<Invariant<'f>> {
     for block in body.blocks.iter().filter(|&&it| body.nesting(it) == 0) {
         let Kind::Branch(branch) = block.terminator().kind() else { continue };
         let Some((whole, _)) = branch.as_conditional() else { continue };
-        let parts = [true, false].into_iter().flat_map(|holds| Literal { condition: whole, holds }.conjuncts());
+        let parts = [true, false]
+            .into_iter()
+            .flat_map(|holds| Literal { condition: whole, holds }.conjuncts());
         let mut conditions = [whole].into_iter().chain(parts.map(|it| it.condition));
-        let Some(condition) = conditions.find(|&it| !it.is_constant() && body.definition(it).is_none()) else { continue };
+        let Some(condition) =
+            conditions.find(|&it| !it.is_constant() && body.definition(it).is_none())
+        else {
+            continue;
+        };
         match found.iter_mut().find(|it| it.condition == condition) {
             Some(earlier) => earlier.branches.push(branch.into()),
             None => found.push(Invariant { condition, branches: vec![branch.into()] }),
@@ -67,14 +79,17 @@ fn invariants<'f>(body: &Body<'f>) -> Vec<Invariant<'f>> {
 
 fn choose<'f>(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option<Invariant<'f>> {
     let size = || body.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>() as f64;
-    if is_left_alone(body) || body.blocks.len() > 100 {
+    if is_left_alone(body) || body.blocks.len() > MOST_BLOCKS {
         return None;
     }
-    let saving = |it: &Invariant<'f>| it.branches.iter().map(|it| TEST * runs_per_trip(&f.flow, body, it.block())).sum::<f64>();
-    let best = invariants(body).into_iter().max_by(|one, other| saving(one).total_cmp(&saving(other)))?;
+    let saving = |it: &Invariant<'f>| {
+        it.branches.iter().map(|it| TEST * runs_per_trip(&f.flow, body, it.block())).sum::<f64>()
+    };
+    let best =
+        invariants(body).into_iter().max_by(|one, other| saving(one).total_cmp(&saving(other)))?;
     let pays = || {
         let share = saving(&best) / work_per_trip(f, body);
-        share >= crate::knob("US", 0.03) && size() <= share * crate::knob("UG", 2000.0)
+        share >= LEAST_SHARE && size() <= share * GROWTH_FOR_ALL
     };
     (eagerness.is_forced() || pays()).then_some(best)
 }
@@ -94,12 +109,17 @@ fn unswitch<'f>(f: &mut Function<'f>, body: &Body<'f>, condition: Value<'f>) -> 
 }
 
 /// Puts a constant in a condition's place, and folds what that decides.
-fn suppose<'f>(f: &mut Function<'f>, blocks: &[Block<'f>], condition: Value<'f>, truth: Value<'f>) -> Vec<Value<'f>> {
+fn suppose<'f>(
+    f: &mut Function<'f>,
+    blocks: &[Block<'f>],
+    condition: Value<'f>,
+    truth: Value<'f>,
+) -> Vec<Value<'f>> {
     let mut leftovers = Vec::new();
     let mut changed = FxHashSet::default();
     for inst in blocks.iter().flat_map(|it| it.instructions()).collect::<Vec<_>>() {
         for (operand, _) in (0..).zip(inst.operands()).filter(|it| it.1 == condition) {
-            f.code.set_operand(passes_kit::ir::Use { user: inst, operand }, truth);
+            f.code.set_operand(Use { user: inst, operand }, truth);
             changed.insert(inst);
         }
         let operands: SmallVec<[_; 4]> = inst.operands().collect();
@@ -107,11 +127,15 @@ fn suppose<'f>(f: &mut Function<'f>, blocks: &[Block<'f>], condition: Value<'f>,
             Kind::Phi(_) => leftovers.push(inst.into()),
             _ if !changed.contains(&inst) => {}
             Kind::Branch(branch) => {
-                if let Some((known, targets)) = branch.as_conditional().filter(|it| it.0.is_int_constant()) {
+                if let Some((known, targets)) =
+                    branch.as_conditional().filter(|it| it.0.is_int_constant())
+                {
                     f.set_jump(inst.block(), targets[usize::from(known.is_zero())]);
                 }
             }
-            Kind::Binary(_) | Kind::Select(_) if let Some(simpler) = f.target.simplify(inst, &operands) => {
+            Kind::Binary(_) | Kind::Select(_)
+                if let Some(simpler) = f.target.simplify(inst, &operands) =>
+            {
                 changed.extend(f.code.uses(inst).map(|at| at.user));
                 leftovers.extend(operands);
                 f.code.replace(inst, simpler);

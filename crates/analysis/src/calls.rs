@@ -33,7 +33,10 @@ impl<'m> Callers<'m> {
             let count = sites.len();
             sites.retain(|call| open.contains(&call.block().function()));
             let is_local = matches!(function.linkage(), Linkage::Internal | Linkage::Private);
-            Calls { are_all: is_local && sites.len() == count && !module.is_address_taken(function), sites }
+            Calls {
+                are_all: is_local && sites.len() == count && !module.is_address_taken(function),
+                sites,
+            }
         };
         Self { calls: functions.iter().map(|&it| (it, calls(it))).collect(), functions }
     }
@@ -60,11 +63,14 @@ impl<'m> Callers<'m> {
 
     /// The open functions. Each comes after its callers, except round a cycle.
     pub fn top_down(&self) -> Vec<FunctionRef<'m>> {
-        let (mut order, mut seen) = (Vec::with_capacity(self.functions.len()), FxHashSet::default());
+        let (mut order, mut seen) =
+            (Vec::with_capacity(self.functions.len()), FxHashSet::default());
         for &root in &self.functions {
-            let mut stack = Vec::from_iter(seen.insert(root).then(|| (root, self.sites(root).iter())));
+            let mut stack =
+                Vec::from_iter(seen.insert(root).then(|| (root, self.sites(root).iter())));
             while let Some((function, sites)) = stack.last_mut() {
-                match sites.map(|call| call.block().function()).find(|&caller| seen.insert(caller)) {
+                match sites.map(|call| call.block().function()).find(|&caller| seen.insert(caller))
+                {
                     Some(caller) => stack.push((caller, self.sites(caller).iter())),
                     None => {
                         order.push(*function);

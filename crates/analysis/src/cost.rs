@@ -7,6 +7,10 @@ use passes_ir::{BinaryOp, Block, Call, FloatOp, Flow, Function, Inst, Kind, Targ
 pub const CALL: usize = 4;
 /// The cost of a division, a root or a transcendental function.
 pub const DIVISION: usize = 8;
+/// The cost of a comparison and its branch.
+pub const TEST: f64 = 2.0;
+/// How many instructions may be copied to save all the work of a loop. A share of it buys that share.
+pub const GROWTH_FOR_ALL: f64 = 2000.0;
 /// How many trips a loop is taken to make where nothing tells.
 pub const ASSUMED_TRIPS: usize = 8;
 /// And if it is within another, and so entered often.

@@ -93,9 +93,12 @@ impl<'f> Code<'f> {
         unsafe {
             match unwanted {
                 Spelling::Known(kind) => LLVMRemoveCallSiteEnumAttribute(call, index, kind),
-                Spelling::Text { key, .. } => {
-                    LLVMRemoveCallSiteStringAttribute(call, index, key.as_ptr().cast(), key.len() as u32)
-                }
+                Spelling::Text { key, .. } => LLVMRemoveCallSiteStringAttribute(
+                    call,
+                    index,
+                    key.as_ptr().cast(),
+                    key.len() as u32,
+                ),
             }
         }
     }

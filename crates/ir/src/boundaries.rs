@@ -5,8 +5,8 @@ use llvm_sys::core::*;
 
 use super::code::raw_uses;
 use super::{
-    Access, Align, AttributeSite, Call, Change, Code, FunctionRef, GlobalVariable, Layout, Module, Type,
-    Use, Value, ValueAttributes, ffi,
+    Access, Align, AttributeSite, Call, Change, Code, FunctionRef, GlobalVariable, Layout, Module,
+    Type, Use, Value, ValueAttributes, ffi,
 };
 
 impl<'f> Value<'f> {
@@ -20,7 +20,10 @@ impl<'f> Value<'f> {
     pub fn as_argument(self) -> Option<(FunctionRef<'f>, u32)> {
         // SAFETY: it is a live argument, whose function is of the same module.
         self.is_argument().then(|| unsafe {
-            (FunctionRef::new(LLVMGetParamParent(self.raw())), ffi::passes_argument_number(self.raw()))
+            (
+                FunctionRef::new(LLVMGetParamParent(self.raw())),
+                ffi::passes_argument_number(self.raw()),
+            )
         })
     }
 

@@ -53,7 +53,9 @@ impl<'f> Target<'f> {
     pub fn is_free_resize(self, from: Type<'f>, to: Type<'f>, sign: Sign) -> bool {
         assert!(from.is_int() && to.is_int() && from != to, "a {from} cannot be resized to {to}");
         // SAFETY: the run is still going on, and the types are as just checked.
-        unsafe { ffi::passes_is_free_resize(self.run().0, from.raw(), to.raw(), sign == Sign::Signed) }
+        unsafe {
+            ffi::passes_is_free_resize(self.run().0, from.raw(), to.raw(), sign == Sign::Signed)
+        }
     }
 
     /// The width of the vector registers in bits, or the least width if they are scalable. It is

@@ -54,15 +54,30 @@ impl Bits {
             BinaryOp::Or => Self { zeros: self.zeros & other.zeros, ones: self.ones | other.ones },
             BinaryOp::Xor => {
                 let known = (self.zeros | self.ones) & (other.zeros | other.ones);
-                Self { zeros: !(self.ones ^ other.ones) & known, ones: (self.ones ^ other.ones) & known }
+                Self {
+                    zeros: !(self.ones ^ other.ones) & known,
+                    ones: (self.ones ^ other.ones) & known,
+                }
             }
             BinaryOp::Add => Self::of_lowest(run, self.ones.wrapping_add(other.ones)),
             BinaryOp::Sub => Self::of_lowest(run, self.ones.wrapping_sub(other.ones)),
-            BinaryOp::Mul => Self::of_lowest(self.zeros.trailing_ones() + other.zeros.trailing_ones(), 0),
-            BinaryOp::ShiftLeft => Self { zeros: self.zeros << amount? | low_mask(amount?), ones: self.ones << amount? },
-            BinaryOp::ShiftRight(Sign::Unsigned) => Self { zeros: self.zeros >> amount?, ones: self.ones >> amount? },
-            BinaryOp::Remainder(sign) if other.known_run() == 64 && other.ones.is_power_of_two() => {
-                let rest = Self { zeros: self.zeros | !(other.ones - 1), ones: self.ones & (other.ones - 1) };
+            BinaryOp::Mul => {
+                Self::of_lowest(self.zeros.trailing_ones() + other.zeros.trailing_ones(), 0)
+            }
+            BinaryOp::ShiftLeft => Self {
+                zeros: self.zeros << amount? | low_mask(amount?),
+                ones: self.ones << amount?,
+            },
+            BinaryOp::ShiftRight(Sign::Unsigned) => {
+                Self { zeros: self.zeros >> amount?, ones: self.ones >> amount? }
+            }
+            BinaryOp::Remainder(sign)
+                if other.known_run() == 64 && other.ones.is_power_of_two() =>
+            {
+                let rest = Self {
+                    zeros: self.zeros | !(other.ones - 1),
+                    ones: self.ones & (other.ones - 1),
+                };
                 (sign == Sign::Unsigned || rest.zeros == !0).then_some(rest)?
             }
             _ => return None,
@@ -83,7 +98,8 @@ pub fn decide<'m>(network: &Network<'m>) -> Vec<(NodeId, Fact<'m>)> {
     };
     let decided = |id: NodeId| {
         let (width, slice) = (network.nodes[id].bits?, slice_of(network, id));
-        let bits = slice.iter().any(|&it| network.is_port(it)).then(|| solve(network, &slice)[&id])?;
+        let bits =
+            slice.iter().any(|&it| network.is_port(it)).then(|| solve(network, &slice)[&id])?;
         (bits.zeros ^ bits.ones == !0).then(|| (id, Range::single(width, bits.ones as i64).into()))
     };
     network.nodes.keys().filter(|&id| is_mask(id)).filter_map(decided).collect()
@@ -97,7 +113,9 @@ fn sources(network: &Network<'_>, id: NodeId) -> SmallVec<[NodeId; 4]> {
         Op::Phi => inputs.chunks(2).filter(|it| network.is_live(it[0])).map(|it| it[1]).collect(),
         Op::Select => inputs[1..].into(),
         Op::Binary(..) => inputs[..2].into(),
-        Op::Narrow(_) | Op::OneOf | Op::NarrowBySum(_) | Op::Extend(..) | Op::Truncate(..) => inputs[..1].into(),
+        Op::Narrow(_) | Op::OneOf | Op::NarrowBySum(_) | Op::Extend(..) | Op::Truncate(..) => {
+            inputs[..1].into()
+        }
         _ => SmallVec::new(),
     }
 }
@@ -131,13 +149,19 @@ fn solve(network: &Network<'_>, slice: &[NodeId]) -> FxHashMap<NodeId, Bits> {
 
 fn evaluate(network: &Network<'_>, id: NodeId, known: &FxHashMap<NodeId, Bits>) -> Bits {
     let width = |id: NodeId| network.nodes[id].bits.expect("a slice holds only integers");
-    let by_range = |id: NodeId| network.facts[id].range(width(id)).map_or(Bits::NONE, Bits::of_range);
-    let inputs: SmallVec<[_; 4]> = sources(network, id).iter().map(|&it| known.get(&it).copied().unwrap_or_else(|| by_range(it))).collect();
+    let by_range =
+        |id: NodeId| network.facts[id].range(width(id)).map_or(Bits::NONE, Bits::of_range);
+    let inputs: SmallVec<[_; 4]> = sources(network, id)
+        .iter()
+        .map(|&it| known.get(&it).copied().unwrap_or_else(|| by_range(it)))
+        .collect();
     let computed = match (network.nodes[id].op, &inputs[..]) {
         (_, []) => None,
         (Op::Binary(..), _) if inputs.contains(&Bits::NONE) => Some(Bits::NONE),
         (Op::Binary(op, _), &[left, right]) => left.binary(op, right),
-        (Op::Extend(Sign::Signed, from), &[bits]) if bits != Bits::NONE => Some(Bits { zeros: bits.zeros & low_mask(from), ..bits }),
+        (Op::Extend(Sign::Signed, from), &[bits]) if bits != Bits::NONE => {
+            Some(Bits { zeros: bits.zeros & low_mask(from), ..bits })
+        }
         _ => inputs.iter().copied().reduce(Bits::join),
     };
     let (range, within) = (by_range(id), low_mask(width(id)));
@@ -146,7 +170,10 @@ fn evaluate(network: &Network<'_>, id: NodeId, known: &FxHashMap<NodeId, Bits>) 
         Some(Bits::NONE) => Bits::NONE,
         Some(bits) => {
             let open = !(bits.zeros | bits.ones);
-            Bits { zeros: bits.zeros | range.zeros & open | !within, ones: (bits.ones | range.ones & open) & within }
+            Bits {
+                zeros: bits.zeros | range.zeros & open | !within,
+                ones: (bits.ones | range.ones & open) & within,
+            }
         }
     }
 }

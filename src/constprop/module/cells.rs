@@ -9,7 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use passes_kit::analysis::calls::Callers;
 use passes_kit::analysis::pointers::{PointerUse, is_only_looked_at};
-use passes_kit::ir::{FunctionRef, GlobalVariable, Inst, Kind, Linkage, Load, Module, SmallVec, Store, Type, Use, Value};
+use passes_kit::ir::{
+    AttributeSite, FunctionRef, GlobalVariable, Inst, Kind, Linkage, Load, Module, SmallVec, Store,
+    Type, Use, Value,
+};
 
 /// The budget: how many uses of an object's address are followed, beyond a variable's own.
 const MOST_USES: usize = 512;
@@ -52,17 +55,26 @@ struct Write<'m> {
 }
 
 pub fn find<'m>(module: &Module<'m>, callers: &Callers<'m>) -> Cells<'m> {
-    let mut finder = Finder { module, callers, cells: Cells::default(), ids: FxHashMap::default(), writes: FxHashMap::default() };
+    let mut finder = Finder {
+        module,
+        callers,
+        cells: Cells::default(),
+        ids: FxHashMap::default(),
+        writes: FxHashMap::default(),
+    };
     for variable in module.variables().into_iter().filter(|&it| !it.is_read_only() && is_own(it)) {
         let uses = module.uses_of_address(variable).unwrap_or_default();
         let starts = uses.into_iter().map(|at| (at, finder.spot(at.user.operand(at.operand)).1));
         let loads = finder.loads_among(starts.collect());
         finder.note(loads, &[(variable.into(), 0)]);
     }
-    for function in callers.functions().iter().copied().filter(|&it| callers.all_sites(it).is_some()) {
+    for function in
+        callers.functions().iter().copied().filter(|&it| callers.all_sites(it).is_some())
+    {
         for argument in module.arguments(function).into_iter().filter(|it| it.ty().is_pointer()) {
             if let Some(origins) = finder.origins(argument) {
-                let loads = finder.loads_among(module.uses(argument).into_iter().map(|at| (at, 0)).collect());
+                let loads = finder
+                    .loads_among(module.uses(argument).into_iter().map(|at| (at, 0)).collect());
                 finder.note(loads, &origins);
             }
         }
@@ -72,7 +84,8 @@ pub fn find<'m>(module: &Module<'m>, callers: &Callers<'m>) -> Cells<'m> {
 
 /// Whether no other module can name it, and it begins as its initialiser says.
 fn is_own(variable: GlobalVariable<'_>) -> bool {
-    matches!(variable.linkage(), Linkage::Internal | Linkage::Private) && !variable.is_externally_initialized()
+    matches!(variable.linkage(), Linkage::Internal | Linkage::Private)
+        && !variable.is_externally_initialized()
 }
 
 struct Finder<'a, 'm> {
@@ -91,7 +104,10 @@ impl<'m> Finder<'_, 'm> {
             let (base, offset) = pointer.as_offset(self.module.layout)?;
             Some((base, sum.checked_add(offset)?))
         };
-        std::iter::successors(Some((pointer, 0)), step).take(MOST_STEPS).last().unwrap_or((pointer, 0))
+        std::iter::successors(Some((pointer, 0)), step)
+            .take(MOST_STEPS)
+            .last()
+            .unwrap_or((pointer, 0))
     }
 
     /// The loads at constant offsets from these uses of a pointer, each of which is at the offset given.
@@ -99,7 +115,9 @@ impl<'m> Finder<'_, 'm> {
         let mut loads = Vec::new();
         while let Some((at, offset)) = pending.pop() {
             match at.user.kind() {
-                Kind::Load(load) if !load.is_volatile() && load.ty().has_fixed_size() => loads.push((load, offset)),
+                Kind::Load(load) if !load.is_volatile() && load.ty().has_fixed_size() => {
+                    loads.push((load, offset))
+                }
                 Kind::Gep(gep) if let Some(sum) = self.after(gep.into(), Some(offset)) => {
                     pending.extend(self.module.uses(gep).into_iter().map(|at| (at, sum)));
                 }
@@ -120,7 +138,8 @@ impl<'m> Finder<'_, 'm> {
         while let Some(&(pointer, offset)) = seen.get(next) {
             next += 1;
             let Some((function, number)) = pointer.as_argument() else {
-                let is_object = pointer.as_variable().is_some() || matches!(pointer.kind(), Kind::Alloca(_));
+                let is_object =
+                    pointer.as_variable().is_some() || matches!(pointer.kind(), Kind::Alloca(_));
                 origins.push(is_object.then_some((pointer, offset))?);
                 continue;
             };
@@ -137,8 +156,11 @@ impl<'m> Finder<'_, 'm> {
 
     fn note(&mut self, loads: Vec<(Load<'m>, i64)>, origins: &[Spot<'m>]) {
         for (load, offset) in loads {
-            let cells = origins.iter().map(|&(object, start)| self.cell(load, (object, start.checked_add(offset)?)));
-            if let Some(cells) = cells.collect::<Option<SmallVec<_>>>().filter(|it| !it.is_empty()) {
+            let cells = origins
+                .iter()
+                .map(|&(object, start)| self.cell(load, (object, start.checked_add(offset)?)));
+            if let Some(cells) = cells.collect::<Option<SmallVec<_>>>().filter(|it| !it.is_empty())
+            {
                 self.cells.loads.push((load, cells));
             }
         }
@@ -170,7 +192,8 @@ impl<'m> Finder<'_, 'm> {
         if start.checked_add(size)? > room || variable.is_none() && writes.len() > MOST_WRITES {
             return None;
         }
-        let mut cell = Cell { ty, variable, constants: SmallVec::from_slice(&[first]), stores: Vec::new() };
+        let mut cell =
+            Cell { ty, variable, constants: SmallVec::from_slice(&[first]), stores: Vec::new() };
         for write in writes {
             let into = i128::from(offset) - i128::from(write.offset);
             if into >= i128::from(write.size) || into + i128::from(size) <= 0 {
@@ -180,8 +203,12 @@ impl<'m> Finder<'_, 'm> {
             match write.inst.kind() {
                 Kind::Store(store) if store.value_type() == ty => cell.stores.push(store),
                 Kind::Store(store) => cell.constants.push(load.fold_part(store.value(), into)?),
-                Kind::Call(call) if let Some(fill) = call.as_mem_set() => cell.constants.push(load.fold_filled(fill.byte())?),
-                Kind::Call(call) => cell.constants.push(load.fold_from(call.as_mem_copy()?.source().pointer, into.try_into().ok()?)?),
+                Kind::Call(call) if let Some(fill) = call.as_mem_set() => {
+                    cell.constants.push(load.fold_filled(fill.byte())?)
+                }
+                Kind::Call(call) => cell.constants.push(
+                    load.fold_from(call.as_mem_copy()?.source().pointer, into.try_into().ok()?)?,
+                ),
                 _ => return None,
             }
         }
@@ -191,9 +218,16 @@ impl<'m> Finder<'_, 'm> {
     /// Follows an object's address, also into the functions that it is passed to.
     fn writes_to(&self, object: Value<'m>) -> Option<Vec<Write<'m>>> {
         let mut pending: Vec<_> = match object.as_variable() {
-            Some(it) if it.is_read_only() => return (it.has_exact_definition() && !it.is_externally_initialized()).then(Vec::new),
+            Some(it) if it.is_read_only() => {
+                return (it.has_exact_definition() && !it.is_externally_initialized())
+                    .then(Vec::new);
+            }
             Some(variable) => {
-                let offset = |at: Use<'m>| Some(self.spot(at.user.operand(at.operand))).filter(|it| it.0 == object).map(|it| it.1);
+                let offset = |at: Use<'m>| {
+                    Some(self.spot(at.user.operand(at.operand)))
+                        .filter(|it| it.0 == object)
+                        .map(|it| it.1)
+                };
                 let uses = self.module.uses_of_address(variable).filter(|_| is_own(variable))?;
                 uses.into_iter().map(|at| (at, offset(at))).collect()
             }
@@ -202,18 +236,28 @@ impl<'m> Finder<'_, 'm> {
         let (mut writes, mut seen, mut budget) = (Vec::new(), FxHashSet::default(), MOST_USES);
         while let Some((at, offset)) = pending.pop() {
             let further = match PointerUse::of(at) {
-                _ if at.user.is_volatile() || !self.callers.knows(at.user.block().function()) => return None,
+                _ if at.user.is_volatile() || !self.callers.knows(at.user.block().function()) => {
+                    return None;
+                }
                 PointerUse::Access(access) if !access.is_store() => continue,
-                PointerUse::Comparison | PointerUse::Marker(_) | PointerUse::CopyFrom(_) => continue,
+                PointerUse::Comparison | PointerUse::Marker(_) | PointerUse::CopyFrom(_) => {
+                    continue;
+                }
                 PointerUse::Access(_) | PointerUse::Fill(_) | PointerUse::CopyTo(_) => {
-                    writes.push(Write { inst: at.user, offset: offset?, size: at.user.bytes_touched(self.module.layout)? });
+                    writes.push(Write {
+                        inst: at.user,
+                        offset: offset?,
+                        size: at.user.bytes_touched(self.module.layout)?,
+                    });
                     continue;
                 }
                 PointerUse::Offset(gep) => (gep.into(), self.after(gep.into(), offset)),
                 PointerUse::Choice => (at.user.into(), None),
                 PointerUse::Call(_) if is_only_looked_at(at) => continue,
                 PointerUse::Call(call) => {
-                    let callee = call.callee().filter(|&it| self.callers.knows(it) && it.has_exact_definition())?;
+                    let callee = call
+                        .callee()
+                        .filter(|&it| self.callers.knows(it) && it.has_exact_definition())?;
                     let argument = *self.module.arguments(callee).get(at.operand as usize)?;
                     if callee.copied_type(at.operand).is_some() {
                         continue;
@@ -234,6 +278,8 @@ impl<'m> Finder<'_, 'm> {
 
 /// Whether an argument is other than the value that is passed for it, or may be used only in certain ways.
 pub fn is_copied(function: FunctionRef<'_>, number: u32) -> bool {
-    let site = passes_kit::ir::AttributeSite::Parameter(number);
-    ["byval", "inalloca", "preallocated", "swifterror"].iter().any(|name| function.has_attribute(site, name))
+    let site = AttributeSite::Parameter(number);
+    ["byval", "inalloca", "preallocated", "swifterror"]
+        .iter()
+        .any(|name| function.has_attribute(site, name))
 }

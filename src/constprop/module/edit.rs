@@ -10,13 +10,21 @@ use passes_kit::Log;
 use passes_kit::analysis::calls::Callers;
 use passes_kit::ir::{Function, FunctionRef, GlobalVariable, Inst, Kind, Module, Use, Value};
 
-pub fn apply<'m>(module: &mut Module<'m>, callers: &Callers<'m>, solution: &Solution<'m>, ports: &Ports<'m>, log: &Log) {
+pub fn apply<'m>(
+    module: &mut Module<'m>,
+    callers: &Callers<'m>,
+    solution: &Solution<'m>,
+    ports: &Ports<'m>,
+    log: &Log,
+) {
     let network = &solution.network;
     let Some(chosen) = constants::choices(network, log) else { return };
     for (part, own) in network.parts.iter().zip(&ports.functions) {
         let function = own.function;
         if !network.is_live(part.entry) {
-            if log.permit("functions emptied", || format!("empty {}, which is never called", **function)) {
+            if log.permit("functions emptied", || {
+                format!("empty {}, which is never called", **function)
+            }) {
                 module.edit(function, empty);
             }
             continue;
@@ -29,7 +37,11 @@ pub fn apply<'m>(module: &mut Module<'m>, callers: &Callers<'m>, solution: &Solu
             rewrite::apply(f, solution, part, log);
         });
     }
-    for own in ports.functions.iter().filter(|it| it.result.is_some_and(|port| network.facts[port].is_constant())) {
+    for own in ports
+        .functions
+        .iter()
+        .filter(|it| it.result.is_some_and(|port| network.facts[port].is_constant()))
+    {
         drop_result(module, callers, own.function, log);
     }
     for &(variable, port) in &ports.variables {
@@ -46,18 +58,30 @@ fn empty(f: &mut Function<'_>) {
     f.erase_unreachable_blocks();
 }
 
-fn constant_arguments<'m>(module: &Module<'m>, network: &Network<'m>, own: &FunctionPorts<'m>, chosen: &FxHashSet<NodeId>, log: &Log) -> Vec<(Value<'m>, Value<'m>)> {
+fn constant_arguments<'m>(
+    module: &Module<'m>,
+    network: &Network<'m>,
+    own: &FunctionPorts<'m>,
+    chosen: &FxHashSet<NodeId>,
+    log: &Log,
+) -> Vec<(Value<'m>, Value<'m>)> {
     let constant = |&(argument, port): &(Value<'m>, NodeId)| {
         let constant = network.facts[port].to_constant(argument.ty())?;
-        let describe = || format!("use {constant} for the argument {argument} of {}", **own.function);
-        let is_due = !module.uses(argument).is_empty() && (chosen.contains(&port) || log.permit("arguments made constant", describe));
+        let describe =
+            || format!("use {constant} for the argument {argument} of {}", **own.function);
+        let is_due = !module.uses(argument).is_empty()
+            && (chosen.contains(&port) || log.permit("arguments made constant", describe));
         is_due.then_some((argument, constant))
     };
     own.start.arguments.iter().filter_map(constant).collect()
 }
 
 /// Puts constants in the places of a function's arguments.
-pub fn replace_arguments<'m>(module: &mut Module<'m>, function: FunctionRef<'m>, constants: &[(Value<'m>, Value<'m>)]) {
+pub fn replace_arguments<'m>(
+    module: &mut Module<'m>,
+    function: FunctionRef<'m>,
+    constants: &[(Value<'m>, Value<'m>)],
+) {
     if constants.is_empty() {
         return;
     }
@@ -67,18 +91,28 @@ pub fn replace_arguments<'m>(module: &mut Module<'m>, function: FunctionRef<'m>,
     module.edit(function, |f| {
         for &(argument, constant) in constants {
             let first = f.code.uses(f.import(argument)).last().map(|at| at.user);
-            first.into_iter().for_each(|at| f.remarks.applied("ConstantArgument", at, || format!("an argument is always {constant}")));
+            first.into_iter().for_each(|at| {
+                f.remarks
+                    .applied("ConstantArgument", at, || format!("an argument is always {constant}"))
+            });
             f.code.replace_argument(f.import(argument), f.import(constant));
         }
     });
 }
 
-fn describe_arguments<'m>(f: &mut Function<'_>, network: &Network<'m>, own: &FunctionPorts<'m>, log: &Log) {
+fn describe_arguments<'m>(
+    f: &mut Function<'_>,
+    network: &Network<'m>,
+    own: &FunctionPorts<'m>,
+    log: &Log,
+) {
     for &(argument, port) in &own.start.arguments {
         let fact = &network.facts[port];
         if let Some(attributes) = fact.to_attributes()
             && f.code.can_refine_argument(f.import(argument), attributes)
-            && log.permit("arguments described", || format!("declare that {argument} of {} is {fact}", **own.function))
+            && log.permit("arguments described", || {
+                format!("declare that {argument} of {} is {fact}", **own.function)
+            })
         {
             f.code.refine_argument(f.import(argument), attributes);
         }
@@ -86,13 +120,22 @@ fn describe_arguments<'m>(f: &mut Function<'_>, network: &Network<'m>, own: &Fun
 }
 
 /// Lets a function return poison, if no call uses its result any more.
-fn drop_result<'m>(module: &mut Module<'m>, callers: &Callers<'m>, function: FunctionRef<'m>, log: &Log) {
+fn drop_result<'m>(
+    module: &mut Module<'m>,
+    callers: &Callers<'m>,
+    function: FunctionRef<'m>,
+    log: &Log,
+) {
     let Some(sites) = callers.all_sites(function) else { return };
-    if !sites.iter().all(|&call| call.is_erased() || !call.must_keep_result() && module.uses(call).is_empty()) {
+    if !sites
+        .iter()
+        .all(|&call| call.is_erased() || !call.must_keep_result() && module.uses(call).is_empty())
+    {
         return;
     }
     let ends = module.blocks(function).into_iter().map(|block| block.terminator());
-    let returns: Vec<_> = ends.filter(|end| end.returned().is_some_and(|it| !it.is_undef_or_poison())).collect();
+    let returns: Vec<_> =
+        ends.filter(|end| end.returned().is_some_and(|it| !it.is_undef_or_poison())).collect();
     let hands_on = |end: &Inst<'m>| matches!(end.previous().map(Inst::kind), Some(Kind::Call(call)) if call.is_must_tail());
     let is_plain = |end: &Inst<'m>| end.operand(0).is_constant() && !hands_on(end);
     if !returns.is_empty()

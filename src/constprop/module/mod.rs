@@ -54,7 +54,7 @@ fn run(module: &mut Module<'_>, parameters: &Parameters, log: &Log) {
     log.trace(|| solution.to_string());
 
     edit::apply(module, &callers, &solution, &ports, log);
-    if !parameters.has(NO_SPECIALISE) && crate::knob("SPEC", 1.0) > 0.0 {
+    if !parameters.has(NO_SPECIALISE) {
         specialise::run(module, Eagerness::forced_if(parameters.has(Eagerness::PARAMETER)), log);
     }
 }

@@ -13,7 +13,9 @@ use crate::constprop::network::{Network, NodeId, Op};
 use crate::constprop::rewrite::constants::can_replace;
 use crate::constprop::wiring::{self, Draft, Links, Start};
 use passes_kit::analysis::calls::Callers;
-use passes_kit::ir::{AttributeSite, FunctionRef, GlobalVariable, Inst, Kind, Module, Setting, SmallVec, Value};
+use passes_kit::ir::{
+    AttributeSite, FunctionRef, GlobalVariable, Inst, Kind, Module, Setting, SmallVec, Value,
+};
 
 /// Where the edits find their facts.
 pub struct Ports<'m> {
@@ -29,18 +31,28 @@ pub struct FunctionPorts<'m> {
     pub result: Option<NodeId>,
 }
 
-pub fn wire<'m>(module: &Module<'m>, callers: &Callers<'m>, cells: &Cells<'m>) -> (Network<'m>, Ports<'m>) {
+pub fn wire<'m>(
+    module: &Module<'m>,
+    callers: &Callers<'m>,
+    cells: &Cells<'m>,
+) -> (Network<'m>, Ports<'m>) {
     let order = callers.top_down();
     let mut draft = Draft::for_blocks(order.len());
     let always = draft.add_given(module.layout.bool(), Fact::Any);
     let mut board = Board::default();
     let variables = board.add_cells(&mut draft, cells, always);
-    let results: Vec<_> = order.iter().map(|&it| board.add_result(&mut draft, it, callers)).collect();
-    board.callees = order.iter().filter(|&&it| callers.all_sites(it).is_some()).map(|&it| (it, Callee::of(module, it))).collect();
+    let results: Vec<_> =
+        order.iter().map(|&it| board.add_result(&mut draft, it, callers)).collect();
+    board.callees = order
+        .iter()
+        .filter(|&&it| callers.all_sites(it).is_some())
+        .map(|&it| (it, Callee::of(module, it)))
+        .collect();
 
     let mut functions = Vec::with_capacity(order.len());
     for (function, result) in order.into_iter().zip(results) {
-        let start = board.callees.get_mut(&function).map(|it| it.add_ports(&mut draft)).unwrap_or_default();
+        let start =
+            board.callees.get_mut(&function).map(|it| it.add_ports(&mut draft)).unwrap_or_default();
         let f = module.read(function);
         board.setting = Some(f.setting);
         wiring::add_function(&mut draft, &f, &start, Some(&mut board));
@@ -77,18 +89,23 @@ struct Parameter<'m> {
 impl<'m> Callee<'m> {
     fn of(module: &Module<'m>, function: FunctionRef<'m>) -> Self {
         let is_plain = |&(number, argument): &(u32, Value<'m>)| {
-            argument.ty().has_constants() && !(argument.ty().is_pointer() && is_copied(function, number))
+            argument.ty().has_constants()
+                && !(argument.ty().is_pointer() && is_copied(function, number))
         };
         let port = NodeId::reserved_value();
         let arguments = (0..).zip(module.arguments(function)).filter(is_plain);
-        let arguments = arguments.map(|(number, argument)| Parameter { number, argument, port }).collect();
+        let arguments =
+            arguments.map(|(number, argument)| Parameter { number, argument, port }).collect();
         Self { called: port, arguments, received: Vec::new() }
     }
 
     fn add_ports(&mut self, draft: &mut Draft<'m>) -> Start<'m> {
         self.called = draft.add(Op::Block, None, &[]);
         self.arguments.iter_mut().for_each(|it| it.port = draft.add_port(it.argument.ty()));
-        Start { called: Some(self.called), arguments: self.arguments.iter().map(|it| (it.argument, it.port)).collect() }
+        Start {
+            called: Some(self.called),
+            arguments: self.arguments.iter().map(|it| (it.argument, it.port)).collect(),
+        }
     }
 }
 
@@ -113,28 +130,45 @@ struct Board<'m> {
 }
 
 impl<'m> Board<'m> {
-    fn add_cells(&mut self, draft: &mut Draft<'m>, cells: &Cells<'m>, always: NodeId) -> Vec<(GlobalVariable<'m>, NodeId)> {
+    fn add_cells(
+        &mut self,
+        draft: &mut Draft<'m>,
+        cells: &Cells<'m>,
+        always: NodeId,
+    ) -> Vec<(GlobalVariable<'m>, NodeId)> {
         let mut ports = PrimaryMap::<CellId, NodeId>::new();
         for cell in cells.all.values() {
-            let constants = cell.constants.iter().map(|&it| draft.add_given(cell.ty, Fact::of_constant(it)));
+            let constants =
+                cell.constants.iter().map(|&it| draft.add_given(cell.ty, Fact::of_constant(it)));
             let entries: Vec<_> = constants.flat_map(|constant| [always, constant]).collect();
             let port = draft.add_port(cell.ty);
             draft.connect(port, &entries);
-            cell.stores.iter().for_each(|&store| self.destinations.entry(store.into()).or_default().push(port));
+            cell.stores
+                .iter()
+                .for_each(|&store| self.destinations.entry(store.into()).or_default().push(port));
             ports.push(port);
         }
         for (load, read) in cells.loads.iter().filter(|(load, _)| load.ty().has_constants()) {
             let port = if let [only] = read[..] { ports[only] } else { draft.add_port(load.ty()) };
-            read.iter().filter(|_| read.len() > 1).for_each(|&cell| draft.connect(port, &[always, ports[cell]]));
-            self.origins.insert((*load).into(), Origin { port, is_checked: !load.pointer().is_constant() });
+            read.iter()
+                .filter(|_| read.len() > 1)
+                .for_each(|&cell| draft.connect(port, &[always, ports[cell]]));
+            self.origins
+                .insert((*load).into(), Origin { port, is_checked: !load.pointer().is_constant() });
         }
         cells.all.iter().filter_map(|(id, cell)| Some((cell.variable?, ports[id]))).collect()
     }
 
     /// The port of a function's result, if a call can use it.
-    fn add_result(&mut self, draft: &mut Draft<'m>, function: FunctionRef<'m>, callers: &Callers<'m>) -> Option<NodeId> {
+    fn add_result(
+        &mut self,
+        draft: &mut Draft<'m>,
+        function: FunctionRef<'m>,
+        callers: &Callers<'m>,
+    ) -> Option<NodeId> {
         let readers = callers.sites(function).iter().map(|&call| Inst::from(call));
-        let mut readers = readers.filter(|&call| !call.ty().is_void() && can_replace(call)).peekable();
+        let mut readers =
+            readers.filter(|&call| !call.ty().is_void() && can_replace(call)).peekable();
         let ty = readers.peek()?.ty();
         if !returns_plainly(function) {
             return None;
@@ -151,7 +185,10 @@ impl<'m> Board<'m> {
         for Callee { called, arguments, received } in callees {
             for call in received.chunks(1 + arguments.len()) {
                 draft.connect(called, &call[..1]);
-                arguments.iter().zip(&call[1..]).for_each(|(it, &value)| draft.connect(it.port, &[call[0], value]));
+                arguments
+                    .iter()
+                    .zip(&call[1..])
+                    .for_each(|(it, &value)| draft.connect(it.port, &[call[0], value]));
             }
         }
         self.stored.into_iter().for_each(|(port, entry)| draft.connect(port, &entry));
@@ -169,7 +206,9 @@ impl<'m> Links<'m> for Board<'m> {
             Kind::Call(call) => {
                 if let Some(callee) = call.callee().and_then(|it| self.callees.get_mut(&it)) {
                     callee.received.push(block);
-                    callee.received.extend(callee.arguments.iter().map(|it| read(call.operand(it.number))));
+                    callee
+                        .received
+                        .extend(callee.arguments.iter().map(|it| read(call.operand(it.number))));
                 }
             }
             Kind::Store(store) => {

@@ -27,7 +27,8 @@ struct Relation<'m> {
 impl<'m> Relation<'m> {
     /// It looks through extensions and constant terms that cannot wrap.
     fn of(predicate: Predicate, compare: Inst<'m>) -> Option<Self> {
-        let [(left, more), (right, less)] = [0, 1].map(|at| without_constant(compare.operand(at), predicate.sign()));
+        let [(left, more), (right, less)] =
+            [0, 1].map(|at| without_constant(compare.operand(at), predicate.sign()));
         Some(Self { predicate, operands: [left, right], gap: more.checked_sub(less)? })
     }
 
@@ -39,7 +40,8 @@ impl<'m> Relation<'m> {
         let rises = matches!(self.predicate, Predicate::Less(_) | Predicate::AtMost(_));
         Some(match Claim::order(self.predicate, self.operands) {
             Some(Claim::AtMost { low, gap, high, sign }) => {
-                let gap = if rises { gap.checked_add(self.gap)? } else { gap.checked_sub(self.gap)? };
+                let gap =
+                    if rises { gap.checked_add(self.gap)? } else { gap.checked_sub(self.gap)? };
                 Claim::AtMost { low, gap, high, sign }
             }
             _ => Claim::Compares(self.predicate, self.operands),
@@ -49,11 +51,17 @@ impl<'m> Relation<'m> {
 
 fn without_constant(value: Value<'_>, sign: Option<Sign>) -> (Value<'_>, i64) {
     let (Some(inst), Some(sign)) = (value.as_inst(), sign) else { return (value, 0) };
-    let keeps_order = if sign == Sign::Signed { inst.flags().no_signed_wrap } else { inst.flags().no_unsigned_wrap };
+    let keeps_order = if sign == Sign::Signed {
+        inst.flags().no_signed_wrap
+    } else {
+        inst.flags().no_unsigned_wrap
+    };
     match inst.kind() {
         Kind::Cast(cast, CastKind::Extend(own)) if own == sign => (cast.source(), 0),
         Kind::Binary(BinaryOp::Add)
-            if keeps_order && let Some(term) = inst.operand(1).as_int().filter(|&it| it >= 0 || sign == Sign::Signed) =>
+            if keeps_order
+                && let Some(term) =
+                    inst.operand(1).as_int().filter(|&it| it >= 0 || sign == Sign::Signed) =>
         {
             (inst.operand(0), term)
         }
@@ -61,16 +69,29 @@ fn without_constant(value: Value<'_>, sign: Option<Sign>) -> (Value<'_>, i64) {
     }
 }
 
-pub fn decide<'m>(module: &Module<'m>, callers: &Callers<'m>, network: &Network<'m>) -> Vec<(NodeId, Fact<'m>)> {
+pub fn decide<'m>(
+    module: &Module<'m>,
+    callers: &Callers<'m>,
+    network: &Network<'m>,
+) -> Vec<(NodeId, Fact<'m>)> {
     let prover = Prover { module, callers, answers: RefCell::default() };
     let decided = |id: NodeId| {
-        let (Op::Compare(predicate, _), Some(compare)) = (network.nodes[id].op, network.nodes[id].inst) else { return None };
-        if !network.facts[id].is_any() || network.inputs.of(id).iter().any(|&it| network.facts[it].is_constant()) {
+        let (Op::Compare(predicate, _), Some(compare)) =
+            (network.nodes[id].op, network.nodes[id].inst)
+        else {
+            return None;
+        };
+        if !network.facts[id].is_any()
+            || network.inputs.of(id).iter().any(|&it| network.facts[it].is_constant())
+        {
             return None;
         }
         integer_width(compare.operand(0).ty(), module.layout)?;
         let relation = Relation::of(predicate, compare)?;
-        let outcome = [(true, relation), (false, relation.inverse())].into_iter().find(|it| prover.holds(it.1))?.0;
+        let outcome = [(true, relation), (false, relation.inverse())]
+            .into_iter()
+            .find(|it| prover.holds(it.1))?
+            .0;
         Some((id, Fact::of_bool(Some(outcome))))
     };
     network.nodes.keys().filter_map(decided).collect()
@@ -85,7 +106,11 @@ struct Prover<'a, 'm> {
 impl<'m> Prover<'_, 'm> {
     fn holds(&self, relation: Relation<'m>) -> bool {
         let Some(places) = self.elsewhere(relation) else { return false };
-        *self.answers.borrow_mut().entry(relation).or_insert_with(|| self.hold_all(relation, places))
+        *self
+            .answers
+            .borrow_mut()
+            .entry(relation)
+            .or_insert_with(|| self.hold_all(relation, places))
     }
 
     /// Each relation is proved where it stands, or else handed on. One that comes round again may be assumed,
@@ -95,7 +120,10 @@ impl<'m> Prover<'_, 'm> {
         for _ in 0..MOST_PLACES {
             let Some((block, relation)) = pending.pop() else { return true };
             let f = self.module.read(block.function());
-            if relation.claim().is_some_and(|claim| Relations::new(&f).proves_throughout(block, claim)) {
+            if relation
+                .claim()
+                .is_some_and(|claim| Relations::new(&f).proves_throughout(block, claim))
+            {
                 continue;
             }
             if !relation.operands.iter().all(|it| it.is_argument()) {
@@ -115,25 +143,57 @@ impl<'m> Prover<'_, 'm> {
         let places: Vec<_> = match relation.operands.map(|it| (it.as_argument(), it.kind())) {
             [(Some((function, left)), _), (Some((_, right)), _)] => {
                 let is_plain = !is_copied(function, left) && !is_copied(function, right);
-                let sites = self.callers.all_sites(function).filter(|it| is_plain && it.len() <= MOST_PLACES)?;
-                sites.iter().map(|call| (call.block(), [left, right].map(|at| call.operand(at)))).collect()
+                let sites = self
+                    .callers
+                    .all_sites(function)
+                    .filter(|it| is_plain && it.len() <= MOST_PLACES)?;
+                sites
+                    .iter()
+                    .map(|call| (call.block(), [left, right].map(|at| call.operand(at))))
+                    .collect()
             }
-            [(_, Kind::Call(call)), _] if let Some(places) = self.returns(call, relation.operands[1]) => places,
+            [(_, Kind::Call(call)), _]
+                if let Some(places) = self.returns(call, relation.operands[1]) =>
+            {
+                places
+            }
             [_, (_, Kind::Call(call))] => {
                 let places = self.returns(call, relation.operands[0])?;
-                places.into_iter().map(|(block, [result, argument])| (block, [argument, result])).collect()
+                places
+                    .into_iter()
+                    .map(|(block, [result, argument])| (block, [argument, result]))
+                    .collect()
             }
             _ => return None,
         };
-        Some(places.into_iter().map(|(block, operands)| (block, Relation { operands, ..relation })).collect())
+        Some(
+            places
+                .into_iter()
+                .map(|(block, operands)| (block, Relation { operands, ..relation }))
+                .collect(),
+        )
     }
 
     /// Each `ret` of a callee, with its value and the argument for which `passed` is passed.
-    fn returns(&self, call: Call<'m>, passed: Value<'m>) -> Option<Vec<(Block<'m>, [Value<'m>; 2])>> {
+    fn returns(
+        &self,
+        call: Call<'m>,
+        passed: Value<'m>,
+    ) -> Option<Vec<(Block<'m>, [Value<'m>; 2])>> {
         let number = call.arguments().position(|it| it == passed)?;
-        let callee = call.callee().filter(|&it| self.callers.knows(it) && super::ports::returns_plainly(it))?;
-        let argument = *self.module.arguments(callee).get(number).filter(|_| !is_copied(callee, number as u32))?;
+        let callee = call
+            .callee()
+            .filter(|&it| self.callers.knows(it) && super::ports::returns_plainly(it))?;
+        let argument = *self
+            .module
+            .arguments(callee)
+            .get(number)
+            .filter(|_| !is_copied(callee, number as u32))?;
         let blocks = self.module.blocks(callee).into_iter();
-        Some(blocks.filter_map(|block| Some((block, [block.terminator().returned()?, argument]))).collect())
+        Some(
+            blocks
+                .filter_map(|block| Some((block, [block.terminator().returned()?, argument])))
+                .collect(),
+        )
     }
 }

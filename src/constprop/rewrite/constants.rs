@@ -13,9 +13,14 @@ pub fn choices(network: &Network<'_>, log: &Log) -> Option<FxHashSet<NodeId>> {
     let mut chosen = FxHashSet::default();
     for (id, node) in network.nodes.iter().filter(|&(id, _)| network.facts[id].is_constant()) {
         // A port has no instruction to be replaced, so it leaves that to those who read it.
-        let is_open = |input: &NodeId| network.facts[*input].is_vague() || network.is_port(*input) && chosen.contains(input);
-        let is_value = node.inst.is_some() || network.is_port(id) || network.inputs.of(id).iter().any(|&it| network.is_port(it));
-        if is_value && (matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_open)) {
+        let is_open = |input: &NodeId| {
+            network.facts[*input].is_vague() || network.is_port(*input) && chosen.contains(input)
+        };
+        let is_value = node.inst.is_some()
+            || network.is_port(id)
+            || network.inputs.of(id).iter().any(|&it| network.is_port(it));
+        if is_value && (matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_open))
+        {
             chosen.insert(id);
         }
     }
@@ -23,9 +28,16 @@ pub fn choices(network: &Network<'_>, log: &Log) -> Option<FxHashSet<NodeId>> {
     (chosen.is_empty() || log.permit("choices made", describe)).then_some(chosen)
 }
 
-pub fn make_choices<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'s>, chosen: &FxHashSet<NodeId>) {
+pub fn make_choices<'s>(
+    f: &mut Function<'_>,
+    network: &Network<'s>,
+    part: &Part<'s>,
+    chosen: &FxHashSet<NodeId>,
+) {
     for id in part.ids().take_while(|_| !chosen.is_empty()).filter(|id| chosen.contains(id)) {
-        if let Some((inst, constant)) = constant_of(network, id).filter(|&(inst, _)| can_replace(inst)) {
+        if let Some((inst, constant)) =
+            constant_of(network, id).filter(|&(inst, _)| can_replace(inst))
+        {
             put_in_place(f, f.import(inst), f.import(constant));
         }
     }
@@ -56,7 +68,10 @@ pub fn substitute<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'
                 format!("use {constant} for {value} in {}", at.user)
             })
         {
-            f.code.set_operand(Use { user: f.import(at.user), operand: at.operand }, f.import(constant));
+            f.code.set_operand(
+                Use { user: f.import(at.user), operand: at.operand },
+                f.import(constant),
+            );
         }
     }
 }

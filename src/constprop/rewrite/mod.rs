@@ -14,9 +14,13 @@ use passes_kit::ir::Function;
 pub fn apply<'s>(f: &mut Function<'_>, solution: &Solution<'s>, part: &Part<'s>, log: &Log) {
     let network = &solution.network;
     if f.remarks.are_wanted() {
-        let exhausted = solution.exhausted.iter().filter(|phi| part.nodes.contains(&(phi.as_u32() as usize)));
-        for phi in exhausted.filter_map(|&phi| network.nodes[phi].inst).filter(|it| !it.is_erased()) {
-            f.remarks.missed("Budget", f.import(phi), || format!("a range was still growing after {THRESHOLD_STEPS} steps"));
+        let exhausted =
+            solution.exhausted.iter().filter(|phi| part.nodes.contains(&(phi.as_u32() as usize)));
+        for phi in exhausted.filter_map(|&phi| network.nodes[phi].inst).filter(|it| !it.is_erased())
+        {
+            f.remarks.missed("Budget", f.import(phi), || {
+                format!("a range was still growing after {THRESHOLD_STEPS} steps")
+            });
         }
     }
     branches::prune(f, network, part, log);

@@ -26,7 +26,7 @@ pub fn instructions<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part
         let inst = f.import(inst);
         match refinement {
             Refinement::Operand(operand)
- if log.permit("needless operations removed", || format!("remove {inst}")) =>
+                if log.permit("needless operations removed", || format!("remove {inst}")) =>
             {
                 f.remarks.applied("Needless", inst, || {
                     "removed an operation that cannot change its operand".to_owned()
@@ -34,7 +34,7 @@ pub fn instructions<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part
                 f.code.replace(inst, inst.operand(operand));
             }
             Refinement::Unsigned
- if log.permit("operations made unsigned", || format!("make unsigned {inst}")) =>
+                if log.permit("operations made unsigned", || format!("make unsigned {inst}")) =>
             {
                 f.remarks.applied("Unsigned", inst, || {
                     "made an operation on non-negative values unsigned".to_owned()
@@ -42,7 +42,7 @@ pub fn instructions<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part
                 f.code.make_unsigned(inst);
             }
             Refinement::Flags(flags)
- if !inst.flags().contains(flags)
+                if !inst.flags().contains(flags)
                     && log.permit("flags inferred", || format!("add flags to {inst}")) =>
             {
                 f.code.add_flags(inst, flags);

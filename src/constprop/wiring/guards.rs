@@ -1,7 +1,7 @@
 //! The scoped table of narrowed values.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::constprop::network::NodeId;
 

@@ -26,7 +26,12 @@ pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
 }
 
 /// Adds a function's part to a network.
-pub fn add_function<'a, 'f>(draft: &'a mut Draft<'f>, f: &'a Function<'f>, start: &Start<'f>, links: Option<&'a mut dyn Links<'f>>) {
+pub fn add_function<'a, 'f>(
+    draft: &'a mut Draft<'f>,
+    f: &'a Function<'f>,
+    start: &Start<'f>,
+    links: Option<&'a mut dyn Links<'f>>,
+) {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
     let phi_entries = phi_entries(f);
     let mut wiring = Wiring::new(draft, f, links);
@@ -86,7 +91,11 @@ struct Wiring<'a, 'f> {
 }
 
 impl<'a, 'f> Wiring<'a, 'f> {
-    fn new(draft: &'a mut Draft<'f>, f: &'a Function<'f>, links: Option<&'a mut dyn Links<'f>>) -> Self {
+    fn new(
+        draft: &'a mut Draft<'f>,
+        f: &'a Function<'f>,
+        links: Option<&'a mut dyn Links<'f>>,
+    ) -> Self {
         let (blocks, first) = (f.flow.graph().ids().len(), draft.nodes.len());
         let part = Part {
             target: f.target,
@@ -136,7 +145,12 @@ impl<'a, 'f> Wiring<'a, 'f> {
     /// Gives a value the fact of a node elsewhere, narrowed by what it declares.
     fn receive(&mut self, value: Value<'f>, origin: NodeId, block: Option<NodeId>) {
         let declared = self.draft.add_given(value.ty(), Fact::declared(value));
-        let node = Node { op: Op::Narrow(Predicate::Equal), inst: value.as_inst(), bits: self.bits(origin), block: block.into() };
+        let node = Node {
+            op: Op::Narrow(Predicate::Equal),
+            inst: value.as_inst(),
+            bits: self.bits(origin),
+            block: block.into(),
+        };
         let node = self.draft.push(node, Fact::Never, &[origin, declared]);
         self.node_of.insert(value, node);
     }
@@ -201,7 +215,8 @@ impl<'a, 'f> Wiring<'a, 'f> {
             Range::bits_of(inst.ty())
         };
         let block = self.block_nodes[block].into();
-        let node = self.draft.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
+        let node =
+            self.draft.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
         self.node_of.insert(inst.into(), node);
     }
 
@@ -224,7 +239,11 @@ impl<'a, 'f> Wiring<'a, 'f> {
     /// Whether nothing can come of evaluating it. Most loads and addresses end here.
     fn is_opaque(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
         let is_computed = |value: Value<'f>| match self.node_of.get(&value) {
-            Some(&node) if !matches!(self.draft.nodes[self.guards.narrowest(node)].op, Op::Given) => true,
+            Some(&node)
+                if !matches!(self.draft.nodes[self.guards.narrowest(node)].op, Op::Given) =>
+            {
+                true
+            }
             _ => !value.is_constant() && value.ty().is_int() && value.attributes().range.is_some(),
         };
         match op {

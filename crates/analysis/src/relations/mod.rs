@@ -89,8 +89,12 @@ impl<'f> Claim<'f> {
 
     fn deny(self, case: &mut Case<'_, 'f>) {
         match self {
-            Self::Is(Literal { condition, holds }) => case.suppose_condition(condition, !holds, NOW),
-            Self::Compares(predicate, operands) => case.suppose_comparison(predicate.inverse(), operands, NOW),
+            Self::Is(Literal { condition, holds }) => {
+                case.suppose_condition(condition, !holds, NOW)
+            }
+            Self::Compares(predicate, operands) => {
+                case.suppose_comparison(predicate.inverse(), operands, NOW)
+            }
             Self::AtMost { low, gap, high, sign } => {
                 let [low, high] = [low, high].map(|value| case.term(value, sign, NOW));
                 case.suppose(below(high, low + i128::from(gap)));
@@ -147,7 +151,12 @@ impl<'a, 'f> Relations<'a, 'f> {
         self.refutes_with(block, self.facts.below(None, block), suppose)
     }
 
-    fn refutes_with<'r>(&'r self, block: BlockId, facts: impl Iterator<Item = &'r Fact<'f>>, suppose: impl FnOnce(&mut Case<'r, 'f>)) -> bool {
+    fn refutes_with<'r>(
+        &'r self,
+        block: BlockId,
+        facts: impl Iterator<Item = &'r Fact<'f>>,
+        suppose: impl FnOnce(&mut Case<'r, 'f>),
+    ) -> bool {
         let nested = self.nested_proofs.get();
         if nested >= MOST_NESTED_PROOFS
             || self.cases_left.get() == 0

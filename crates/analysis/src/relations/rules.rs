@@ -358,7 +358,12 @@ impl<'f> Case<'_, 'f> {
         self.suppose(Premise::Is(condition, Unsigned, time, i128::from(holds).into()));
     }
 
-    pub fn suppose_comparison(&mut self, predicate: Predicate, operands: [Value<'f>; 2], time: Time) {
+    pub fn suppose_comparison(
+        &mut self,
+        predicate: Predicate,
+        operands: [Value<'f>; 2],
+        time: Time,
+    ) {
         let familiar =
             || self.terms.iter().find(|term| operands.contains(&term.value)).map(|it| it.sign);
         let sign = predicate.sign().or_else(familiar).unwrap_or(Unsigned);

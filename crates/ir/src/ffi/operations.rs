@@ -113,7 +113,12 @@ unsafe extern "C" {
 // target.cpp
 unsafe extern "C" {
     pub fn passes_has_fast_load(run: RunRef, bits: u32, from: RawAddress) -> bool;
-    pub fn passes_is_free_resize(run: RunRef, from: LLVMTypeRef, to: LLVMTypeRef, is_signed: bool) -> bool;
+    pub fn passes_is_free_resize(
+        run: RunRef,
+        from: LLVMTypeRef,
+        to: LLVMTypeRef,
+        is_signed: bool,
+    ) -> bool;
     pub fn passes_register_count(run: RunRef, ty: LLVMTypeRef) -> u32;
     pub fn passes_vector_bits(run: RunRef) -> u64;
 }

@@ -11,13 +11,13 @@ use crate::constprop::wiring::{self, Draft, Start};
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::calls::Callers;
-use passes_kit::analysis::cost::{ASSUMED_TRIPS, CALL, CostModel, DIVISION};
-use passes_kit::ir::{AttributeSite, BinaryOp, Block, Call, Function, FunctionRef, Inst, Kind, Module, Value};
+use passes_kit::analysis::cost::{ASSUMED_TRIPS, CALL, CostModel, DIVISION, GROWTH_FOR_ALL, TEST};
+use passes_kit::ir::{
+    AttributeSite, BinaryOp, Block, Call, Function, FunctionRef, Inst, Kind, Module, Value,
+};
 
 /// The share of a function's work that its loops must be spared.
 const LEAST_SHARE: f64 = 0.15;
-/// How many instructions may be copied to save a function's whole work. A share of it buys that share.
-const GROWTH_FOR_ALL: f64 = 2000.0;
 /// The inliner takes a function of fewer instructions, and then sees the constants by itself.
 const INLINED_SIZE: usize = 40;
 /// The budget: no larger function is estimated.
@@ -25,8 +25,6 @@ const MOST_SIZE: usize = 2000;
 /// The budget: for how many variants of one function an estimate is made.
 const MOST_VARIANTS: usize = 12;
 
-/// A comparison and its branch.
-const TEST: f64 = 2.0;
 /// A loop that makes no more trips is unrolled whole, and loses its counter and its test.
 const UNROLLED_TRIPS: u128 = 8;
 /// A copy or a fill of no more bytes becomes a few moves.
@@ -54,23 +52,48 @@ pub struct Estimator<'a, 'm> {
 
 impl<'a, 'm> Estimator<'a, 'm> {
     pub fn new(callers: &'a Callers<'m>, eagerness: Eagerness) -> Self {
-        Self { reaches: Reaches::new(callers), eagerness, estimates: FxHashMap::default(), tries_left: FxHashMap::default() }
+        Self {
+            reaches: Reaches::new(callers),
+            eagerness,
+            estimates: FxHashMap::default(),
+            tries_left: FxHashMap::default(),
+        }
     }
 
     /// A call's callee, with those of its constants that could matter. `constant` gives an operand's.
-    pub fn variant(&mut self, module: &Module<'m>, call: Call<'m>, constant: impl Fn(Value<'m>) -> Option<Value<'m>>) -> Option<Variant<'m>> {
-        let mut passed = (0..).zip(call.arguments()).filter_map(|(number, it)| Some((number, constant(it).filter(|&it| is_useful(it))?))).peekable();
+    pub fn variant(
+        &mut self,
+        module: &Module<'m>,
+        call: Call<'m>,
+        constant: impl Fn(Value<'m>) -> Option<Value<'m>>,
+    ) -> Option<Variant<'m>> {
+        let mut passed = (0..)
+            .zip(call.arguments())
+            .filter_map(|(number, it)| Some((number, constant(it).filter(|&it| is_useful(it))?)))
+            .peekable();
         passed.peek()?;
         let function = call.callee().filter(|it| !it.is_declaration())?;
         let arguments = module.arguments(function);
-        let matters = |&(number, _): &(u32, Value<'m>)| arguments.get(number as usize).is_some_and(|&it| self.reaches.of(module, it) > Reach::Nowhere);
-        Some(Variant { function, constants: passed.filter(matters).collect() }).filter(|it| !it.constants.is_empty())
+        let matters = |&(number, _): &(u32, Value<'m>)| {
+            arguments
+                .get(number as usize)
+                .is_some_and(|&it| self.reaches.of(module, it) > Reach::Nowhere)
+        };
+        Some(Variant { function, constants: passed.filter(matters).collect() })
+            .filter(|it| !it.constants.is_empty())
     }
 
     /// What a candidate saves for each instruction that it adds. `None` unless it pays.
-    pub fn worth(&mut self, module: &Module<'m>, Candidate { variant, calls }: &Candidate<'m>, log: &Log) -> Option<f64> {
+    pub fn worth(
+        &mut self,
+        module: &Module<'m>,
+        Candidate { variant, calls }: &Candidate<'m>,
+        log: &Log,
+    ) -> Option<f64> {
         let arguments = module.arguments(variant.function);
-        let repeats = |&(number, _): &(u32, Value<'m>)| self.reaches.of(module, arguments[number as usize]) == Reach::Repeatedly;
+        let repeats = |&(number, _): &(u32, Value<'m>)| {
+            self.reaches.of(module, arguments[number as usize]) == Reach::Repeatedly
+        };
         if !self.eagerness.is_forced() && !variant.constants.iter().any(repeats) {
             return None;
         }
@@ -79,9 +102,17 @@ impl<'a, 'm> Estimator<'a, 'm> {
             return (saved > 0.0).then_some(1.0);
         }
         let share = if work > 0.0 { (saved_repeatedly / work).min(1.0) } else { 0.0 };
-        log.trace(|| format!("{} with {variant}: {size} instructions save {:.0}%", **variant.function, 100.0 * share));
-        let is_inlined = size < INLINED_SIZE && !variant.function.has_attribute(AttributeSite::Function, "noinline");
-        if is_inlined || share < crate::knob("SS", LEAST_SHARE) || size as f64 > share * crate::knob("SG", GROWTH_FOR_ALL) {
+        log.trace(|| {
+            format!(
+                "{} with {variant}: {size} instructions save {:.0}%",
+                **variant.function,
+                100.0 * share
+            )
+        });
+        let has = |name| variant.function.has_attribute(AttributeSite::Function, name);
+        let is_inlined = has("alwaysinline")
+            || super::size_of(module, variant.function) < INLINED_SIZE && !has("noinline");
+        if is_inlined || share < LEAST_SHARE || size as f64 > share * GROWTH_FOR_ALL {
             return None;
         }
         let runs: f64 = calls.iter().take(MOST_VARIANTS).map(|&call| runs_of(module, call)).sum();
@@ -91,7 +122,7 @@ impl<'a, 'm> Estimator<'a, 'm> {
     /// Whether a variant that a copy calls saves something, which that copy has counted on.
     pub fn is_part_of_a_gain(&mut self, module: &Module<'m>, variant: &Variant<'m>) -> bool {
         let Estimate { work, saved, .. } = self.estimate(module, variant, 0);
-        saved > 0.0 && (self.eagerness.is_forced() || saved >= crate::knob("SS", LEAST_SHARE) * work)
+        saved > 0.0 && (self.eagerness.is_forced() || saved >= LEAST_SHARE * work)
     }
 
     fn estimate(&mut self, module: &Module<'m>, variant: &Variant<'m>, depth: usize) -> Estimate {
@@ -99,8 +130,15 @@ impl<'a, 'm> Estimator<'a, 'm> {
             return known;
         }
         let (function, eagerness) = (variant.function, self.eagerness);
-        let may_copy = || super::size_of(module, function) <= MOST_SIZE && module.can_clone(function) && eagerness.may_copy(&module.read(function));
-        let tries = self.tries_left.entry(function).or_insert_with(|| if may_copy() { MOST_VARIANTS } else { 0 });
+        let may_copy = || {
+            super::size_of(module, function) <= MOST_SIZE
+                && module.can_clone(function)
+                && eagerness.may_copy(&module.read(function))
+        };
+        let tries = self
+            .tries_left
+            .entry(function)
+            .or_insert_with(|| if may_copy() { MOST_VARIANTS } else { 0 });
         if *tries == 0 || depth > MOST_DEPTH {
             return Estimate::default();
         }
@@ -120,20 +158,32 @@ impl<'a, 'm> Estimator<'a, 'm> {
             let loops = f.flow.loops().nest(f.flow.graph().id(block)).count();
             let runs = runs_per_call(&f, block);
             for inst in block.instructions() {
-                let mut own = Estimate { work: CostModel::of(&f).cost(inst) as f64, saved: solved.saving(inst), saved_repeatedly: 0.0, size: 1 };
+                let mut own = Estimate {
+                    work: CostModel::of(&f).cost(inst) as f64,
+                    saved: solved.saving(inst),
+                    saved_repeatedly: 0.0,
+                    size: 1,
+                };
                 if let Kind::Call(call) = inst.kind()
-                    && let Some(callee) = self.variant(module, call, |it| solved.constants.get(&it).copied())
+                    && let Some(callee) =
+                        self.variant(module, call, |it| solved.constants.get(&it).copied())
                 {
                     is_recursive |= callee == *variant;
                     let within = self.estimate(module, &callee, depth + 1);
                     own.work += within.work;
-                    if within.saved >= crate::knob("SS", LEAST_SHARE) * within.work {
-                        own = Estimate { saved: own.saved + within.saved, size: 1 + within.size, work: own.work, ..within };
+                    if within.saved >= LEAST_SHARE * within.work {
+                        own = Estimate {
+                            saved: own.saved + within.saved,
+                            size: 1 + within.size,
+                            work: own.work,
+                            ..within
+                        };
                     }
                 }
                 sum.work += runs * own.work.max(own.saved);
                 sum.saved += runs * own.saved;
-                sum.saved_repeatedly += runs * if loops > 0 { own.saved } else { own.saved_repeatedly };
+                sum.saved_repeatedly +=
+                    runs * if loops > 0 { own.saved } else { own.saved_repeatedly };
                 sum.size += own.size;
             }
         }
@@ -143,8 +193,10 @@ impl<'a, 'm> Estimator<'a, 'm> {
 
 /// A pointer helps only if it is a function, or what it points to is known.
 fn is_useful(constant: Value<'_>) -> bool {
-    let is_pointer = || constant.is_zero() || constant.as_function().is_some() || constant.points_to_constant();
-    constant.is_int_constant() || constant.ty().is_pointer() && is_pointer() && !constant.is_thread_dependent()
+    let is_pointer =
+        || constant.is_zero() || constant.as_function().is_some() || constant.points_to_constant();
+    constant.is_int_constant()
+        || constant.ty().is_pointer() && is_pointer() && !constant.is_thread_dependent()
 }
 
 /// LLVM's frequencies give each loop some thirty trips, where most make a few.
@@ -161,7 +213,11 @@ fn runs_per_call<'m>(f: &Function<'m>, block: Block<'m>) -> f64 {
 fn runs_of<'m>(module: &Module<'m>, call: Call<'m>) -> f64 {
     let caller = call.block().function();
     let f = module.read(caller);
-    if f.setting.may_grow() { runs_per_call(&f, call.block()) * caller.entry_count().unwrap_or(1) as f64 } else { 0.0 }
+    if f.setting.may_grow() {
+        runs_per_call(&f, call.block()) * caller.entry_count().unwrap_or(1) as f64
+    } else {
+        0.0
+    }
 }
 
 /// What is known of a function under a variant's constants.
@@ -175,9 +231,15 @@ struct Solved<'m> {
 impl<'m> Solved<'m> {
     fn of(f: &Function<'m>, variant: &Variant<'m>) -> Self {
         let (graph, arguments) = (f.flow.graph(), f.arguments());
-        let mut constants: FxHashMap<_, _> = variant.constants.iter().map(|&(number, it)| (arguments[number as usize], it)).collect();
+        let mut constants: FxHashMap<_, _> = variant
+            .constants
+            .iter()
+            .map(|&(number, it)| (arguments[number as usize], it))
+            .collect();
         let mut draft = Draft::for_blocks(graph.ids().len());
-        let given = variant.constants.iter().map(|&(number, it)| (arguments[number as usize], draft.add_given(it.ty(), Fact::of_constant(it))));
+        let given = variant.constants.iter().map(|&(number, it)| {
+            (arguments[number as usize], draft.add_given(it.ty(), Fact::of_constant(it)))
+        });
         let start = Start { called: None, arguments: given.collect() };
         wiring::add_function(&mut draft, f, &start, None);
         let network = solver::solve(draft.finish(f.layout)).network;
@@ -187,9 +249,17 @@ impl<'m> Solved<'m> {
             Some((Value::from(inst), network.facts[id].to_constant(inst.ty())?))
         };
         constants.extend(network.nodes.keys().filter_map(constant));
-        let blocks = network.nodes.iter().filter(|(_, node)| matches!(node.op, Op::Block)).map(|(id, _)| id);
-        let live = f.flow.dominators().preorder().iter().zip(blocks).filter(|&(_, node)| network.is_live(node));
-        let saving = |it: &Decision<'m>| (it.terminator, branch_saving(f, &network, it, &constants));
+        let blocks =
+            network.nodes.iter().filter(|(_, node)| matches!(node.op, Op::Block)).map(|(id, _)| id);
+        let live = f
+            .flow
+            .dominators()
+            .preorder()
+            .iter()
+            .zip(blocks)
+            .filter(|&(_, node)| network.is_live(node));
+        let saving =
+            |it: &Decision<'m>| (it.terminator, branch_saving(f, &network, it, &constants));
         let branches = network.parts[0].decisions.iter().map(saving).collect();
         Self { live: live.map(|(&id, _)| graph.block(id)).collect(), constants, branches }
     }
@@ -199,32 +269,59 @@ impl<'m> Solved<'m> {
         let known = |operand| self.constants.get(&inst.operand(operand)).copied();
         match inst.kind() {
             Kind::Branch(_) => self.branches.get(&inst).copied().unwrap_or(0.0),
-            Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) if known(1).is_some() && known(0).is_none() => DIVISION as f64 - 2.0,
+            Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_))
+                if known(1).is_some() && known(0).is_none() =>
+            {
+                DIVISION as f64 - 2.0
+            }
             Kind::Call(call) if call.as_mem_copy().is_some() || call.as_mem_set().is_some() => {
-                let is_short = known(2).and_then(Value::as_int).is_some_and(|size| (0..=INLINED_BYTES).contains(&size));
+                let is_short = known(2)
+                    .and_then(Value::as_int)
+                    .is_some_and(|size| (0..=INLINED_BYTES).contains(&size));
                 if is_short { INLINED_CALL } else { 0.0 }
             }
-            Kind::Call(call) => match known(call.operand_count() - 1).and_then(Value::as_function) {
-                Some(callee) if callee.is_declaration() || callee.has_attribute(AttributeSite::Function, "noinline") => 1.0,
-                Some(_) => INLINED_CALL,
-                None => 0.0,
-            },
+            Kind::Call(call) => {
+                match known(call.operand_count() - 1).and_then(Value::as_function) {
+                    Some(callee)
+                        if callee.is_declaration()
+                            || callee.has_attribute(AttributeSite::Function, "noinline") =>
+                    {
+                        1.0
+                    }
+                    Some(_) => INLINED_CALL,
+                    None => 0.0,
+                }
+            }
             _ => 0.0,
         }
     }
 }
 
 /// A branch goes if it is decided, or if it ends a loop that now makes a few trips.
-fn branch_saving<'m>(f: &Function<'m>, network: &Network<'m>, decision: &Decision<'m>, constants: &FxHashMap<Value<'m>, Value<'m>>) -> f64 {
+fn branch_saving<'m>(
+    f: &Function<'m>,
+    network: &Network<'m>,
+    decision: &Decision<'m>,
+    constants: &FxHashMap<Value<'m>, Value<'m>>,
+) -> f64 {
     if network.facts[decision.condition].is_constant() {
         return TEST;
     }
-    let (Op::Compare(..), Some(compare)) = (network.nodes[decision.condition].op, network.nodes[decision.condition].inst) else { return 0.0 };
+    let (Op::Compare(..), Some(compare)) =
+        (network.nodes[decision.condition].op, network.nodes[decision.condition].inst)
+    else {
+        return 0.0;
+    };
     let (graph, loops) = (f.flow.graph(), f.flow.loops());
     let Some(header) = loops.innermost(graph.id(decision.terminator.block())) else { return 0.0 };
-    let leaves = decision.edges.iter().any(|&(to, _)| loops.nest(graph.id(to)).all(|it| it != header));
+    let leaves =
+        decision.edges.iter().any(|&(to, _)| loops.nest(graph.id(to)).all(|it| it != header));
     let is_short = |&input: &NodeId| matches!(network.facts[input], Fact::Range(range) if range.count() <= UNROLLED_TRIPS + 1);
     let starts = graph.block(header).phis().flat_map(|phi| phi.operands());
     let is_new = compare.operands().chain(starts).any(|it| constants.contains_key(&it));
-    if leaves && is_new && network.inputs.of(decision.condition).iter().all(is_short) { TEST + 1.0 } else { 0.0 }
+    if leaves && is_new && network.inputs.of(decision.condition).iter().all(is_short) {
+        TEST + 1.0
+    } else {
+        0.0
+    }
 }

@@ -54,25 +54,42 @@ pub fn run(module: &mut Module<'_>, eagerness: Eagerness, log: &Log) {
     ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
 
     let size: usize = functions.iter().map(|&it| size_of(module, it)).sum();
-    let budget = if eagerness.is_forced() { 4 * size } else { (GROWTH_SHARE * size as f64) as usize };
-    let mut copier = Copier { budget: budget.max(LEAST_GROWTH), copies: FxHashMap::default(), counts: FxHashMap::default() };
+    let budget =
+        if eagerness.is_forced() { 4 * size } else { (GROWTH_SHARE * size as f64) as usize };
+    let mut copier = Copier {
+        budget: budget.max(LEAST_GROWTH),
+        copies: FxHashMap::default(),
+        counts: FxHashMap::default(),
+    };
     for (_, candidate) in ranked {
         let mut pending = VecDeque::from([candidate]);
         while let Some(candidate) = pending.pop_front() {
             let Some(copy) = copier.serve(module, &candidate, log) else { continue };
-            let instructions = module.blocks(copy).into_iter().flat_map(|block| block.instructions());
-            let calls = instructions.filter_map(|inst| if let Kind::Call(call) = inst.kind() { Some(call) } else { None });
+            let instructions =
+                module.blocks(copy).into_iter().flat_map(|block| block.instructions());
+            let calls = instructions.filter_map(|inst| {
+                if let Kind::Call(call) = inst.kind() { Some(call) } else { None }
+            });
             let further = candidates(module, &mut estimator, calls);
-            pending.extend(further.into_iter().filter(|it| copier.copies.contains_key(&it.variant) || estimator.is_part_of_a_gain(module, &it.variant)));
+            pending.extend(further.into_iter().filter(|it| {
+                copier.copies.contains_key(&it.variant)
+                    || estimator.is_part_of_a_gain(module, &it.variant)
+            }));
         }
     }
 }
 
 /// The calls that pass constants which could matter, grouped by those.
-fn candidates<'m>(module: &Module<'m>, estimator: &mut Estimator<'_, 'm>, calls: impl Iterator<Item = Call<'m>>) -> Vec<Candidate<'m>> {
+fn candidates<'m>(
+    module: &Module<'m>,
+    estimator: &mut Estimator<'_, 'm>,
+    calls: impl Iterator<Item = Call<'m>>,
+) -> Vec<Candidate<'m>> {
     let (mut found, mut numbers) = (Vec::<Candidate<'m>>::new(), FxHashMap::default());
     for call in calls {
-        if let Some(variant) = estimator.variant(module, call, |operand| operand.is_constant().then_some(operand)) {
+        if let Some(variant) =
+            estimator.variant(module, call, |operand| operand.is_constant().then_some(operand))
+        {
             let number = *numbers.entry(variant.clone()).or_insert(found.len());
             if number == found.len() {
                 found.push(Candidate { variant, calls: Vec::new() });
@@ -96,24 +113,41 @@ struct Copier<'m> {
 
 impl<'m> Copier<'m> {
     /// Leads the calls to a variant's copy. Returns that, if it is new.
-    fn serve(&mut self, module: &mut Module<'m>, Candidate { variant, calls }: &Candidate<'m>, log: &Log) -> Option<FunctionRef<'m>> {
+    fn serve(
+        &mut self,
+        module: &mut Module<'m>,
+        Candidate { variant, calls }: &Candidate<'m>,
+        log: &Log,
+    ) -> Option<FunctionRef<'m>> {
         let (function, earlier) = (variant.function, self.copies.get(variant).copied());
-        let has_room = || self.counts.get(&function).is_none_or(|&it| it < MOST_COPIES) && size_of(module, function) <= self.budget;
+        let has_room = || {
+            self.counts.get(&function).is_none_or(|&it| it < MOST_COPIES)
+                && size_of(module, function) <= self.budget
+        };
         if earlier.is_none() && !has_room() {
             module.edit(calls[0].block().function(), |f| {
-                f.remarks.missed("Budget", f.import(calls[0]), || format!("{} is not specialised: the module has grown enough", **function));
+                f.remarks.missed("Budget", f.import(calls[0]), || {
+                    format!("{} is not specialised: the module has grown enough", **function)
+                });
             });
             return None;
         }
-        if !log.permit("calls specialised", || format!("call a copy of {} for {variant}", **function)) {
+        if !log
+            .permit("calls specialised", || format!("call a copy of {} for {variant}", **function))
+        {
             return None;
         }
         let copy = earlier.unwrap_or_else(|| self.copy(module, variant, log));
         for &call in calls {
             module.edit(call.block().function(), |f| {
                 let user = f.import(call).into();
-                f.remarks.applied("Specialised", user, || format!("the call goes to a copy of {} for {variant}", **function));
-                f.code.set_operand(Use { user, operand: call.operand_count() - 1 }, f.import(copy).into());
+                f.remarks.applied("Specialised", user, || {
+                    format!("the call goes to a copy of {} for {variant}", **function)
+                });
+                f.code.set_operand(
+                    Use { user, operand: call.operand_count() - 1 },
+                    f.import(copy).into(),
+                );
             });
         }
         if variant.constants.iter().any(|(_, it)| it.ty().is_pointer()) {
@@ -122,13 +156,25 @@ impl<'m> Copier<'m> {
         earlier.is_none().then_some(copy)
     }
 
-    fn copy(&mut self, module: &mut Module<'m>, variant: &Variant<'m>, log: &Log) -> FunctionRef<'m> {
+    fn copy(
+        &mut self,
+        module: &mut Module<'m>,
+        variant: &Variant<'m>,
+        log: &Log,
+    ) -> FunctionRef<'m> {
         let count = self.counts.entry(variant.function).or_default();
         *count += 1;
         // Demanglers take what follows a dot for a suffix.
-        let copy = module.clone_function(variant.function, &format!("{}.specialized.{count}", variant.function.name()));
+        let copy = module.clone_function(
+            variant.function,
+            &format!("{}.specialized.{count}", variant.function.name()),
+        );
         let arguments = module.arguments(copy);
-        let constants: Vec<_> = variant.constants.iter().map(|&(number, it)| (arguments[number as usize], it)).collect();
+        let constants: Vec<_> = variant
+            .constants
+            .iter()
+            .map(|&(number, it)| (arguments[number as usize], it))
+            .collect();
         replace_arguments(module, copy, &constants);
         module.edit(copy, |f| crate::constprop::propagate(f, log));
         self.budget = self.budget.saturating_sub(size_of(module, copy));
@@ -139,7 +185,10 @@ impl<'m> Copier<'m> {
 
 impl std::fmt::Display for Variant<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let each = self.constants.iter().map(|(number, constant)| format!("{constant} as argument {}", number + 1));
+        let each = self
+            .constants
+            .iter()
+            .map(|(number, constant)| format!("{constant} as argument {}", number + 1));
         out.write_str(&each.collect::<Vec<_>>().join(" and "))
     }
 }

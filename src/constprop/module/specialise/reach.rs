@@ -42,14 +42,19 @@ impl<'a, 'm> Reaches<'a, 'm> {
         }
         let (function, number) = argument.as_argument().expect("it is an argument");
         let is_open = self.callers.knows(function) && function.has_exact_definition();
-        if depth > MOST_DEPTH || !is_open || argument.ty().is_pointer() && is_copied(function, number) {
+        if depth > MOST_DEPTH
+            || !is_open
+            || argument.ty().is_pointer() && is_copied(function, number)
+        {
             return Reach::Nowhere;
         }
         self.known.insert(argument, Reach::Nowhere);
         let (mut savings, mut is_recursive) = (Vec::new(), false);
         for at in uses_of_derived(module, argument) {
             let passed = match at.user.kind() {
-                Kind::Call(call) if let Some(callee) = call.callee().filter(|it| !it.is_declaration()) => {
+                Kind::Call(call)
+                    if let Some(callee) = call.callee().filter(|it| !it.is_declaration()) =>
+                {
                     module.arguments(callee).get(at.operand as usize).copied()
                 }
                 _ => None,
@@ -64,7 +69,9 @@ impl<'a, 'm> Reaches<'a, 'm> {
         }
         let repeats = || {
             let f = module.read(function);
-            let is_in_loop = |inst: Inst<'m>| f.flow.loops().innermost(f.flow.graph().id(inst.block())).is_some();
+            let is_in_loop = |inst: Inst<'m>| {
+                f.flow.loops().innermost(f.flow.graph().id(inst.block())).is_some()
+            };
             savings.iter().any(|&(inst, reach)| reach == Reach::Repeatedly || is_in_loop(inst))
         };
         let reach = match savings.is_empty() {
@@ -83,7 +90,11 @@ fn uses_of_derived<'m>(module: &Module<'m>, argument: Value<'m>) -> Vec<Use<'m>>
     while let Some(user) = uses.get(next).filter(|_| next < MOST_USES).map(|at| at.user) {
         let is_derived = match user.kind() {
             Kind::Gep(_) => uses[next].operand == 0,
-            Kind::Binary(_) | Kind::Cast(..) | Kind::IntCompare(_) | Kind::Load(_) | Kind::Select(_) => true,
+            Kind::Binary(_)
+            | Kind::Cast(..)
+            | Kind::IntCompare(_)
+            | Kind::Load(_)
+            | Kind::Select(_) => true,
             Kind::Phi(phi) => phi.ty().is_int(),
             _ => false,
         };
@@ -101,7 +112,9 @@ fn would_save(at: Use<'_>) -> bool {
     match at.user.kind() {
         Kind::Branch(_) => true,
         Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => at.operand == 1,
-        Kind::Call(call) if call.as_mem_copy().is_some() || call.as_mem_set().is_some() => at.operand == 2,
+        Kind::Call(call) if call.as_mem_copy().is_some() || call.as_mem_set().is_some() => {
+            at.operand == 2
+        }
         Kind::Call(call) => at.operand + 1 == call.operand_count(),
         _ => false,
     }
