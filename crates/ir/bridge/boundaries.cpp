@@ -12,6 +12,13 @@ uint32_t passes_argument_number(LLVMValueRef A) {
   return unwrap<Argument>(A)->getArgNo();
 }
 
+bool passes_takes_as_passed(LLVMValueRef Fn, uint32_t Parameter) {
+  auto *F = unwrap<Function>(Fn);
+  return Parameter < F->arg_size() &&
+         !F->getArg(Parameter)->hasPassPointeeByValueCopyAttr() &&
+         !F->hasParamAttribute(Parameter, Attribute::SwiftError);
+}
+
 bool passes_is_thread_dependent(LLVMValueRef C) {
   return unwrap<Constant>(C)->isThreadDependent();
 }
@@ -42,10 +49,10 @@ void passes_allow_global_accesses(LLVMValueRef FunctionOrCall) {
     MemoryEffects New =
         Old | MemoryEffects(IRMemLocation::Other,
                             Old.getModRef(IRMemLocation::ArgMem));
-    return New == Old ? All
-                      : All.addFnAttribute(
-                            Context,
-                            Attribute::getWithMemoryEffects(Context, New));
+    return New == Old
+               ? All
+               : All.addFnAttribute(
+                     Context, Attribute::getWithMemoryEffects(Context, New));
   });
 }
 

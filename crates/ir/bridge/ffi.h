@@ -648,6 +648,8 @@ extern bool passes_is_plain_attribute(uint32_t kind);
 
 extern uint32_t passes_argument_number(LLVMValueRef argument);
 
+extern bool passes_takes_as_passed(LLVMValueRef function, uint32_t parameter);
+
 extern bool passes_is_thread_dependent(LLVMValueRef constant);
 
 extern uint64_t passes_known_alignment(LLVMValueRef pointer, LLVMTargetDataRef layout);

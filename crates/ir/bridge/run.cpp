@@ -12,7 +12,8 @@
 
 namespace passes {
 
-Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName, bool OnlyReads)
+Run::Run(Function &F, FunctionAnalysisManager &Analyses, const char *PassName,
+         bool OnlyReads)
     : F(F), Analyses(Analyses), PassName(PassName), OnlyReads(OnlyReads) {
   // The emitter may compute block frequencies, so it is made before any edit.
   findRemarkEmitter();

@@ -102,7 +102,7 @@ private:
 #if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
   /// A flag can still ask for debug intrinsics. They are records meanwhile.
   ScopedDbgInfoFormatSetter<Function> AsRecords{F, !OnlyReads ||
- F.IsNewDbgInfoFormat};
+                                                       F.IsNewDbgInfoFormat};
 #endif
   std::optional<DomTreeUpdater> Updater;
   /// Present from `keepMemory` on, for as long as the edits keep MemorySSA.

@@ -64,8 +64,9 @@ inline std::optional<ConstantRange> rangeAttribute([[maybe_unused]] Value *V) {
   return std::nullopt;
 }
 
-inline Attribute makeRangeAttribute([[maybe_unused]] LLVMContext &Context,
-                              [[maybe_unused]] const ConstantRange &Range) {
+inline Attribute
+makeRangeAttribute([[maybe_unused]] LLVMContext &Context,
+                   [[maybe_unused]] const ConstantRange &Range) {
 #if LLVM_VERSION_MAJOR >= 19
   return Attribute::get(Context, Attribute::Range, Range);
 #else

@@ -52,6 +52,13 @@ impl<'f> FunctionRef<'f> {
         unsafe { ffi::passes_entry_count(self.raw(), &mut count) }.then_some(count)
     }
 
+    /// Whether it has such a parameter, and that is just the value which is passed for it. It is not if it is
+    /// `byval`, `inalloca`, `preallocated` or `swifterror`.
+    pub fn takes_as_passed(self, parameter: u32) -> bool {
+        // SAFETY: it is a live function, and the bridge checks the index.
+        unsafe { ffi::passes_takes_as_passed(self.raw(), parameter) }
+    }
+
     /// The type of what each call copies for a parameter, if that is `byval`.
     pub fn copied_type(self, parameter: u32) -> Option<Type<'f>> {
         let (name, index) = ("byval", AttributeSite::Parameter(parameter).index());

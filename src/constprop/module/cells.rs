@@ -10,8 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use passes_kit::analysis::calls::Callers;
 use passes_kit::analysis::pointers::{PointerUse, is_only_looked_at};
 use passes_kit::ir::{
-    AttributeSite, FunctionRef, GlobalVariable, Inst, Kind, Linkage, Load, Module, SmallVec, Store,
-    Type, Use, Value,
+    GlobalVariable, Inst, Kind, Linkage, Load, Module, SmallVec, Store, Type, Use, Value,
 };
 
 /// The budget: how many uses of an object's address are followed, beyond a variable's own.
@@ -143,7 +142,9 @@ impl<'m> Finder<'_, 'm> {
                 origins.push(is_object.then_some((pointer, offset))?);
                 continue;
             };
-            for call in self.callers.all_sites(function).filter(|_| !is_copied(function, number))? {
+            for call in
+                self.callers.all_sites(function).filter(|_| function.takes_as_passed(number))?
+            {
                 let (base, more) = self.spot(call.operand(number));
                 let spot = (base, offset.checked_add(more)?);
                 if !seen.contains(&spot) {
@@ -274,12 +275,4 @@ impl<'m> Finder<'_, 'm> {
         }
         Some(writes)
     }
-}
-
-/// Whether an argument is other than the value that is passed for it, or may be used only in certain ways.
-pub fn is_copied(function: FunctionRef<'_>, number: u32) -> bool {
-    let site = AttributeSite::Parameter(number);
-    ["byval", "inalloca", "preallocated", "swifterror"]
-        .iter()
-        .any(|name| function.has_attribute(site, name))
 }

@@ -7,7 +7,7 @@
 use cranelift_entity::{PrimaryMap, packed_option::ReservedValue};
 use rustc_hash::FxHashMap;
 
-use super::cells::{CellId, Cells, is_copied};
+use super::cells::{CellId, Cells};
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Network, NodeId, Op};
 use crate::constprop::rewrite::constants::can_replace;
@@ -89,8 +89,7 @@ struct Parameter<'m> {
 impl<'m> Callee<'m> {
     fn of(module: &Module<'m>, function: FunctionRef<'m>) -> Self {
         let is_plain = |&(number, argument): &(u32, Value<'m>)| {
-            argument.ty().has_constants()
-                && !(argument.ty().is_pointer() && is_copied(function, number))
+            argument.ty().has_constants() && function.takes_as_passed(number)
         };
         let port = NodeId::reserved_value();
         let arguments = (0..).zip(module.arguments(function)).filter(is_plain);

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::is_copied;
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Network, NodeId, Op};
 use passes_kit::analysis::arithmetic::integer_width;
@@ -142,7 +141,7 @@ impl<'m> Prover<'_, 'm> {
     fn elsewhere(&self, relation: Relation<'m>) -> Option<Vec<(Block<'m>, Relation<'m>)>> {
         let places: Vec<_> = match relation.operands.map(|it| (it.as_argument(), it.kind())) {
             [(Some((function, left)), _), (Some((_, right)), _)] => {
-                let is_plain = !is_copied(function, left) && !is_copied(function, right);
+                let is_plain = function.takes_as_passed(left) && function.takes_as_passed(right);
                 let sites = self
                     .callers
                     .all_sites(function)
@@ -188,7 +187,7 @@ impl<'m> Prover<'_, 'm> {
             .module
             .arguments(callee)
             .get(number)
-            .filter(|_| !is_copied(callee, number as u32))?;
+            .filter(|_| callee.takes_as_passed(number as u32))?;
         let blocks = self.module.blocks(callee).into_iter();
         Some(
             blocks

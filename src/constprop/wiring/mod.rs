@@ -246,7 +246,20 @@ impl<'a, 'f> Wiring<'a, 'f> {
             }
             _ => !value.is_constant() && value.ty().is_int() && value.attributes().range.is_some(),
         };
+        // The module's cells know what lies at a constant offset from an argument.
+        let is_field_of_argument = || match inst.kind() {
+            Kind::Load(load) => load.pointer().is_argument(),
+            Kind::Gep(gep) => {
+                gep.base().is_argument()
+                    && gep.operands().skip(1).all(Value::is_constant)
+                    && self.f.code.only_user(gep).is_some_and(|it| {
+                        it.as_access().is_some_and(|it| it.pointer() == gep.into())
+                    })
+            }
+            _ => false,
+        };
         match op {
+            Op::Fold | Op::NonNullGep if self.is_linked && is_field_of_argument() => true,
             Op::Fold => !inst.operand(0).is_constant() && !is_computed(inst.operand(0)),
             Op::FloatBinary => {
                 !inst.operands().any(|value| value.is_constant() || is_computed(value))

@@ -49,6 +49,7 @@ unsafe extern "C" {
 // boundaries.cpp
 unsafe extern "C" {
     pub fn passes_argument_number(argument: LLVMValueRef) -> u32;
+    pub fn passes_takes_as_passed(function: LLVMValueRef, parameter: u32) -> bool;
     pub fn passes_is_thread_dependent(constant: LLVMValueRef) -> bool;
     pub fn passes_known_alignment(pointer: LLVMValueRef, layout: LLVMTargetDataRef) -> u64;
     pub fn passes_entry_count(function: LLVMValueRef, count: *mut u64) -> bool;

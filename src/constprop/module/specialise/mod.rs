@@ -1,7 +1,7 @@
 //! Copies a function for the constants that some of its callers pass, where they make a loop much cheaper.
 //!
 //! 1. `reach` tells cheaply which arguments could matter at all.
-//! 2. `estimate` solves the function with such constants, and weighs what they save. It follows them into the
+//! 2. `savings` solves a function with such constants. `estimate` weighs what they save, there and in the
 //!    functions that it hands them to.
 //! 3. The best of these *variants* are made, as far as the module's budget goes. A copy's own calls may then
 //!    pass constants in turn, and one that calls its original with the same ones comes to call itself.
@@ -10,6 +10,7 @@
 
 mod estimate;
 mod reach;
+mod savings;
 
 use std::collections::VecDeque;
 

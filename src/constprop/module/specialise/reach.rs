@@ -1,30 +1,37 @@
-//! Which arguments could make a function cheaper, were they constants. It is a quick look, which spares most
+//! What a constant in the place of an argument might save. It is a quick look at the uses, which spares most
 //! functions an estimate.
 
 use rustc_hash::FxHashMap;
 
-use crate::constprop::module::cells::is_copied;
+use super::savings::{self, MOST_DEPTH};
 use passes_kit::analysis::calls::Callers;
-use passes_kit::ir::{BinaryOp, Inst, Kind, Module, Use, Value};
+use passes_kit::analysis::cost::TEST;
+use passes_kit::ir::{FunctionRef, Inst, Kind, Module, Use, Value};
 
 /// The budget: how many uses of an argument, and of what is computed from it, are looked at.
-const MOST_USES: usize = 96;
-/// The budget: through how many calls an argument is followed.
-pub const MOST_DEPTH: usize = 3;
+const MOST_USES: usize = 64;
 
-/// Where a constant would save work.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    Nowhere,
-    /// In code that runs once in a call.
-    Once,
-    /// In a loop, or in each level of a recursion.
-    Repeatedly,
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    /// What is saved if each instruction runs once.
+    pub saved: f64,
+    /// The greatest share that goes of a loop, or of a function that hands the argument to itself.
+    pub share: f64,
+}
+
+/// What a constant can do, besides deciding what is computed from it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Power {
+    Nothing,
+    /// It is so small that a loop which counts to it, or from it, is unrolled.
+    Bound,
+    /// It points to a constant.
+    Contents,
 }
 
 pub struct Reaches<'a, 'm> {
     callers: &'a Callers<'m>,
-    known: FxHashMap<Value<'m>, Reach>,
+    known: FxHashMap<(Value<'m>, Power), Reach>,
 }
 
 impl<'a, 'm> Reaches<'a, 'm> {
@@ -32,90 +39,117 @@ impl<'a, 'm> Reaches<'a, 'm> {
         Self { callers, known: FxHashMap::default() }
     }
 
-    pub fn of(&mut self, module: &Module<'m>, argument: Value<'m>) -> Reach {
-        self.at_depth(module, argument, 0)
+    pub fn of(&mut self, module: &Module<'m>, argument: Value<'m>, constant: Value<'m>) -> Reach {
+        let power = match constant.as_int() {
+            Some(bound) if (1..=savings::UNROLLED_TRIPS).contains(&bound) => Power::Bound,
+            None if constant.points_to_constant() => Power::Contents,
+            _ => Power::Nothing,
+        };
+        self.at_depth(module, argument, power, 0)
     }
 
-    fn at_depth(&mut self, module: &Module<'m>, argument: Value<'m>, depth: usize) -> Reach {
-        if let Some(&known) = self.known.get(&argument) {
+    fn at_depth(
+        &mut self,
+        module: &Module<'m>,
+        argument: Value<'m>,
+        power: Power,
+        depth: usize,
+    ) -> Reach {
+        if let Some(&known) = self.known.get(&(argument, power)) {
             return known;
         }
+        if depth > MOST_DEPTH {
+            return Reach::default();
+        }
+        // A recursive call finds this.
+        self.known.insert((argument, power), Reach::default());
         let (function, number) = argument.as_argument().expect("it is an argument");
-        let is_open = self.callers.knows(function) && function.has_exact_definition();
-        if depth > MOST_DEPTH
-            || !is_open
-            || argument.ty().is_pointer() && is_copied(function, number)
+        if !self.callers.knows(function)
+            || !function.has_exact_definition()
+            || !function.takes_as_passed(number)
         {
-            return Reach::Nowhere;
+            return Reach::default();
         }
-        self.known.insert(argument, Reach::Nowhere);
-        let (mut savings, mut is_recursive) = (Vec::new(), false);
-        for at in uses_of_derived(module, argument) {
-            let passed = match at.user.kind() {
+        let (mut savers, mut share, mut is_recursive) = (Vec::new(), 0.0_f64, false);
+        for at in uses_of_derived(module, argument, power) {
+            let saved = match at.user.kind() {
+                Kind::Branch(_) => TEST,
                 Kind::Call(call)
-                    if let Some(callee) = call.callee().filter(|it| !it.is_declaration()) =>
+                    if let Some(passed) = call.callee().and_then(|it| {
+                        module
+                            .arguments(it)
+                            .get(at.operand as usize)
+                            .copied()
+                            .filter(|_| !it.is_declaration())
+                    }) =>
                 {
-                    module.arguments(callee).get(at.operand as usize).copied()
+                    is_recursive |= passed == argument;
+                    let within = self.at_depth(module, passed, power, depth + 1);
+                    share = share.max(within.share);
+                    within.saved
                 }
-                _ => None,
+                _ => savings::at_most(at),
             };
-            is_recursive |= passed == Some(argument);
-            let reach = match passed {
-                Some(passed) => self.at_depth(module, passed, depth + 1),
-                None if would_save(at) => Reach::Once,
-                None => Reach::Nowhere,
-            };
-            savings.extend((reach > Reach::Nowhere).then_some((at.user, reach)));
+            savers.extend((saved > 0.0).then_some((at.user, saved)));
         }
-        let repeats = || {
-            let f = module.read(function);
-            let is_in_loop = |inst: Inst<'m>| {
-                f.flow.loops().innermost(f.flow.graph().id(inst.block())).is_some()
-            };
-            savings.iter().any(|&(inst, reach)| reach == Reach::Repeatedly || is_in_loop(inst))
-        };
-        let reach = match savings.is_empty() {
-            true => Reach::Nowhere,
-            false if is_recursive || repeats() => Reach::Repeatedly,
-            false => Reach::Once,
-        };
-        self.known.insert(argument, reach);
+        let saved = savers.iter().map(|it| it.1).sum();
+        if is_recursive {
+            share = share.max(saved / super::size_of(module, function) as f64);
+        }
+        let reach = Reach { saved, share: share.max(greatest_share(module, function, &savers)) };
+        self.known.insert((argument, power), reach);
         reach
     }
 }
 
-/// The uses of a value, and of those that a constant in its place might decide or bound.
-fn uses_of_derived<'m>(module: &Module<'m>, argument: Value<'m>) -> Vec<Use<'m>> {
-    let (mut uses, mut seen, mut next) = (module.uses(argument), Vec::new(), 0);
+/// Over the loops, of what these instructions save in each against how many it holds.
+fn greatest_share<'m>(
+    module: &Module<'m>,
+    function: FunctionRef<'m>,
+    savers: &[(Inst<'m>, f64)],
+) -> f64 {
+    if savers.is_empty() {
+        return 0.0;
+    }
+    let f = module.read(function);
+    let (graph, loops, mut totals) =
+        (f.flow.graph(), f.flow.loops(), FxHashMap::<_, (f64, f64)>::default());
+    for &(inst, saved) in savers {
+        loops
+            .innermost(graph.id(inst.block()))
+            .into_iter()
+            .for_each(|it| totals.entry(it).or_default().0 += saved);
+    }
+    for id in graph.ids() {
+        if let Some((_, size)) = loops.innermost(id).and_then(|it| totals.get_mut(&it)) {
+            *size += graph.block(id).instructions().count() as f64;
+        }
+    }
+    totals.into_values().map(|(saved, size)| saved / size).fold(0.0, f64::max)
+}
+
+/// The uses of an argument, and of the values that a constant in its place might decide or bound.
+fn uses_of_derived<'m>(module: &Module<'m>, argument: Value<'m>, power: Power) -> Vec<Use<'m>> {
+    let (mut uses, mut derived, mut next) = (module.uses(argument), Vec::<Value<'m>>::new(), 0);
     while let Some(user) = uses.get(next).filter(|_| next < MOST_USES).map(|at| at.user) {
+        next += 1;
+        let is_decided = || {
+            user.operands().all(|it| it.is_constant() || it.is_argument() || derived.contains(&it))
+        };
         let is_derived = match user.kind() {
-            Kind::Gep(_) => uses[next].operand == 0,
-            Kind::Binary(_)
-            | Kind::Cast(..)
-            | Kind::IntCompare(_)
-            | Kind::Load(_)
-            | Kind::Select(_) => true,
-            Kind::Phi(phi) => phi.ty().is_int(),
+            Kind::Gep(_) | Kind::Load(_) => power == Power::Contents && is_decided(),
+            Kind::IntCompare(_) | Kind::Phi(_) if power == Power::Bound => true,
+            Kind::Binary(_) | Kind::Select(_) if user.ty().is_bool() => true,
+            Kind::Binary(_) | Kind::Cast(..) | Kind::IntCompare(_) | Kind::Select(_) => {
+                is_decided()
+            }
             _ => false,
         };
-        next += 1;
-        if is_derived && !seen.contains(&user) {
-            seen.push(user);
+        if is_derived && !derived.contains(&user.into()) {
+            derived.push(user.into());
             uses.extend(module.uses(user));
         }
     }
     uses.truncate(MOST_USES);
     uses
-}
-
-fn would_save(at: Use<'_>) -> bool {
-    match at.user.kind() {
-        Kind::Branch(_) => true,
-        Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => at.operand == 1,
-        Kind::Call(call) if call.as_mem_copy().is_some() || call.as_mem_set().is_some() => {
-            at.operand == 2
-        }
-        Kind::Call(call) => at.operand + 1 == call.operand_count(),
-        _ => false,
-    }
 }
