@@ -15,7 +15,7 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 ; The original may be less aligned than the copy was.
 ; CHECK: define internal i32 @inner(ptr {{nocapture|captures\(none\)}} %b)
 ; CHECK: load i32, ptr %third, align 4
-define internal i32 @inner(ptr byval(%box) align 8 %b) memory(argmem: read) nosync {
+define internal i32 @inner(ptr byval(%box) align 8 %b) memory(argmem: read) nosync norecurse {
   %third = getelementptr inbounds i8, ptr %b, i64 8
   %value = load i32, ptr %third, align 8
   ret i32 %value

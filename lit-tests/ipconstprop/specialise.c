@@ -3,7 +3,7 @@
 // RUN: grep 'a copy of' %t.remarks | FileCheck %s --implicit-check-not=.c:
 // RUN: FileCheck %s --check-prefix=CODE < %t.ll
 // RUN: lli %t.source.ll > %t.before && lli %t.ll | diff %t.before -
-// RUN: %opt -passes='function(sroa),my-ipconstprop<no-specialise>' -S %t.source.ll | not grep specialized
+// RUN: %opt -passes='function(sroa),my-ipconstprop<no-func-spec>' -S %t.source.ll | not grep specialized
 // RUN: llvm-cxxfilt _ZL4greyPhi.specialized.1 | grep -F 'grey(unsigned char*, int)'
 
 // A function is copied for the constants that make its loops much cheaper, and for no others.

@@ -95,6 +95,33 @@ exit:
   ret void
 }
 
+; No branch is made of a choice that cannot be predicted, or whose condition is a constant. Another keeps its weights.
+; CHECK-LABEL: @hints(
+; CHECK-NOT: br i1 {{%b|undef}}
+; CHECK: br i1 %a, {{.*}} !prof
+; CHECK-NOT: br i1 {{%b|undef}}
+; CHECK: ret void
+define void @hints(i1 noundef %a, i1 noundef %b) {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ %likely, %first ], [ %random, %second ], [ %any, %third ]
+  switch i32 %state, label %exit [ i32 0, label %first
+                                   i32 1, label %second
+                                   i32 2, label %third ]
+first:
+  %likely = select i1 %a, i32 1, i32 2, !prof !{!"branch_weights", i32 9, i32 1}
+  br label %loop
+second:
+  %random = select i1 %b, i32 0, i32 2, !unpredictable !{}
+  br label %loop
+third:
+  %any = select i1 undef, i32 0, i32 3
+  br label %loop
+exit:
+  ret void
+}
+
 !0 = !{!1}
 !1 = distinct !{!1, !2}
 !2 = distinct !{!2}

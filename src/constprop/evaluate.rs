@@ -41,6 +41,11 @@ impl<'a, 'f> Evaluator<'a, 'f> {
             }
 
             Op::Narrow(predicate) => Some(self.input(0).narrowed(predicate, self.input(1), bits)),
+            Op::Receive => {
+                Some(self.loaded().unwrap_or_else(|| {
+                    self.input(0).narrowed(Predicate::Equal, self.input(1), bits)
+                }))
+            }
             Op::OneOf => {
                 let case = |constant| self.input(0).narrowed(Predicate::Equal, constant, bits);
                 self.inputs_from(1).map(case).reduce(|all, case| all.join(&case, layout))
@@ -167,6 +172,12 @@ impl<'a, 'f> Evaluator<'a, 'f> {
         self.inputs_from(0)
             .all(Fact::is_constant)
             .then(|| self.target().fold(self.inst(), &self.operands()))?
+    }
+
+    /// What a load finds in a constant. Its port may also cover the pointers of calls that are never made.
+    fn loaded(&self) -> Option<Fact<'f>> {
+        let Fact::Constant(address) = self.inputs_from(2).next()? else { return None };
+        self.target().fold(self.inst(), &[*address]).map(Fact::of_constant)
     }
 
     /// One constant may decide the result, as in `x * 0` or `x + NaN`. Ranges see that by

@@ -136,6 +136,8 @@ pub enum Op<'f> {
     /// result or a field in memory, whose entries are the blocks that hand it a value.
     Phi,
 
+    /// A value from another function. Inputs: its port, what it declares, and for a load its address.
+    Receive,
     /// Inputs: a value, and the value to which it stands in this relation.
     Narrow(Predicate),
     /// Inputs: a value, and the constants of which it is one.

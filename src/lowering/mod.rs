@@ -12,9 +12,11 @@
 //!
 //! Requires the loops. Keeps the dominator trees.
 
+mod frequencies;
 mod recompute;
 mod widen;
 
+use frequencies::Frequencies;
 use passes_kit::analysis::Eagerness;
 use passes_kit::ir::Subject;
 use passes_kit::{Level, Log, Parameters, Pass, Place};
@@ -32,7 +34,8 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
         if !f.flow.loops().exist() || !eagerness.may_copy(f) {
             return;
         }
-        widen::run(f, eagerness, log);
-        recompute::run(f, eagerness, log);
+        let frequencies = Frequencies::default();
+        widen::run(f, &frequencies, eagerness, log);
+        recompute::run(f, &frequencies, eagerness, log);
     });
 }

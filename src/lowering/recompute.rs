@@ -7,6 +7,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::frequencies::Frequencies;
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::speculation::is_repeatable;
@@ -22,21 +23,31 @@ struct Group<'f> {
     uses: SmallVec<[Use<'f>; 2]>,
 }
 
-pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
+pub fn run<'f>(
+    f: &mut Function<'f>,
+    frequencies: &Frequencies<'f>,
+    eagerness: Eagerness,
+    log: &Log,
+) {
     let graph = f.flow.graph();
     let blocks: Vec<_> = graph.post_order().iter().map(|&id| graph.block(id)).collect();
     let crowded = crowded_loops(f, &blocks, eagerness);
     if crowded.is_empty() {
         return;
     }
+    // A chain of values would otherwise follow its last into each of many blocks.
+    let mut budget = blocks.iter().flat_map(|block| block.instructions()).count() / 2;
     // Users come first, so that their operands can follow them.
     for block in blocks {
         let mut next = block.terminator().previous();
         while let Some(inst) = next {
             next = inst.previous();
-            if let Some(groups) = plan(f, inst, &crowded, eagerness)
+            if let Some(groups) = plan(f, inst, &crowded)
+                && groups.len() - 1 <= budget
+                && (eagerness.is_forced() || pays(f, inst, &groups, frequencies))
                 && log.permit("values recomputed", || format!("recompute {inst} at its uses"))
             {
+                budget -= groups.len() - 1;
                 apply(f, inst, groups);
             }
         }
@@ -50,7 +61,7 @@ fn crowded_loops<'f>(
     eagerness: Eagerness,
 ) -> FxHashSet<BlockId> {
     let mut counts = FxHashMap::<BlockId, u32>::default();
-    for inst in blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_cheap(it)) {
+    for inst in blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_cheap(f, it)) {
         let entered = f.code.uses(inst).find_map(|at| entered_loop(&f.flow, inst, at));
         entered.into_iter().for_each(|header| *counts.entry(header).or_default() += 1);
     }
@@ -59,28 +70,42 @@ fn crowded_loops<'f>(
     counts.into_iter().filter(|&(_, count)| count > registers).map(|(header, _)| header).collect()
 }
 
+/// Where the copies would go, if the value is one for a crowded loop.
 fn plan<'f>(
     f: &Function<'f>,
     inst: Inst<'f>,
     crowded: &FxHashSet<BlockId>,
-    eagerness: Eagerness,
 ) -> Option<Vec<Group<'f>>> {
     let is_inside =
         |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some_and(|it| crowded.contains(&it));
-    if !is_cheap(inst) || !f.code.uses(inst).any(is_inside) {
-        return None;
-    }
-    let groups = groups(f, inst)?;
-    let is_paid = |group: &&Group<'f>| !group.uses.iter().all(|&at| is_free(f, inst, at));
-    let runs =
-        || groups.iter().filter(is_paid).map(|it| f.flow.frequency(it.place.block())).sum::<f64>();
-    let pays = || frees_a_register(f, inst) && runs() <= f.flow.frequency(inst.block());
-    (eagerness.is_forced() || pays()).then_some(groups)
+    (is_cheap(f, inst) && f.code.uses(inst).any(is_inside)).then(|| groups(f, inst))?
 }
 
-fn is_cheap(inst: Inst<'_>) -> bool {
+fn pays<'f>(
+    f: &Function<'f>,
+    inst: Inst<'f>,
+    groups: &[Group<'f>],
+    frequencies: &Frequencies<'f>,
+) -> bool {
+    let paid = groups.iter().filter(|group| !group.uses.iter().all(|&at| is_free(f, inst, at)));
+    let (before, after) = (
+        frequencies.of(&f.flow, inst.block()),
+        paid.map(|it| frequencies.of(&f.flow, it.place.block())).sum::<f64>(),
+    );
+    before > 0.0 && after <= before && frees_a_register(f, inst)
+}
+
+fn is_cheap<'f>(f: &Function<'f>, inst: Inst<'f>) -> bool {
     let is_simple = match inst.kind() {
         Kind::Binary(BinaryOp::Divide(_) | BinaryOp::Remainder(_)) => false,
+        // The address of a pointer that is not integral may change.
+        Kind::Cast(cast, _)
+            if [cast.ty(), cast.source().ty()]
+                .iter()
+                .any(|&ty| ty.is_pointer() && !f.layout.is_integral(ty)) =>
+        {
+            false
+        }
         Kind::Binary(_) | Kind::Cast(..) | Kind::Gep(_) | Kind::IntCompare(_) | Kind::Select(_) => {
             true
         }

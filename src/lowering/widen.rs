@@ -12,6 +12,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::frequencies::Frequencies;
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::ir::{CastKind, Function, Inst, Kind, Phi, Sign, Type, Value};
@@ -39,29 +40,27 @@ struct Web<'f> {
     extensions: Vec<(Inst<'f>, Extension<'f>)>,
 }
 
-pub fn run(f: &mut Function<'_>, eagerness: Eagerness, log: &Log) {
+pub fn run<'f>(
+    f: &mut Function<'f>,
+    frequencies: &Frequencies<'f>,
+    eagerness: Eagerness,
+    log: &Log,
+) {
     let (graph, loops) = (f.flow.graph(), f.flow.loops());
     let in_loops = graph.post_order().iter().filter(|&&id| loops.innermost(id).is_some());
     let phis: Vec<_> = in_loops.flat_map(|&id| graph.block(id).phis()).collect();
-    let (mut seen, mut hottest) = (FxHashSet::default(), None);
+    let mut seen = FxHashSet::default();
     for phi in phis {
         if seen.contains(&phi) || !is_candidate(f, phi) {
             continue;
         }
         let Some(web) = Web::around(f, phi, &mut seen) else { continue };
-        if let Some(extension) = web.best_extension(
-            f,
-            LEAST_SHARE * *hottest.get_or_insert_with(|| hottest_frequency(f)),
-            eagerness,
-        ) && log.permit("phis widened", || format!("widen {} to {}", *phi, extension.to))
+        if let Some(extension) = web.best_extension(f, frequencies, eagerness)
+            && log.permit("phis widened", || format!("widen {} to {}", *phi, extension.to))
         {
             web.widen(f, extension);
         }
     }
-}
-
-fn hottest_frequency(f: &Function<'_>) -> f64 {
-    f.flow.blocks().map(|block| f.flow.frequency(block)).fold(0.0, f64::max)
 }
 
 fn is_candidate<'f>(f: &Function<'f>, phi: Phi<'f>) -> bool {
@@ -97,7 +96,12 @@ impl<'f> Web<'f> {
                 }
             }
         }
-        let has_room = web.phis.iter().all(|phi| phi.block().first_insertion_point().is_some())
+        let is_for_a_pad =
+            |phi: Phi<'f>| f.code.uses(phi).any(|at| !at.place().can_insert_before());
+        let has_room = web
+            .phis
+            .iter()
+            .all(|&phi| phi.block().first_insertion_point().is_some() && !is_for_a_pad(phi))
             && web.sources.iter().all(|it| it.as_inst().is_none_or(|it| !it.is_terminator()));
         (has_room && web.phis.len() <= MOST_PHIS).then_some(web)
     }
@@ -105,7 +109,7 @@ impl<'f> Web<'f> {
     fn best_extension(
         &self,
         f: &Function<'f>,
-        least_gain: f64,
+        frequencies: &Frequencies<'f>,
         eagerness: Eagerness,
     ) -> Option<Extension<'f>> {
         let mut kinds = Vec::new();
@@ -114,19 +118,27 @@ impl<'f> Web<'f> {
                 kinds.push(extension);
             }
         }
-        let gains = kinds.into_iter().map(|extension| (extension, self.gain(f, extension)));
+        let gains =
+            kinds.into_iter().map(|extension| (extension, self.gain(f, frequencies, extension)));
         let (best, gain) = gains.max_by(|one, other| one.1.total_cmp(&other.1))?;
         let is_cheap_to_narrow = f.target.is_free_resize(best.to, self.phis[0].ty(), best.sign);
-        (eagerness.is_forced() || gain > least_gain && is_cheap_to_narrow).then_some(best)
+        (eagerness.is_forced()
+            || gain > LEAST_SHARE * frequencies.greatest(&f.flow) && is_cheap_to_narrow)
+            .then_some(best)
     }
 
     /// How many fewer extensions run in one call.
-    fn gain(&self, f: &Function<'f>, extension: Extension<'f>) -> f64 {
+    fn gain(
+        &self,
+        f: &Function<'f>,
+        frequencies: &Frequencies<'f>,
+        extension: Extension<'f>,
+    ) -> f64 {
         let replaced = self.extensions.iter().filter(|&&(inst, kind)| extension.covers(inst, kind));
-        let saved: f64 = replaced.map(|(inst, _)| f.flow.frequency(inst.block())).sum();
+        let saved: f64 = replaced.map(|(inst, _)| frequencies.of(&f.flow, inst.block())).sum();
         let paid = self.sources.iter().filter(|&&source| !extension.is_free(f, source));
         let home = |source: &Value<'f>| source.as_inst().map_or(f.flow.entry(), Inst::block);
-        saved - CAUTION * paid.map(|source| f.flow.frequency(home(source))).sum::<f64>()
+        saved - CAUTION * paid.map(|source| frequencies.of(&f.flow, home(source))).sum::<f64>()
     }
 
     fn widen(&self, f: &mut Function<'f>, extension: Extension<'f>) {

@@ -11,13 +11,16 @@ use passes_kit::ir::{
     Block, Copies, Function, Inst, Intrinsic, Kind, MetadataKind, Phi, Use, Value,
 };
 
+/// The hints that state something of a loop, and do not just ask for a transformation.
+const CLAIMS: [&str; 2] = ["llvm.loop.parallel_accesses", "llvm.loop.mustprogress"];
+
 pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
     if plans.is_empty() {
         return;
     }
     let (mut copied, mut constants, mut leftovers) = (Vec::new(), Vec::new(), Vec::new());
     for (machine, product) in plans {
-        drop_trip_scopes(f, machine);
+        drop_claims_on_trips(f, machine);
         let mut edit = Edit::begin(f, machine, product);
         edit.lead_edges(f);
         edit.fill_phis(f);
@@ -32,6 +35,9 @@ pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
         let blocks = machine.body.blocks.iter();
         copied.extend(blocks.filter_map(|&block| Some((vec![block], edit.copies.remove(&block)?))));
     }
+    copied.retain(|(_, copies)| !copies.is_empty());
+    f.code
+        .withdraw_distant_records(&copied.iter().map(|(blocks, _)| blocks[0]).collect::<Vec<_>>());
     repair_after_cloning(f, &copied);
     for (phi, constant) in constants {
         f.code.replace(phi.as_inst().expect("it is a phi"), constant);
@@ -39,8 +45,14 @@ pub fn apply<'f>(f: &mut Function<'f>, plans: &[(Machine<'f>, Product<'f>)]) {
     tidy(f, leftovers);
 }
 
-/// An alias scope that the loop declares holds for one trip, and two trips will no longer look alike.
-fn drop_trip_scopes<'f>(f: &mut Function<'f>, machine: &Machine<'f>) {
+/// The new cycles are not the old loops. A latch may come to close another, and one trip of a new loop may hold
+/// two of an old one, which must not share an alias scope that was declared for one.
+fn drop_claims_on_trips<'f>(f: &mut Function<'f>, machine: &Machine<'f>) {
+    for latch in machine.body.blocks.iter().map(|block| block.terminator()) {
+        if CLAIMS.iter().any(|claim| latch.has_loop_hint(claim)) {
+            f.code.set_loop_hints(latch, latch, &CLAIMS, &[]);
+        }
+    }
     let declares = |inst: Inst<'f>| matches!(inst.kind(), Kind::Call(it) if it.intrinsic() == Intrinsic::ScopeDeclaration);
     if machine.body.instructions().any(declares) {
         machine
@@ -138,6 +150,10 @@ impl<'a, 'f> Edit<'a, 'f> {
                 let fork = f.draft_block(if_true, "fork", (*select).into());
                 f.set_jump(fork, if_false);
                 f.add_branch(fork, self.value_in(from, select.condition()), if_true);
+                select
+                    .branch_weights()
+                    .into_iter()
+                    .for_each(|it| f.code.set_branch_weights(fork, it));
                 self.owners.insert(fork, from);
                 fork
             }

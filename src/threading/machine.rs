@@ -4,10 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::versioning::is_left_alone;
-use passes_kit::ir::{BinaryOp, Block, Function, Inst, Kind, Phi, SmallVec, Value};
+use passes_kit::ir::{BinaryOp, Block, CloneBlocker, Function, Inst, Kind, Phi, SmallVec, Value};
 
 /// The budget: how many values may carry one state.
 const MOST_CARRIERS: usize = 256;
+/// The budget: how many phis of a header are tried as its state.
+const MOST_CANDIDATES: usize = 8;
+/// The budget: how many edges a block of the loop may have.
+const MOST_EDGES: usize = 300;
 /// The budget: how many operations may lie between a carrier and a test.
 const MOST_STEPS: usize = 3;
 
@@ -44,6 +48,7 @@ impl<'f> Machine<'f> {
             .header
             .phis()
             .filter(|&phi| may_be_state(phi))
+            .take(MOST_CANDIDATES)
             .filter_map(|phi| carriers(&body, phi));
         let edges = |carriers: &[Inst<'f>]| {
             tests_of(f, &body, carriers)
@@ -65,7 +70,7 @@ impl<'f> Machine<'f> {
         let mut entrances: Vec<_> = before.filter(|&block| !body.contains(block)).collect();
         entrances.dedup();
         if tests.is_empty()
-            || is_left_alone(&body)
+            || !can_be_reshaped(&body)
             || !entrances.iter().all(|it| it.can_split_edge(body.header))
         {
             return None;
@@ -109,6 +114,13 @@ impl<'f> Machine<'f> {
         }
         wanted
     }
+}
+
+/// Which threads meet at a convergent call depends on the loops around it.
+fn can_be_reshaped(body: &Body<'_>) -> bool {
+    !is_left_alone(body)
+        && body.blocks.iter().all(|block| block.successors().len() <= MOST_EDGES)
+        && body.instructions().all(|inst| inst.clone_blocker() != Some(CloneBlocker::Convergent))
 }
 
 /// Whether a value can be known: it is an integer or null.
@@ -189,11 +201,9 @@ fn tests_of<'f>(
     (tests.into_iter().map(|(test, _)| test).collect(), followed)
 }
 
-/// Whether one known operand may decide it.
+/// Whether one known operand may decide it. A known value may still be poison, so it decides no `freeze`.
 fn is_step(inst: Inst<'_>) -> bool {
     match inst.kind() {
-        // A known phi becomes its constant. Any other value may be poison instead, and freeze to another.
-        Kind::Freeze => matches!(inst.operand(0).kind(), Kind::Phi(_)),
         Kind::Cast(..) => inst.ty().is_int(),
         Kind::Binary(BinaryOp::And | BinaryOp::Or) | Kind::Select(_) if inst.ty().is_bool() => true,
         Kind::Binary(_) | Kind::IntCompare(_) => is_plain_constant(inst.operand(1)),

@@ -4,7 +4,9 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::machine::{Machine, is_plain_constant};
-use passes_kit::ir::{Block, Function, Inst, Kind, Predicate, Select, SmallVec, Value};
+use passes_kit::ir::{
+    Block, Function, Inst, Kind, MetadataKind, Predicate, Select, SmallVec, Value,
+};
 
 /// The budgets: how many versions a loop may have for each of its blocks, and in all.
 const MOST_VERSIONS_PER_BLOCK: usize = 16;
@@ -238,11 +240,10 @@ impl<'a, 'f> Explorer<'a, 'f> {
                 match constant(known, select.condition()) {
                     Some(truth) => value = select.arms()[usize::from(truth.is_zero())],
                     None => {
-                        return select
-                            .arms()
-                            .iter()
-                            .any(|&arm| constant(known, arm).is_some())
-                            .then_some(select);
+                        let tells = select.arms().iter().any(|&arm| constant(known, arm).is_some());
+                        let may_branch = !select.condition().is_constant()
+                            && !select.has_metadata(MetadataKind::Unpredictable);
+                        return (tells && may_branch).then_some(select);
                     }
                 }
             }

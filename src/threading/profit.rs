@@ -3,7 +3,7 @@
 use std::fmt;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Machine;
 use super::product::{Product, Route, VersionId};
@@ -57,14 +57,17 @@ pub fn estimate<'f>(f: &Function<'f>, machine: &Machine<'f>, product: &Product<'
             _ => TEST,
         };
         work += runs[id] * costs[&version.block] as f64;
-        size += costs[&version.block];
+        size += costs[&version.block] + version.routes.len().saturating_sub(2);
         if version.is_decided {
             saved += runs[id] * test;
             size = size.saturating_sub(TEST as usize);
             decided += 1;
         }
     }
-    let growth = size.saturating_sub(costs.values().sum());
+    let arms = |block: &Block<'f>| block.successors().into_iter().collect::<FxHashSet<_>>().len();
+    let table_entries: usize =
+        machine.body.blocks.iter().map(|it| arms(it).saturating_sub(2)).sum();
+    let growth = size.saturating_sub(costs.values().sum::<usize>() + table_entries);
     Estimate { saving: if work > 0.0 { (saved / work).min(1.0) } else { 0.0 }, growth, decided }
 }
 
@@ -98,6 +101,11 @@ fn spread(route: &Route<'_>, chance: f64, add: &mut impl FnMut(VersionId, f64)) 
     match route {
         Route::Exit => {}
         Route::To(version) => add(*version, chance),
-        Route::Fork(_, arms) => arms.iter().for_each(|arm| spread(arm, chance / 2.0, add)),
+        Route::Fork(select, arms) => {
+            let weights = select.branch_weights().unwrap_or([1, 1]).map(|it| f64::from(it.max(1)));
+            arms.iter().zip(weights).for_each(|(arm, weight)| {
+                spread(arm, chance * weight / (weights[0] + weights[1]), add)
+            });
+        }
     }
 }

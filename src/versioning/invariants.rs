@@ -79,7 +79,10 @@ fn invariants<'f>(body: &Body<'f>) -> Vec<Invariant<'f>> {
 
 fn choose<'f>(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option<Invariant<'f>> {
     let size = || body.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>() as f64;
-    if is_left_alone(body) || body.blocks.len() > MOST_BLOCKS {
+    if is_left_alone(body)
+        || body.blocks.len() > MOST_BLOCKS
+        || body.latch.terminator().has_loop_hint("llvm.loop.unswitch.nontrivial.disable")
+    {
         return None;
     }
     let saving = |it: &Invariant<'f>| {
@@ -91,7 +94,7 @@ fn choose<'f>(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option
         let share = saving(&best) / work_per_trip(f, body);
         share >= LEAST_SHARE && size() <= share * GROWTH_FOR_ALL
     };
-    (eagerness.is_forced() || pays()).then_some(best)
+    ((eagerness.is_forced() || pays()) && body.clone_blocker().is_none()).then_some(best)
 }
 
 /// Returns the values that may now be needless.

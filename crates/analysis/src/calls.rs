@@ -1,8 +1,10 @@
 //! Who calls each function of a module.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use passes_ir::{AttributeSite, Call, FunctionRef, Linkage, Module};
+use passes_ir::{AttributeSite, Call, Function, FunctionRef, Linkage, Module, Reading};
 
 /// Whether a pass over the module may read and change a function's body. It may not if that is `optnone`, or
 /// `naked` and so takes its arguments and returns in assembly.
@@ -80,5 +82,28 @@ impl<'m> Callers<'m> {
             }
         }
         order
+    }
+}
+
+/// A module's open functions, each of which is [read](Module::read) when it is first asked for. So its analyses
+/// are made only once.
+pub struct Bodies<'r, 'm> {
+    module: &'r Module<'m>,
+    readings: FxHashMap<FunctionRef<'m>, OnceCell<Box<Reading<'r, 'm>>>>,
+}
+
+impl<'r, 'm> Bodies<'r, 'm> {
+    /// It reads nothing yet.
+    pub fn new(module: &'r Module<'m>, callers: &Callers<'m>) -> Self {
+        Self {
+            module,
+            readings: callers.functions.iter().map(|&it| (it, OnceCell::new())).collect(),
+        }
+    }
+
+    /// # Panics
+    /// Unless the callers [know](Callers::knows) the function.
+    pub fn of(&self, function: FunctionRef<'m>) -> &Function<'m> {
+        self.readings[&function].get_or_init(|| Box::new(self.module.read(function)))
     }
 }

@@ -66,6 +66,13 @@ void passes_allow_poison_result(LLVMValueRef FunctionOrCall) {
   });
 }
 
+void passes_forbid_debugger_calls(LLVMValueRef F) {
+  DISubprogram *Description = unwrap<Function>(F)->getSubprogram();
+  if (Description && Description->getType())
+    Description->replaceType(MDNode::replaceWithPermanent(
+        Description->getType()->cloneWithCC(dwarf::DW_CC_nocall)));
+}
+
 void passes_make_read_only(LLVMValueRef V) {
   auto *Variable = unwrap<GlobalVariable>(V);
   Variable->setConstant(true);

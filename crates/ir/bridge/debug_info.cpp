@@ -4,6 +4,7 @@
 // or, under assignment tracking, the #dbg_assign linked to the alloca itself.
 
 #include "records.h"
+#include "run.h"
 
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -209,6 +210,22 @@ void passes_withdraw_records(LLVMBasicBlockRef Block, LLVMBasicBlockRef J) {
       R->setKillLocation();
       moveToTop(R, Join);
     }
+}
+
+void passes_withdraw_distant_records(RunRef R, const LLVMBasicBlockRef *Blocks,
+                                     size_t Count) {
+  SmallPtrSet<BasicBlock *, 16> Homes;
+  for (LLVMBasicBlockRef Block : ArrayRef(Blocks, Count))
+    Homes.insert(unwrap(Block));
+  for (BasicBlock &Block : unwrapRun(R).F) {
+    auto isDistant = [&](Value *V) {
+      auto *I = dyn_cast_or_null<Instruction>(V);
+      return I && I->getParent() != &Block && Homes.contains(I->getParent());
+    };
+    for (Record *Each : recordsIn(Block))
+      if (any_of(Each->location_ops(), isDistant))
+        Each->setKillLocation();
+  }
 }
 
 void passes_describe_partial_write(LLVMValueRef W, LLVMValueRef P,

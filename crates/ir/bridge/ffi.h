@@ -50,6 +50,7 @@ enum class MetadataKind : uint8_t {
   Loop,
   NonNull,
   NoUndef,
+  Unpredictable,
 };
 
 enum class Aliasing : uint8_t {
@@ -375,6 +376,10 @@ extern void passes_describe_part(LLVMValueRef whole,
                                  uint64_t size,
                                  uint64_t padding);
 
+extern void passes_withdraw_distant_records(RunRef run,
+                                            const LLVMBasicBlockRef *blocks,
+                                            size_t count);
+
 extern void passes_withdraw_records(LLVMBasicBlockRef block, LLVMBasicBlockRef join);
 
 extern void passes_describe_partial_write(LLVMValueRef whole,
@@ -659,6 +664,8 @@ extern bool passes_entry_count(LLVMValueRef function, uint64_t *count);
 extern void passes_allow_global_accesses(LLVMValueRef function_or_call);
 
 extern void passes_allow_poison_result(LLVMValueRef function_or_call);
+
+extern void passes_forbid_debugger_calls(LLVMValueRef function);
 
 extern void passes_make_read_only(LLVMValueRef variable);
 

@@ -18,9 +18,17 @@ Change passes_simplify_loops(RunRef R) {
   auto &Assumptions = Current.Analyses.getResult<AssumptionAnalysis>(F);
 
   bool IsReshaped = false, HasNewPhis = false;
+  bool HasPadForHeader = any_of(Loops.getLoopsInPreorder(), [](Loop *L) {
+    return L->getHeader()->isEHPad();
+  });
   for (Loop *L : SmallVector<Loop *>(Loops.begin(), Loops.end()))
     IsReshaped |= simplifyLoop(L, &Tree, &Loops, /*SE=*/nullptr, &Assumptions,
                                /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
+  // `simplifyLoop` may split such a header, and leave the loops wrong.
+  if (IsReshaped && HasPadForHeader) {
+    Loops.releaseMemory();
+    Loops.analyze(Tree);
+  }
   // A phi of an alloca is not valid wherever the alloca was.
   SmallPtrSet<Loop *, 4> Allocating;
   for (BasicBlock &Block : F)

@@ -80,7 +80,8 @@ bool passes_has_exact_definition(LLVMValueRef Global) {
 }
 
 bool passes_is_address_taken(LLVMValueRef F) {
-  return unwrap<Function>(F)->hasAddressTaken();
+  return unwrap<Function>(F)->hasAddressTaken(
+      nullptr, /*IgnoreCallbackUses=*/false, /*IgnoreAssumeLikeCalls=*/false);
 }
 
 LLVMValueRef passes_find_global(LLVMModuleRef M, Text Name) {

@@ -132,7 +132,8 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
                                               C::MD_mem_parallel_loop_access},
                             AliasScopes[] = {C::MD_alias_scope, C::MD_noalias},
                             Loop[] = {C::MD_loop}, NonNull[] = {C::MD_nonnull},
-                            NoUndef[] = {C::MD_noundef};
+                            NoUndef[] = {C::MD_noundef},
+                            Unpredictable[] = {C::MD_unpredictable};
   switch (Kind) {
   case MetadataKind::AccessGroups:
     return AccessGroups;
@@ -142,6 +143,8 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
     return Loop;
   case MetadataKind::NonNull:
     return NonNull;
+  case MetadataKind::Unpredictable:
+    return Unpredictable;
   case MetadataKind::NoUndef:
     break;
   }

@@ -10,6 +10,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Transforms/IPO/Inliner.h"
+#include "llvm/Transforms/IPO/SCCP.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
@@ -117,9 +118,16 @@ public:
   /// No callback is handed the manager of the module's simplification once that
   /// holds `ipsccp`. It is handed over before, and is still being filled when
   /// the next callback gets the clean-up after `globalopt`. A pipeline that is
-  /// spelled out may invoke the callbacks too, and has no such clean-up.
-  void awaitCleanUp(ModulePassManager &Manager, Level At) {
-    Simplification = At == Level::O0 ? nullptr : &Manager;
+  /// spelled out may invoke the callbacks too, but is told apart unless it
+  /// copies both the passes before the first and those of the clean-up.
+  void awaitCleanUp(ModulePassManager &Manager, Level At, bool IsAfterLink) {
+    auto isEarly = [](auto &Pass) {
+      return Pass->name() == "InferFunctionAttrsPass";
+    };
+    Simplification =
+        At != Level::O0 && (IsAfterLink || any_of(contentsOf(Manager), isEarly))
+            ? &Manager
+            : nullptr;
   }
 
   void replaceBeforeCleanUp(FunctionPassManager &CleanUp, Level At) {
@@ -181,6 +189,11 @@ private:
     std::string Spelling;
     raw_string_ostream Stream(Spelling);
     Pass->printPipeline(Stream, [](StringRef Class) { return Class; });
+    // This one does not print its parameter.
+    if constexpr (std::is_same_v<Unit, Module>)
+      if (auto *Solver = open<IPSCCPPass>(*Pass);
+          Solver && !Solver->isFuncSpecEnabled())
+        Spelling += "<no-func-spec>";
     PassManager<Unit> Ours;
     if (!add(Ours, Point::InsteadOf, At, Spelling))
       return;
@@ -238,8 +251,11 @@ void passes_register_catalogue(PassBuilderRef B, RawCatalogue Raw) {
   Builder->registerFullLinkTimeOptimizationLastEPCallback(replaceAll);
 
   Builder->registerPipelineEarlySimplificationEPCallback(
-      [Ours](ModulePassManager &Manager, OptimizationLevel At, auto...) {
-        Ours->awaitCleanUp(Manager, levelOf(At));
+      [Ours](ModulePassManager &Manager, OptimizationLevel At, auto... Phase) {
+        // Before LLVM 20 no phase is given, and no callback can be spelled out.
+        Ours->awaitCleanUp(
+            Manager, levelOf(At),
+            ((Phase == ThinOrFullLTOPhase::ThinLTOPostLink) && ...));
       });
   Builder->registerPeepholeEPCallback(
       [Ours](FunctionPassManager &Manager, OptimizationLevel At) {

@@ -85,6 +85,11 @@ impl Call<'_> {
         self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindMustTail
     }
 
+    /// Whether it is marked `tail`, which says that the callee touches no alloca of this function.
+    pub fn is_tail(self) -> bool {
+        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindTail
+    }
+
     fn tail_kind(self) -> LLVMTailCallKind {
         match self.is_terminator() {
             true => LLVMTailCallKind::LLVMTailCallKindNone,
@@ -127,10 +132,9 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_refine(argument.raw(), known.raw()) };
     }
 
-    /// Drops a call's `tail` marker, which says that the callee touches no alloca of this function. A
-    /// `musttail` stays.
+    /// Drops a call's [`tail`](Call::is_tail) marker. A `musttail` stays.
     pub fn drop_tail_marker(&mut self, call: Call<'f>) {
-        if call.tail_kind() == LLVMTailCallKind::LLVMTailCallKindTail {
+        if call.is_tail() {
             self.record(Change::Instructions);
             // SAFETY: it is a live `call`.
             unsafe { LLVMSetTailCallKind(call.raw(), LLVMTailCallKind::LLVMTailCallKindNone) };
@@ -180,6 +184,17 @@ impl<'m> Module<'m> {
             // SAFETY: it is a live function or call.
             unsafe { ffi::passes_allow_poison_result(owner.raw()) };
         }
+    }
+
+    /// Tells debuggers that a function no longer takes its arguments as its source type says.
+    ///
+    /// # Panics
+    /// If it is only declared.
+    pub fn forbid_debugger_calls(&mut self, function: FunctionRef<'m>) {
+        assert!(!function.is_declaration(), "{} has no body", **function);
+        self.begin_edit_of(function.into());
+        // SAFETY: it is a live function, whose description is its own.
+        unsafe { ffi::passes_forbid_debugger_calls(function.raw()) };
     }
 
     fn begin_edit_with_calls(&mut self, function: FunctionRef<'m>) -> Vec<Value<'m>> {

@@ -89,6 +89,15 @@ impl<'f> Code<'f> {
         unsafe { ffi::passes_withdraw_records(block.raw(), join.raw()) };
     }
 
+    /// Updates debug info for the copying of blocks, after which any copy may have run last. A source variable
+    /// is optimised out where another block gives it a value from one of these.
+    pub fn withdraw_distant_records(&mut self, copied: &[Block<'f>]) {
+        let blocks: Vec<_> = copied.iter().map(|block| block.raw()).collect();
+        self.record(Change::Instructions);
+        // SAFETY: the run is still going on, and they are live blocks.
+        unsafe { ffi::passes_withdraw_distant_records(self.run.0, blocks.as_ptr(), blocks.len()) };
+    }
+
     /// Updates assignment tracking (`#dbg_assign`) for the splitting of a write: `part` now writes
     /// `size` of the bytes that `whole` wrote, from `offset` on.
     ///

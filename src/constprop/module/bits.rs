@@ -113,9 +113,12 @@ fn sources(network: &Network<'_>, id: NodeId) -> SmallVec<[NodeId; 4]> {
         Op::Phi => inputs.chunks(2).filter(|it| network.is_live(it[0])).map(|it| it[1]).collect(),
         Op::Select => inputs[1..].into(),
         Op::Binary(..) => inputs[..2].into(),
-        Op::Narrow(_) | Op::OneOf | Op::NarrowBySum(_) | Op::Extend(..) | Op::Truncate(..) => {
-            inputs[..1].into()
-        }
+        Op::Receive
+        | Op::Narrow(_)
+        | Op::OneOf
+        | Op::NarrowBySum(_)
+        | Op::Extend(..)
+        | Op::Truncate(..) => inputs[..1].into(),
         _ => SmallVec::new(),
     }
 }

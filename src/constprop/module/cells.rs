@@ -10,19 +10,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use passes_kit::analysis::calls::Callers;
 use passes_kit::analysis::pointers::{PointerUse, is_only_looked_at};
 use passes_kit::ir::{
-    GlobalVariable, Inst, Kind, Linkage, Load, Module, SmallVec, Store, Type, Use, Value,
+    GlobalVariable, Inst, Kind, Layout, Linkage, Load, Module, SmallVec, Store, Type, Use, Value,
 };
 
 /// The budget: how many uses of an object's address are followed, beyond a variable's own.
 const MOST_USES: usize = 512;
 /// The budget: through how many arguments a pointer is traced back, and to how many places.
 const MOST_ORIGINS: usize = 16;
+/// The budget: how many calls are read for that.
+const MOST_SITES: usize = 64;
 /// The budget: how many writes an object may have, if it has several fields.
 const MOST_WRITES: usize = 256;
 /// The budget: through how many `getelementptr`s an address is followed.
 const MOST_STEPS: usize = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CellId(u32);
 entity_impl!(CellId, "cell");
 
@@ -39,8 +41,8 @@ pub struct Cell<'m> {
 #[derive(Default)]
 pub struct Cells<'m> {
     pub all: PrimaryMap<CellId, Cell<'m>>,
-    /// Each load that reads nothing but cells, with those.
-    pub loads: Vec<(Load<'m>, SmallVec<[CellId; 2]>)>,
+    /// Each load that reads a cell. If it may read several, it gets one that stands for them all.
+    pub loads: Vec<(Load<'m>, CellId)>,
 }
 
 /// A pointer, and so many bytes from it.
@@ -59,11 +61,13 @@ pub fn find<'m>(module: &Module<'m>, callers: &Callers<'m>) -> Cells<'m> {
         callers,
         cells: Cells::default(),
         ids: FxHashMap::default(),
+        merged: FxHashMap::default(),
         writes: FxHashMap::default(),
     };
     for variable in module.variables().into_iter().filter(|&it| !it.is_read_only() && is_own(it)) {
         let uses = module.uses_of_address(variable).unwrap_or_default();
-        let starts = uses.into_iter().map(|at| (at, finder.spot(at.user.operand(at.operand)).1));
+        let starts =
+            uses.into_iter().filter_map(|at| Some((at, finder.offset_in(variable.into(), at)?)));
         let loads = finder.loads_among(starts.collect());
         finder.note(loads, &[(variable.into(), 0)]);
     }
@@ -87,11 +91,20 @@ fn is_own(variable: GlobalVariable<'_>) -> bool {
         && !variable.is_externally_initialized()
 }
 
+/// Whether each byte that a value is stored in gets just what LLVM's folder reads there. That takes padding and
+/// `undef` for zero.
+fn is_exact<'m>(value: Value<'m>, layout: Layout<'m>) -> bool {
+    !value.ty().is_aggregate()
+        && layout.bits(value.ty()) == 8 * layout.store_size(value.ty())
+        && value.is_well_defined()
+}
+
 struct Finder<'a, 'm> {
     module: &'a Module<'m>,
     callers: &'a Callers<'m>,
     cells: Cells<'m>,
     ids: FxHashMap<(Spot<'m>, Type<'m>), Option<CellId>>,
+    merged: FxHashMap<SmallVec<[CellId; 2]>, CellId>,
     /// By object. `None` if they are not all known.
     writes: FxHashMap<Value<'m>, Option<Vec<Write<'m>>>>,
 }
@@ -107,6 +120,12 @@ impl<'m> Finder<'_, 'm> {
             .take(MOST_STEPS)
             .last()
             .unwrap_or((pointer, 0))
+    }
+
+    /// How far an operand is from the start of a variable.
+    fn offset_in(&self, variable: Value<'m>, at: Use<'m>) -> Option<i64> {
+        let (base, offset) = self.spot(at.user.operand(at.operand));
+        (base == variable).then_some(offset)
     }
 
     /// The loads at constant offsets from these uses of a pointer, each of which is at the offset given.
@@ -134,6 +153,7 @@ impl<'m> Finder<'_, 'm> {
     /// Every place in an object to which an argument may point.
     fn origins(&self, argument: Value<'m>) -> Option<Vec<Spot<'m>>> {
         let (mut seen, mut next, mut origins) = (vec![(argument, 0_i64)], 0, Vec::new());
+        let mut budget = MOST_SITES;
         while let Some(&(pointer, offset)) = seen.get(next) {
             next += 1;
             let Some((function, number)) = pointer.as_argument() else {
@@ -142,9 +162,10 @@ impl<'m> Finder<'_, 'm> {
                 origins.push(is_object.then_some((pointer, offset))?);
                 continue;
             };
-            for call in
-                self.callers.all_sites(function).filter(|_| function.takes_as_passed(number))?
-            {
+            let sites =
+                self.callers.all_sites(function).filter(|_| function.takes_as_passed(number))?;
+            budget = budget.checked_sub(sites.len())?;
+            for call in sites {
                 let (base, more) = self.spot(call.operand(number));
                 let spot = (base, offset.checked_add(more)?);
                 if !seen.contains(&spot) {
@@ -162,9 +183,23 @@ impl<'m> Finder<'_, 'm> {
                 .map(|&(object, start)| self.cell(load, (object, start.checked_add(offset)?)));
             if let Some(cells) = cells.collect::<Option<SmallVec<_>>>().filter(|it| !it.is_empty())
             {
-                self.cells.loads.push((load, cells));
+                let cell = self.merge(cells);
+                self.cells.loads.push((load, cell));
             }
         }
+    }
+
+    fn merge(&mut self, parts: SmallVec<[CellId; 2]>) -> CellId {
+        let all = &mut self.cells.all;
+        if let [only] = parts[..] {
+            return only;
+        }
+        *self.merged.entry(parts).or_insert_with_key(|parts| {
+            let constants =
+                parts.iter().flat_map(|&it| all[it].constants.iter().copied()).collect();
+            let stores = parts.iter().flat_map(|&it| all[it].stores.iter().copied()).collect();
+            all.push(Cell { ty: all[parts[0]].ty, variable: None, constants, stores })
+        })
     }
 
     fn cell(&mut self, load: Load<'m>, spot @ (object, _): Spot<'m>) -> Option<CellId> {
@@ -196,6 +231,8 @@ impl<'m> Finder<'_, 'm> {
         let mut cell =
             Cell { ty, variable, constants: SmallVec::from_slice(&[first]), stores: Vec::new() };
         for write in writes {
+            // An offset beyond the object may have wrapped round into it.
+            u64::try_from(write.offset).ok().filter(|&start| start < room)?;
             let into = i128::from(offset) - i128::from(write.offset);
             if into >= i128::from(write.size) || into + i128::from(size) <= 0 {
                 continue;
@@ -203,7 +240,9 @@ impl<'m> Finder<'_, 'm> {
             let into = u64::try_from(into).ok().filter(|into| into + size <= write.size)?;
             match write.inst.kind() {
                 Kind::Store(store) if store.value_type() == ty => cell.stores.push(store),
-                Kind::Store(store) => cell.constants.push(load.fold_part(store.value(), into)?),
+                Kind::Store(store) if is_exact(store.value(), layout) => {
+                    cell.constants.push(load.fold_part(store.value(), into)?)
+                }
                 Kind::Call(call) if let Some(fill) = call.as_mem_set() => {
                     cell.constants.push(load.fold_filled(fill.byte())?)
                 }
@@ -224,13 +263,8 @@ impl<'m> Finder<'_, 'm> {
                     .then(Vec::new);
             }
             Some(variable) => {
-                let offset = |at: Use<'m>| {
-                    Some(self.spot(at.user.operand(at.operand)))
-                        .filter(|it| it.0 == object)
-                        .map(|it| it.1)
-                };
                 let uses = self.module.uses_of_address(variable).filter(|_| is_own(variable))?;
-                uses.into_iter().map(|at| (at, offset(at))).collect()
+                uses.into_iter().map(|at| (at, self.offset_in(object, at))).collect()
             }
             None => self.module.uses(object).into_iter().map(|at| (at, Some(0))).collect(),
         };

@@ -16,7 +16,7 @@
 //!   static f(a, b)          a is 3, and b is 0..=99
 //! ```
 //!
-//! `force` sets the cost model of specialisation aside, and `no-specialise` leaves it out.
+//! `force` sets the cost model of specialisation aside, and `no-func-spec` leaves it out.
 //!
 //! Requires the dominator trees. Keeps the analyses of the functions that do not change.
 
@@ -40,7 +40,7 @@ pub const PASS: Pass = Pass::module("my-ipconstprop", run)
     .compare_with("ipsccp")
     .preparation("function(sroa,early-cse,simplifycfg)");
 
-const NO_SPECIALISE: &str = "no-specialise";
+const NO_SPECIALISE: &str = "no-func-spec";
 
 fn run(module: &mut Module<'_>, parameters: &Parameters, log: &Log) {
     let callers = Callers::of(module);

@@ -147,13 +147,11 @@ impl<'m> Board<'m> {
                 .for_each(|&store| self.destinations.entry(store.into()).or_default().push(port));
             ports.push(port);
         }
-        for (load, read) in cells.loads.iter().filter(|(load, _)| load.ty().has_constants()) {
-            let port = if let [only] = read[..] { ports[only] } else { draft.add_port(load.ty()) };
-            read.iter()
-                .filter(|_| read.len() > 1)
-                .for_each(|&cell| draft.connect(port, &[always, ports[cell]]));
-            self.origins
-                .insert((*load).into(), Origin { port, is_checked: !load.pointer().is_constant() });
+        for &(load, cell) in cells.loads.iter().filter(|(load, _)| load.ty().has_constants()) {
+            self.origins.insert(
+                load.into(),
+                Origin { port: ports[cell], is_checked: !load.pointer().is_constant() },
+            );
         }
         cells.all.iter().filter_map(|(id, cell)| Some((cell.variable?, ports[id]))).collect()
     }

@@ -1,16 +1,17 @@
 //! Decides comparisons by what other functions have established: of two arguments, where every caller has
 //! made that check, and of a result with an argument, where every `ret` has.
 
-use std::cell::RefCell;
-
 use rustc_hash::FxHashMap;
 
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Network, NodeId, Op};
 use passes_kit::analysis::arithmetic::integer_width;
-use passes_kit::analysis::calls::Callers;
+use passes_kit::analysis::calls::{Bodies, Callers};
 use passes_kit::analysis::relations::{Claim, Relations};
-use passes_kit::ir::{BinaryOp, Block, Call, CastKind, Inst, Kind, Module, Predicate, Sign, Value};
+use passes_kit::ir::{
+    AttributeSite, BinaryOp, Block, Call, CastKind, FunctionRef, Inst, Kind, Module, Predicate,
+    Sign, Value,
+};
 
 /// The budget: how many calls and returns one proof may visit.
 const MOST_PLACES: usize = 16;
@@ -73,7 +74,15 @@ pub fn decide<'m>(
     callers: &Callers<'m>,
     network: &Network<'m>,
 ) -> Vec<(NodeId, Fact<'m>)> {
-    let prover = Prover { module, callers, answers: RefCell::default() };
+    let bodies = Bodies::new(module, callers);
+    let mut prover = Prover {
+        module,
+        callers,
+        bodies: &bodies,
+        provers: FxHashMap::default(),
+        returns: FxHashMap::default(),
+        answers: FxHashMap::default(),
+    };
     let decided = |id: NodeId| {
         let (Op::Compare(predicate, _), Some(compare)) =
             (network.nodes[id].op, network.nodes[id].inst)
@@ -96,33 +105,38 @@ pub fn decide<'m>(
     network.nodes.keys().filter_map(decided).collect()
 }
 
+/// A block, and what has to hold in it.
+type Obligation<'m> = (Block<'m>, Relation<'m>);
+
 struct Prover<'a, 'm> {
     module: &'a Module<'m>,
     callers: &'a Callers<'m>,
-    answers: RefCell<FxHashMap<Relation<'m>, bool>>,
+    bodies: &'a Bodies<'a, 'm>,
+    provers: FxHashMap<FunctionRef<'m>, Relations<'a, 'm>>,
+    /// Each function's `ret`s.
+    returns: FxHashMap<FunctionRef<'m>, Vec<Inst<'m>>>,
+    answers: FxHashMap<Relation<'m>, bool>,
 }
 
 impl<'m> Prover<'_, 'm> {
-    fn holds(&self, relation: Relation<'m>) -> bool {
+    fn holds(&mut self, relation: Relation<'m>) -> bool {
         let Some(places) = self.elsewhere(relation) else { return false };
-        *self
-            .answers
-            .borrow_mut()
-            .entry(relation)
-            .or_insert_with(|| self.hold_all(relation, places))
+        let answer =
+            self.answers.get(&relation).copied().unwrap_or_else(|| self.hold_all(relation, places));
+        self.answers.insert(relation, answer);
+        answer
     }
 
     /// Each relation is proved where it stands, or else handed on. One that comes round again may be assumed,
     /// by induction on the depth of the calls.
-    fn hold_all(&self, first: Relation<'m>, mut pending: Vec<(Block<'m>, Relation<'m>)>) -> bool {
+    fn hold_all(&mut self, first: Relation<'m>, mut pending: Vec<Obligation<'m>>) -> bool {
         let mut assumed = vec![first];
         for _ in 0..MOST_PLACES {
             let Some((block, relation)) = pending.pop() else { return true };
-            let f = self.module.read(block.function());
-            if relation
-                .claim()
-                .is_some_and(|claim| Relations::new(&f).proves_throughout(block, claim))
-            {
+            let (function, bodies) = (block.function(), self.bodies);
+            let prover =
+                self.provers.entry(function).or_insert_with(|| Relations::new(bodies.of(function)));
+            if relation.claim().is_some_and(|claim| prover.proves_throughout(block, claim)) {
                 continue;
             }
             if !relation.operands.iter().all(|it| it.is_argument()) {
@@ -138,7 +152,7 @@ impl<'m> Prover<'_, 'm> {
     }
 
     /// What would have to hold in other functions, and where.
-    fn elsewhere(&self, relation: Relation<'m>) -> Option<Vec<(Block<'m>, Relation<'m>)>> {
+    fn elsewhere(&mut self, relation: Relation<'m>) -> Option<Vec<Obligation<'m>>> {
         let places: Vec<_> = match relation.operands.map(|it| (it.as_argument(), it.kind())) {
             [(Some((function, left)), _), (Some((_, right)), _)] => {
                 let is_plain = function.takes_as_passed(left) && function.takes_as_passed(right);
@@ -151,10 +165,8 @@ impl<'m> Prover<'_, 'm> {
                     .map(|call| (call.block(), [left, right].map(|at| call.operand(at))))
                     .collect()
             }
-            [(_, Kind::Call(call)), _]
-                if let Some(places) = self.returns(call, relation.operands[1]) =>
-            {
-                places
+            [(_, Kind::Call(call)), _] if call.arguments().any(|it| it == relation.operands[1]) => {
+                self.returns(call, relation.operands[1])?
             }
             [_, (_, Kind::Call(call))] => {
                 let places = self.returns(call, relation.operands[0])?;
@@ -175,7 +187,7 @@ impl<'m> Prover<'_, 'm> {
 
     /// Each `ret` of a callee, with its value and the argument for which `passed` is passed.
     fn returns(
-        &self,
+        &mut self,
         call: Call<'m>,
         passed: Value<'m>,
     ) -> Option<Vec<(Block<'m>, [Value<'m>; 2])>> {
@@ -188,11 +200,19 @@ impl<'m> Prover<'_, 'm> {
             .arguments(callee)
             .get(number)
             .filter(|_| callee.takes_as_passed(number as u32))?;
-        let blocks = self.module.blocks(callee).into_iter();
-        Some(
-            blocks
-                .filter_map(|block| Some((block, [block.terminator().returned()?, argument])))
-                .collect(),
-        )
+        // The callee's attributes may make poison of a value that the caller can still compare.
+        let declared = argument.attributes();
+        if (declared.range.is_some() || declared.is_non_null)
+            && !callee.has_attribute(AttributeSite::Parameter(number as u32), "noundef")
+        {
+            return None;
+        }
+        let ends = || self.module.blocks(callee).into_iter().map(Block::terminator);
+        let returns = self
+            .returns
+            .entry(callee)
+            .or_insert_with(|| ends().filter(|it| it.returned().is_some()).collect());
+        (returns.len() <= MOST_PLACES)
+            .then(|| returns.iter().map(|it| (it.block(), [it.operand(0), argument])).collect())
     }
 }

@@ -16,9 +16,7 @@ pub fn choices(network: &Network<'_>, log: &Log) -> Option<FxHashSet<NodeId>> {
         let is_open = |input: &NodeId| {
             network.facts[*input].is_vague() || network.is_port(*input) && chosen.contains(input)
         };
-        let is_value = node.inst.is_some()
-            || network.is_port(id)
-            || network.inputs.of(id).iter().any(|&it| network.is_port(it));
+        let is_value = node.inst.is_some() || network.is_port(id);
         if is_value && (matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_open))
         {
             chosen.insert(id);

@@ -16,7 +16,7 @@ use guards::Guards;
 pub use links::{Links, Start};
 use passes_kit::analysis::Range;
 use passes_kit::analysis::edges::{Edge, Taken, edges_of};
-use passes_kit::ir::{BlockId, Function, Inst, Intrinsic, Kind, Predicate, Use, Value};
+use passes_kit::ir::{BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
 
 /// The network of one function by itself.
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
@@ -145,13 +145,17 @@ impl<'a, 'f> Wiring<'a, 'f> {
     /// Gives a value the fact of a node elsewhere, narrowed by what it declares.
     fn receive(&mut self, value: Value<'f>, origin: NodeId, block: Option<NodeId>) {
         let declared = self.draft.add_given(value.ty(), Fact::declared(value));
+        let mut inputs = SmallVec::<[_; 3]>::from_slice(&[origin, declared]);
+        if let Kind::Load(load) = value.kind() {
+            inputs.push(self.read(load.pointer()));
+        }
         let node = Node {
-            op: Op::Narrow(Predicate::Equal),
+            op: Op::Receive,
             inst: value.as_inst(),
             bits: self.bits(origin),
             block: block.into(),
         };
-        let node = self.draft.push(node, Fact::Never, &[origin, declared]);
+        let node = self.draft.push(node, Fact::Never, &inputs);
         self.node_of.insert(value, node);
     }
 
@@ -246,20 +250,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
             }
             _ => !value.is_constant() && value.ty().is_int() && value.attributes().range.is_some(),
         };
-        // The module's cells know what lies at a constant offset from an argument.
-        let is_field_of_argument = || match inst.kind() {
-            Kind::Load(load) => load.pointer().is_argument(),
-            Kind::Gep(gep) => {
-                gep.base().is_argument()
-                    && gep.operands().skip(1).all(Value::is_constant)
-                    && self.f.code.only_user(gep).is_some_and(|it| {
-                        it.as_access().is_some_and(|it| it.pointer() == gep.into())
-                    })
-            }
-            _ => false,
-        };
         match op {
-            Op::Fold | Op::NonNullGep if self.is_linked && is_field_of_argument() => true,
             Op::Fold => !inst.operand(0).is_constant() && !is_computed(inst.operand(0)),
             Op::FloatBinary => {
                 !inst.operands().any(|value| value.is_constant() || is_computed(value))

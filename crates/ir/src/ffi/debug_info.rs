@@ -15,6 +15,11 @@ unsafe extern "C" {
         size: u64,
         padding: u64,
     );
+    pub fn passes_withdraw_distant_records(
+        run: RunRef,
+        blocks: *const LLVMBasicBlockRef,
+        count: usize,
+    );
     pub fn passes_withdraw_records(block: LLVMBasicBlockRef, join: LLVMBasicBlockRef);
     pub fn passes_describe_partial_write(
         whole: LLVMValueRef,

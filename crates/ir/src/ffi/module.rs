@@ -55,5 +55,6 @@ unsafe extern "C" {
     pub fn passes_entry_count(function: LLVMValueRef, count: *mut u64) -> bool;
     pub fn passes_allow_global_accesses(function_or_call: LLVMValueRef);
     pub fn passes_allow_poison_result(function_or_call: LLVMValueRef);
+    pub fn passes_forbid_debugger_calls(function: LLVMValueRef);
     pub fn passes_make_read_only(variable: LLVMValueRef);
 }

@@ -19,6 +19,8 @@ pub enum MetadataKind {
     NonNull,
     /// `!noundef`.
     NoUndef,
+    /// `!unpredictable`, on a select that is not to become a branch.
+    Unpredictable,
 }
 
 /// Whether two locations overlap: LLVM's `AliasResult`.

@@ -34,6 +34,7 @@ pub struct Estimator<'a, 'm> {
     reaches: Reaches<'a, 'm>,
     eagerness: Eagerness,
     estimates: FxHashMap<Variant<'m>, Estimate>,
+    runs: FxHashMap<Block<'m>, f64>,
     /// How many more variants of each function may be estimated.
     tries_left: FxHashMap<FunctionRef<'m>, usize>,
 }
@@ -44,6 +45,7 @@ impl<'a, 'm> Estimator<'a, 'm> {
             reaches: Reaches::new(callers),
             eagerness,
             estimates: FxHashMap::default(),
+            runs: FxHashMap::default(),
             tries_left: FxHashMap::default(),
         }
     }
@@ -96,15 +98,32 @@ impl<'a, 'm> Estimator<'a, 'm> {
         if share < LEAST_SHARE || size as f64 > share * GROWTH_FOR_ALL {
             return None;
         }
-        let runs: f64 = calls.iter().take(MOST_VARIANTS).map(|&call| runs_of(module, call)).sum();
+        let runs: f64 =
+            calls.iter().take(MOST_VARIANTS).map(|&call| self.runs_of(module, call)).sum();
         (runs > 0.0).then(|| runs * saved_repeatedly / size as f64)
+    }
+
+    /// How often a call runs: in all if there is a profile, and otherwise in one call of its function.
+    fn runs_of(&mut self, module: &Module<'m>, call: Call<'m>) -> f64 {
+        let caller = call.block().function();
+        if !self.runs.contains_key(&call.block()) {
+            let f = module.read(caller);
+            let calls =
+                if f.setting.may_grow() { caller.entry_count().unwrap_or(1) as f64 } else { 0.0 };
+            self.runs
+                .extend(f.flow.blocks().map(|block| (block, calls * runs_per_call(&f, block))));
+        }
+        self.runs[&call.block()]
     }
 
     fn is_promising(
         &mut self,
         module: &Module<'m>,
-        Variant { function, constants }: &Variant<'m>,
+        variant @ Variant { function, constants }: &Variant<'m>,
     ) -> bool {
+        if self.tries_left.get(function) == Some(&0) && !self.estimates.contains_key(variant) {
+            return false;
+        }
         let arguments = module.arguments(*function);
         let shares = constants
             .iter()
@@ -112,7 +131,13 @@ impl<'a, 'm> Estimator<'a, 'm> {
         let has = |name| function.has_attribute(AttributeSite::Function, name);
         shares.sum::<f64>() >= LEAST_SHARE
             && !has("alwaysinline")
-            && (has("noinline") || size_of(module, *function) >= INLINED_SIZE)
+            && (has("noinline")
+                || module
+                    .blocks(*function)
+                    .into_iter()
+                    .flat_map(Block::instructions)
+                    .nth(INLINED_SIZE)
+                    .is_some())
     }
 
     /// Whether a variant that a copy calls saves something, which that copy has counted on.
@@ -202,16 +227,5 @@ fn runs_per_call<'m>(f: &Function<'m>, block: Block<'m>) -> f64 {
     match f.as_global().entry_count() {
         Some(_) => frequency,
         None => frequency * (ASSUMED_TRIPS as f64 / 32.0).powi(depth as i32),
-    }
-}
-
-/// How often a call runs: in all if there is a profile, and otherwise in one call of its function.
-fn runs_of<'m>(module: &Module<'m>, call: Call<'m>) -> f64 {
-    let caller = call.block().function();
-    let f = module.read(caller);
-    if f.setting.may_grow() {
-        runs_per_call(&f, call.block()) * caller.entry_count().unwrap_or(1) as f64
-    } else {
-        0.0
     }
 }
