@@ -37,6 +37,7 @@ mod subject;
 mod table;
 mod tools;
 mod tune;
+mod two_files;
 mod view;
 mod workers;
 mod wrapper;

@@ -12,12 +12,13 @@ use super::csmith::Csmith;
 use super::dice::Dice;
 use super::kernels::{self, Recipe};
 use super::rust::{self, Rustc};
-use super::{checks, formulas, memory};
+use super::{calls, checks, formulas, machines, memory};
 use crate::input::Input;
 use crate::ir::Module;
 use crate::judge::probes;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
+use crate::two_files;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Generator {
@@ -43,6 +44,10 @@ pub enum Generator {
     Checks,
     /// C whose loops live on fields that their buffers overlap, with rare paths and unread locals
     Memory,
+    /// C of two files whose functions pass constants, ranges and structs, with and without LTO
+    Calls,
+    /// C state machines, with flags, invariant conditions, narrow indices and large switches
+    Machines,
     /// Rust whose panics must stay
     Rust,
     /// C programs from Csmith
@@ -96,6 +101,9 @@ impl<'t> Generators<'t> {
         }
         if chosen.contains(&Generator::Stress) {
             tools.require(&["llvm-stress"])?;
+        }
+        if chosen.contains(&Generator::Calls) {
+            tools.require(&["llvm-link"])?;
         }
         let mut left_out = Vec::new();
         let mut lacks = |generator: Generator, error: anyhow::Error| {
@@ -152,6 +160,12 @@ impl<'t> Generators<'t> {
         if input.is_source() && dice.one_in(5) {
             flags.push("-g".to_owned());
         }
+        if generator == Generator::Calls {
+            let first = input.compile_only(self.tools, &flags)?;
+            flags.push(calls::SECOND_FILE.to_owned());
+            let module = two_files::join(&[first, input.compile_only(self.tools, &flags)?]);
+            return Ok(Program { text, extension, module });
+        }
         let mut module = input.load(self.tools, &flags)?.module;
         if generator == Generator::Coroutines {
             // Every pipeline starts with this, and other passes rely on what it marks.
@@ -186,6 +200,8 @@ impl<'t> Generators<'t> {
             Generator::Floats => (formulas::program(dice, formulas::REALS), Vec::new()),
             Generator::Checks => (checks::program(dice), Vec::new()),
             Generator::Memory => (memory::program(dice), Vec::new()),
+            Generator::Calls => (calls::program(dice), Vec::new()),
+            Generator::Machines => (machines::program(dice), Vec::new()),
             Generator::Rust => (rust::program(dice), Vec::new()),
             Generator::Csmith => {
                 let csmith = self.csmith.as_ref().expect("a chosen generator was found");

@@ -1,12 +1,14 @@
 //! `passdiff fuzz`: draws programs, and for each a handful of pipelines, and judges every pair.
 
 mod activity;
+mod calls;
 mod checks;
 mod csmith;
 mod dice;
 mod formulas;
 mod generators;
 mod kernels;
+mod machines;
 mod memory;
 mod options;
 mod plan;
@@ -21,9 +23,10 @@ use serde::Serialize;
 use crate::fault::{Blame, Failure};
 use crate::ir::Module;
 use crate::judge::Judge;
+use crate::pipeline::Pipeline;
 use crate::report::{self, Case, Outcome, Reporter};
 use crate::tools::Toolchain;
-use crate::workers;
+use crate::{two_files, workers};
 use activity::Activity;
 use dice::Dice;
 use generators::{Generator, Generators};
@@ -114,6 +117,7 @@ impl Fuzzer<'_> {
             let mut campaign = Campaign {
                 judge: Judge::new(self.tools, PATIENCE.min(self.tools.timeout)),
                 prepared: HashMap::new(),
+                linked: HashMap::new(),
                 activity: Activity::of_program(generator),
                 source: &program.module,
                 notes,
@@ -150,6 +154,8 @@ struct Campaign<'a> {
     source: &'a Module,
     /// By the passes that prepared it.
     prepared: HashMap<String, Result<Module, Failure>>,
+    /// By the module of two files that it was linked from.
+    linked: HashMap<Module, Module>,
     activity: Activity,
     notes: &'a mut Vec<String>,
 }
@@ -159,7 +165,7 @@ impl Campaign<'_> {
         let mut source = self.source;
         if let Some(passes) = &step.preparation {
             if !self.prepared.contains_key(&passes.text) {
-                let prepared = self.judge.prepare(source, passes)?;
+                let prepared = self.prepare(passes)?;
                 self.prepared.insert(passes.text.clone(), prepared);
             }
             match &self.prepared[&passes.text] {
@@ -167,9 +173,26 @@ impl Campaign<'_> {
                 Err(failure) => return Ok(Some(failure.clone())),
             }
         }
-        let trial = self.judge.single_trial(source, &step.pipeline)?;
-        self.activity.note(step, source, &trial);
-        self.notes.extend(trial.note(source));
-        Ok(trial.failure(source, &step.pipeline))
+        if step.is_linked {
+            if !self.linked.contains_key(source) {
+                self.linked.insert(source.clone(), two_files::link(self.judge.tools, source)?);
+            }
+            source = &self.linked[source];
+        }
+        let (source, trial) = self.judge.trial_of_each_file(source, &step.pipeline)?;
+        self.activity.note(step, &source, &trial);
+        self.notes.extend(trial.note(&source));
+        Ok(trial.failure(&source, &step.pipeline))
+    }
+
+    fn prepare(&mut self, passes: &Pipeline) -> Result<Result<Module, Failure>> {
+        if !two_files::has_second(self.source) {
+            return self.judge.prepare(self.source, passes);
+        }
+        let (source, trial) = self.judge.trial_of_each_file(self.source, passes)?;
+        Ok(match trial.failure(&source, passes) {
+            Some(failure) => Err(failure),
+            None => Ok(trial.result.expect("a trial without a result has a fault")),
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses the pipelines for one program: each pass alone in each of its modes, a ladder that takes
-//! the program through each form, a random order among built-ins, and a whole pipeline.
+//! the program through each form, a random order among built-ins, and a whole pipeline. For a
+//! program of two files, every other one of these gets them linked, as with LTO.
 
 use anyhow::{Result, ensure};
 
@@ -75,6 +76,8 @@ pub struct Step {
     pub pipeline: Pipeline,
     /// Whether the pipeline is one of the passes under test, and nothing else.
     pub is_alone: bool,
+    /// Whether the program's two files are linked between the preparation and the pipeline.
+    pub is_linked: bool,
 }
 
 impl Planner {
@@ -133,6 +136,7 @@ impl Planner {
                 preparation: form.cloned(),
                 pipeline: pipeline.clone(),
                 is_alone: true,
+                is_linked: false,
             });
         }
         let mut longer = Vec::new();
@@ -149,11 +153,27 @@ impl Planner {
             preparation: None,
             pipeline,
             is_alone: false,
+            is_linked: false,
         }));
+        if generator == Generator::Calls {
+            self.link_every_other(dice, &mut steps);
+        }
         for step in &mut steps {
             step.pipeline.checks = dice.pick(&[Checks::On, Checks::On, Checks::Off]);
         }
         steps
+    }
+
+    /// The whole pipeline, which is the last step, then becomes the two halves of LTO.
+    fn link_every_other(&self, dice: &mut Dice, steps: &mut [Step]) {
+        for step in steps.iter_mut().skip(dice.below(2)).step_by(2) {
+            step.is_linked = true;
+        }
+        if let Some(whole) = steps.last_mut().filter(|it| it.is_linked && self.extends_pipelines) {
+            let level = dice.pick(&["O2", "O2", "O3"]);
+            whole.preparation = Some(Pipeline::with_plugin(&format!("lto-pre-link<{level}>")));
+            whole.pipeline = Pipeline::with_plugin(&format!("lto<{level}>"));
+        }
     }
 
     /// A pass under test on each rung.

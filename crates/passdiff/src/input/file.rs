@@ -67,6 +67,11 @@ impl Input {
         ready::make_ready(tools, Module::from_printed(&printed))
     }
 
+    /// A source as clang leaves it, for one that is known to be ready.
+    pub fn compile_only(&self, tools: &Toolchain, more_flags: &[String]) -> Result<Module> {
+        Ok(Module::from_printed(&self.compile(tools, &path::absolute(&self.path)?, more_flags)?))
+    }
+
     fn compile(&self, tools: &Toolchain, path: &Path, more_flags: &[String]) -> Result<Vec<u8>> {
         let mut clang = tools.command("clang");
         if let Some(directory) = &self.directory {

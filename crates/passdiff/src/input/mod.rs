@@ -13,4 +13,5 @@ mod search;
 
 pub use file::Input;
 pub use format::Format;
+pub use ready::KEEPS_OPTNONE;
 pub use search::{Project, discover, sole_file};

@@ -6,6 +6,9 @@ use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
 
+/// A module keeps `optnone` if the name of one of its functions begins so.
+pub const KEEPS_OPTNONE: &str = "passdiff_optnone";
+
 pub struct Loaded {
     pub module: Module,
     /// Whether `optnone` was removed, which would have made every pass skip those functions.
@@ -16,11 +19,15 @@ pub struct Loaded {
 /// passes would otherwise compute offsets for one layout, and the program run with another.
 pub fn make_ready(tools: &Toolchain, module: Module) -> Result<Loaded> {
     let mut opt = tools.opt(&Pipeline::stock("name-anon-globals,forceattrs"))?;
-    opt.arg("-force-remove-attribute=optnone");
+    let had_optnone =
+        module.has_optnone() && !module.functions().any(|it| it.name.starts_with(KEEPS_OPTNONE));
+    if had_optnone {
+        opt.arg("-force-remove-attribute=optnone");
+    }
     if module.triple().is_none() && module.data_layout().is_none() && suits_host(tools, &module)? {
         opt.arg(format!("-mtriple={}", tools.host_triple));
     }
-    Ok(Loaded { module: tools.transform(&mut opt, &module)?, had_optnone: module.has_optnone() })
+    Ok(Loaded { module: tools.transform(&mut opt, &module)?, had_optnone })
 }
 
 /// Functions may name a processor of another architecture. Under this machine's triple, LLVM then

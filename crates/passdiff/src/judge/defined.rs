@@ -16,6 +16,7 @@ use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
 use crate::tools::process::{Ending, Finished};
+use crate::two_files;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Sanitizer {
@@ -54,9 +55,11 @@ impl Sanitizer {
             Self::Address => "address",
             Self::Memory => "memory",
         };
-        let mut opt = tools.opt(&Pipeline::stock("forceattrs"))?;
-        opt.arg(format!("-force-attribute=sanitize_{name}"));
-        let marked = tools.transform(&mut opt, &poison::make_visible(module))?;
+        let marked = two_files::map(module, |file| {
+            let mut opt = tools.opt(&Pipeline::stock("forceattrs"))?;
+            opt.arg(format!("-force-attribute=sanitize_{name}"));
+            tools.transform(&mut opt, &poison::make_visible(file))
+        })?;
         let program = match probes::build(tools, &marked, &[&format!("-fsanitize={name}")])? {
             Ok(program) => program,
             Err(complaint) if complaint.contains("libclang_rt") => return Err(missing(tools)),

@@ -11,6 +11,7 @@ mod difference;
 mod poison;
 pub mod probes;
 pub mod refinement;
+mod separate;
 
 use std::time::Duration;
 

@@ -11,6 +11,7 @@ use crate::ir::Module;
 use crate::tools::Toolchain;
 use crate::tools::program::Program;
 use crate::tools::version::LLVM_MAJOR;
+use crate::two_files;
 
 /// `void (int is_store)`, which is then called before each volatile load and store.
 const ON_VOLATILE: &str = "passdiff_on_volatile";
@@ -62,7 +63,7 @@ pub fn wants_sanitizer(module: &Module) -> bool {
 
 /// Whether clang alone would build another program than [`build`] does.
 pub fn are_wanted_by(module: &Module) -> bool {
-    wants_sanitizer(module) || defines(module, ON_VOLATILE)
+    wants_sanitizer(module) || defines(module, ON_VOLATILE) || two_files::has_second(module)
 }
 
 fn defines(module: &Module, name: &str) -> bool {

@@ -20,6 +20,7 @@ use crate::ir::Module;
 use crate::judge::Judge;
 use crate::tools::Toolchain;
 use crate::tools::process::{self, Ending};
+use crate::two_files;
 
 /// llvm-reduce's delta passes. Left out are those that only add poison or move code about.
 const STAGES: &[&str] = &[
@@ -103,11 +104,9 @@ impl Shrinker<'_> {
         let mut size = usize::MAX;
         while self.best()?.text().len() < size {
             size = self.best()?.text().len();
+            self.cut_second_file()?;
             for stage in STAGES.iter().chain(self.tools.is_at_least(22).then_some(&INLINING)) {
-                coarse::cut(self.tools, self.best()?, |candidate| {
-                    Ok(!self.time_left().is_zero()
-                        && self.brief.offer(self.folder.path(), candidate)?)
-                })?;
+                coarse::cut(self.tools, self.best()?, |candidate| self.offer(candidate))?;
                 notes.extend(self.run_llvm_reduce(stage)?);
                 if self.time_left().is_zero() {
                     notes
@@ -117,6 +116,18 @@ impl Shrinker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// To llvm-reduce, a program's second file is one string.
+    fn cut_second_file(&self) -> Result<()> {
+        let Some([first, second]) = two_files::split(&self.best()?) else { return Ok(()) };
+        coarse::cut(self.tools, second, |candidate| {
+            self.offer(&two_files::join(&[first.clone(), candidate.clone()]))
+        })
+    }
+
+    fn offer(&self, candidate: &Module) -> Result<bool> {
+        Ok(!self.time_left().is_zero() && self.brief.offer(self.folder.path(), candidate)?)
     }
 
     /// Returns llvm-reduce's complaint, if it has one. The other stages may still work.

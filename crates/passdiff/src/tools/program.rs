@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use super::process::{self, Finished, Limits, MEGABYTE};
 use super::toolchain::Toolchain;
 use crate::ir::Module;
+use crate::two_files;
 
 const NAME: &str = "program";
 const SANITIZER_OPTIONS: &str = "detect_leaks=0:symbolize=0:allocator_may_return_null=1";
@@ -38,7 +39,13 @@ impl Program {
             clang.arg("-fuse-ld=lld");
         }
         clang.args(["-w", "-O0", "-fno-crash-diagnostics"]).args(flags);
-        clang.args(["-xir", "-", "-xnone"]).args(&tools.link_flags).arg("-lm");
+        clang.args(["-xir", "-"]);
+        if let Some([_, second]) = two_files::split(module) {
+            let path = folder.path().join("second.ll");
+            fs::write(&path, second.text())?;
+            clang.arg(path);
+        }
+        clang.arg("-xnone").args(&tools.link_flags).arg("-lm");
         let finished = tools.run(clang.arg("-o").arg(folder.path().join(NAME)), module.text())?;
         Ok(if finished.succeeded() { Ok(Self { folder }) } else { Err(finished.complaint()) })
     }

@@ -126,8 +126,8 @@ fn checks_fail_at_their_very_bounds() {
     assert_caught("checks", "fencepost");
 }
 
-fn assert_all_fire(generator: &str, passes: &str, rewrites: &[&str]) {
-    let limits = format!("--generators {generator} --seed 2 --programs 4");
+fn assert_all_fire(generator: &str, seed: u64, programs: u64, passes: &str, rewrites: &[&str]) {
+    let limits = format!("--generators {generator} --seed {seed} --programs {programs}");
     let run = Sandbox::new().run(&format!("fuzz --plugin libpasses.so --pass {passes} {limits}"));
     let statistics = &run.expect(0).json["statistics"];
     for rewrite in rewrites {
@@ -146,7 +146,7 @@ fn checks_meet_every_rewrite() {
         "my-versioning: loops versioned for checks",
         "my-versioning: checks merged",
     ];
-    assert_all_fire("checks", "my-checks<force>,my-versioning<force>", &rewrites);
+    assert_all_fire("checks", 2, 4, "my-checks<force>,my-versioning<force>", &rewrites);
 }
 
 #[test]
@@ -158,7 +158,36 @@ fn memory_meets_every_rewrite() {
         "my-memory: stores sunk",
         "my-memory: fills sunk",
     ];
-    assert_all_fire("memory", "my-versioning<force>,my-memory<force>", &rewrites);
+    assert_all_fire("memory", 2, 4, "my-versioning<force>,my-memory<force>", &rewrites);
+}
+
+/// The seed is one whose first program is enough.
+#[test]
+fn calls_meet_every_rewrite() {
+    let rewrites = [
+        "my-ipconstprop: functions emptied",
+        "my-ipconstprop: arguments made constant",
+        "my-ipconstprop: arguments described",
+        "my-ipconstprop: results dropped",
+        "my-ipconstprop: variables made constant",
+        "my-ipconstprop: calls specialised",
+        "my-arguments: arguments passed by reference",
+        "my-arguments: temporaries removed",
+    ];
+    let passes = "'function(sroa),cgscc(function-attrs),my-arguments,my-ipconstprop<force>'";
+    assert_all_fire("calls", 8, 1, passes, &rewrites);
+}
+
+#[test]
+fn machines_meet_every_rewrite() {
+    let rewrites = [
+        "my-versioning: loops unswitched",
+        "my-threading: machines threaded",
+        "my-lowering: phis widened",
+        "my-lowering: values recomputed",
+    ];
+    let passes = "my-versioning<force>,my-threading<force>,my-lowering<force>";
+    assert_all_fire("machines", 2, 1, passes, &rewrites);
 }
 
 #[test]
