@@ -2,7 +2,7 @@
 
 use super::{Needs, Parameter};
 use passes_kit::analysis::pointers::PointerUse;
-use passes_kit::ir::{Align, AttributeSite, Block, Call, Function, Inst, Kind, Load};
+use passes_kit::ir::{Align, AttributeSite, Call, Function, Load};
 
 /// The budget: how many uses of the copy are looked at.
 const MOST_USES: usize = 512;
@@ -37,7 +37,7 @@ impl<'m> Readers<'m> {
                 _ if at.user.is_volatile() => return None,
                 PointerUse::Offset(gep) => pending.extend(f.code.uses(gep)),
                 PointerUse::Access(access) => {
-                    readers.loads.push(access.as_load().filter(|&it| is_plain(it))?)
+                    readers.loads.push(access.as_load().filter(|&it| can_read_original(it))?)
                 }
                 PointerUse::CopyFrom(copy) => readers.passed.push((copy.into(), at.operand)),
                 PointerUse::Call(call) if needed.is_some() => {
@@ -57,15 +57,14 @@ impl<'m> Readers<'m> {
 /// The front end has counted the registers that are left for variadic arguments. A coroutine outlives its call,
 /// and a `musttail` call must have its function's signature.
 fn can_change_signature(f: &Function<'_>) -> bool {
-    let hands_on = |end: Inst<'_>| matches!(end.previous().map(Inst::kind), Some(Kind::Call(call)) if call.is_must_tail());
     f.setting.may_reshape_accesses()
         && !f.as_global().signature().is_variadic
         && !f.as_global().has_attribute(AttributeSite::Function, "presplitcoroutine")
-        && !f.flow.blocks().map(Block::terminator).any(hands_on)
+        && f.flow.blocks().all(|block| block.must_tail_call().is_none())
 }
 
-/// A copy may never change, where its original does later.
-fn is_plain(load: Load<'_>) -> bool {
+/// An invariant load cannot: the copy never changes, but the original may after the call.
+fn can_read_original(load: Load<'_>) -> bool {
     let info = load.info();
     load.is_simple() && !info.is_invariant && !info.is_in_invariant_group
 }

@@ -24,7 +24,7 @@ mod edit;
 use rustc_hash::FxHashMap;
 
 use callee::Readers;
-use passes_kit::analysis::calls::{Bodies, Callers};
+use passes_kit::analysis::calls::{Callers, Readings};
 use passes_kit::ir::{Align, Call, FunctionRef, Inst, MemCopy, Module};
 use passes_kit::{Log, Parameters, Pass, Place};
 
@@ -66,15 +66,15 @@ fn run(module: &mut Module<'_>, _: &Parameters, log: &Log) {
 
 fn choose<'m>(module: &Module<'m>, log: &Log) -> Vec<Reference<'m>> {
     let callers = Callers::of(module);
-    let (bodies, mut needs, mut references) =
-        (Bodies::new(module, &callers), Needs::default(), Vec::new());
-    let home = |call: Call<'m>| bodies.of(call.block().function());
+    let (readings, mut needs, mut references) =
+        (Readings::new(module, &callers), Needs::default(), Vec::new());
+    let home = |call: Call<'m>| readings.of(call.block().function());
     for function in callers.top_down().into_iter().rev() {
         let Some(sites) = callers.all_sites(function).filter(|it| !it.is_empty()) else { continue };
         for parameter in copied_parameters(module, function) {
             let describe =
                 || format!("pass argument {} of {} by reference", parameter.number + 1, **function);
-            if let Some(readers) = Readers::of(bodies.of(function), parameter, &needs)
+            if let Some(readers) = Readers::of(readings.of(function), parameter, &needs)
                 && sites.iter().all(|&call| caller::can_lend(home(call), call, parameter))
                 && log.permit("arguments passed by reference", describe)
             {
@@ -86,7 +86,9 @@ fn choose<'m>(module: &Module<'m>, log: &Log) -> Vec<Reference<'m>> {
                 let calls: Vec<_> = sites.iter().map(|&call| (call, copy(call))).collect();
                 for &(call, copy) in &calls {
                     needs.insert(
-                        copy.map_or((call.into(), parameter.number), |it| (it.into(), 1)),
+                        copy.map_or((call.into(), parameter.number), |it| {
+                            (it.into(), MemCopy::SOURCE)
+                        }),
                         readers.align,
                     );
                 }

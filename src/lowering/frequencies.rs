@@ -1,4 +1,5 @@
-//! How often each block runs. The pass keeps the control flow, so it reads that once for all its edits.
+//! How often each block runs. [`Flow::frequency`] would check the whole function again after each edit, so the pass
+//! reads all of them before its first.
 
 use std::cell::OnceCell;
 

@@ -5,15 +5,15 @@
 //! register, so that form is not always the fastest.
 //!
 //! 1. `widen` keeps an integer that is extended at each use in a wide phi instead.
-//! 2. `recompute` computes a cheap value where a loop uses it, if that is seldom or costs nothing.
+//! 2. `rematerialise` computes a cheap value where a loop uses it, if that is seldom or costs nothing.
 //!
 //! It runs last, since `instcombine` would undo the first and `licm` the second. `force` sets the
 //! cost model aside.
 //!
-//! Requires the loops. Keeps the dominator trees.
+//! Requires the loops. Keeps the whole graph.
 
 mod frequencies;
-mod recompute;
+mod rematerialise;
 mod widen;
 
 use frequencies::Frequencies;
@@ -36,6 +36,6 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
         }
         let frequencies = Frequencies::default();
         widen::run(f, &frequencies, eagerness, log);
-        recompute::run(f, &frequencies, eagerness, log);
+        rematerialise::run(f, &frequencies, eagerness, log);
     });
 }

@@ -21,7 +21,7 @@ use passes_kit::ir::{CastKind, Function, Inst, Kind, Phi, Sign, Type, Value};
 const MOST_PHIS: usize = 64;
 /// An extension must run this often for each run of the function's hottest block. Any change deals the
 /// registers out anew, which can cost more than a rarer one saves.
-const LEAST_SHARE: f64 = 0.1;
+const LEAST_RUNS: f64 = 0.1;
 /// What an extension that is added counts for, against one that goes. Frequencies are mostly guesses.
 const CAUTION: f64 = 1.5;
 
@@ -97,7 +97,7 @@ impl<'f> Web<'f> {
             }
         }
         let is_for_a_pad =
-            |phi: Phi<'f>| f.code.uses(phi).any(|at| !at.place().can_insert_before());
+            |phi: Phi<'f>| f.code.uses(phi).any(|at| !at.point().can_insert_before());
         let has_room = web
             .phis
             .iter()
@@ -123,7 +123,7 @@ impl<'f> Web<'f> {
         let (best, gain) = gains.max_by(|one, other| one.1.total_cmp(&other.1))?;
         let is_cheap_to_narrow = f.target.is_free_resize(best.to, self.phis[0].ty(), best.sign);
         (eagerness.is_forced()
-            || gain > LEAST_SHARE * frequencies.greatest(&f.flow) && is_cheap_to_narrow)
+            || gain > LEAST_RUNS * frequencies.greatest(&f.flow) && is_cheap_to_narrow)
             .then_some(best)
     }
 

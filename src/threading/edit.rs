@@ -124,6 +124,7 @@ impl<'a, 'f> Edit<'a, 'f> {
                 let present = if *to == version.block { own } else { *to };
                 targets.insert(present, self.target(f, id, *to, route));
             }
+            // A decided version has just one route.
             match targets.values().next() {
                 Some(&target) if version.is_decided => {
                     self.conditions.extend(own.terminator().branch_condition());

@@ -65,9 +65,8 @@ impl<'f> Machine<'f> {
         carriers.extend(flags);
         let (tests, followed) = tests_of(f, &body, &carriers);
 
-        let graph = f.flow.graph();
-        let before = graph.predecessors(graph.id(body.header)).iter().map(|&id| graph.block(id));
-        let mut entrances: Vec<_> = before.filter(|&block| !body.contains(block)).collect();
+        let mut entrances: Vec<_> =
+            f.flow.predecessors(body.header).filter(|&block| !body.contains(block)).collect();
         entrances.dedup();
         if tests.is_empty()
             || !can_be_reshaped(&body)
@@ -89,26 +88,24 @@ impl<'f> Machine<'f> {
         self.wanted.contains(&(block, value))
     }
 
-    /// Whether a test lies ahead that a branch cannot do for less.
+    /// Whether any test is a `switch`.
     pub fn has_switch(&self) -> bool {
         self.tests.iter().any(|test| matches!(test.kind(), Kind::Branch(it) if it.is_switch()))
     }
 
     fn liveness(&self, f: &Function<'f>) -> FxHashSet<(Block<'f>, Value<'f>)> {
-        let (graph, mut wanted) = (f.flow.graph(), FxHashSet::default());
+        let mut wanted = FxHashSet::default();
         for &value in &self.followed {
             let home = value.as_inst().map(Inst::block);
             let uses = f
                 .code
                 .uses(value)
                 .filter(|at| self.follows(at.user.into()) || self.tests.contains(&at.user));
-            let mut pending: Vec<_> = uses.map(|at| at.place().block()).collect();
+            let mut pending: Vec<_> = uses.map(|at| at.point().block()).collect();
             while let Some(block) = pending.pop() {
                 if Some(block) != home && self.body.contains(block) && wanted.insert((block, value))
                 {
-                    pending.extend(
-                        graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id)),
-                    );
+                    pending.extend(f.flow.predecessors(block));
                 }
             }
         }
@@ -123,8 +120,8 @@ fn can_be_reshaped(body: &Body<'_>) -> bool {
         && body.instructions().all(|inst| inst.clone_blocker() != Some(CloneBlocker::Convergent))
 }
 
-/// Whether a value can be known: it is an integer or null.
-pub fn is_plain_constant(value: Value<'_>) -> bool {
+/// The constants that a state can be known to be.
+pub fn is_int_or_null(value: Value<'_>) -> bool {
     value.is_int_constant() || value.ty().is_pointer() && value.is_zero()
 }
 
@@ -133,14 +130,14 @@ pub fn is_plain_constant(value: Value<'_>) -> bool {
 fn flag_of(block: Block<'_>) -> Option<Inst<'_>> {
     let condition = block.terminator().branch_condition()?.as_inst()?;
     let tested = match condition.kind() {
-        Kind::IntCompare(_) if is_plain_constant(condition.operand(1)) => {
+        Kind::IntCompare(_) if is_int_or_null(condition.operand(1)) => {
             condition.operand(0).as_inst()?
         }
         _ => condition,
     };
     let is_flag = matches!(tested.kind(), Kind::Phi(_))
         && tested.block() == block
-        && tested.operands().any(is_plain_constant);
+        && tested.operands().any(is_int_or_null);
     is_flag.then_some(tested)
 }
 
@@ -206,7 +203,7 @@ fn is_step(inst: Inst<'_>) -> bool {
     match inst.kind() {
         Kind::Cast(..) => inst.ty().is_int(),
         Kind::Binary(BinaryOp::And | BinaryOp::Or) | Kind::Select(_) if inst.ty().is_bool() => true,
-        Kind::Binary(_) | Kind::IntCompare(_) => is_plain_constant(inst.operand(1)),
+        Kind::Binary(_) | Kind::IntCompare(_) => is_int_or_null(inst.operand(1)),
         _ => false,
     }
 }

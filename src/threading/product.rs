@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::machine::{Machine, is_plain_constant};
+use super::machine::{Machine, is_int_or_null};
 use passes_kit::ir::{
     Block, Function, Inst, Kind, MetadataKind, Predicate, Select, SmallVec, Value,
 };
@@ -86,6 +86,7 @@ struct Explorer<'a, 'f> {
     ids: FxHashMap<(Block<'f>, Known<'f>), VersionId>,
     /// The followed values, numbered so that equal knowledge is listed in one order.
     ranks: FxHashMap<Value<'f>, usize>,
+    /// A select becomes a branch only to save a `switch`. Another branch would cost as much.
     may_fork: bool,
 }
 
@@ -174,14 +175,18 @@ impl<'a, 'f> Explorer<'a, 'f> {
         self.versions[id].is_decided = outcome.is_some();
         for (to, case) in edges {
             let mut known = known.clone();
-            known.extend(condition.zip(case).and_then(|(it, case)| self.lesson(it, case)));
+            known.extend(condition.zip(case).and_then(|(it, case)| self.implied_by_edge(it, case)));
             let route = self.route(block, to, known, 0);
             self.versions[id].routes.push((to, route));
         }
     }
 
     /// What a followed value is on the edge for one case of a condition.
-    fn lesson(&self, condition: Value<'f>, case: Value<'f>) -> Option<(Value<'f>, Value<'f>)> {
+    fn implied_by_edge(
+        &self,
+        condition: Value<'f>,
+        case: Value<'f>,
+    ) -> Option<(Value<'f>, Value<'f>)> {
         let test = condition.as_inst()?;
         let (value, constant) = match test.kind() {
             Kind::IntCompare(Predicate::Equal) if !case.is_zero() => {
@@ -269,16 +274,15 @@ impl<'a, 'f> Explorer<'a, 'f> {
 
 fn constant<'f>(known: &Known<'f>, value: Value<'f>) -> Option<Value<'f>> {
     let found = known.iter().find(|it| it.0 == value).map(|it| it.1);
-    found.or(is_plain_constant(value).then_some(value))
+    found.or(is_int_or_null(value).then_some(value))
 }
 
 /// Its values must also be able to pass through a variable, and its edges to be led elsewhere.
 fn can_be_copied<'f>(f: &Function<'f>, block: Block<'f>) -> bool {
-    let is_plain = |inst: Inst<'f>| {
+    let can_copy = |inst: Inst<'f>| {
         let can_pass = inst.ty().has_fixed_size() && !inst.is_terminator();
         inst.clone_blocker().is_none() && (can_pass || !f.code.is_used(inst))
     };
-    let graph = f.flow.graph();
-    let mut before = graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id));
-    before.all(|from| from.can_split_edge(block)) && block.instructions().all(is_plain)
+    f.flow.predecessors(block).all(|from| from.can_split_edge(block))
+        && block.instructions().all(can_copy)
 }

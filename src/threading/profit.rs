@@ -7,11 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Machine;
 use super::product::{Product, Route, VersionId};
-use passes_kit::analysis::cost::{CostModel, GROWTH_FOR_ALL, LEAST_SHARE, TEST};
+use passes_kit::analysis::cost::{CostModel, LEAST_SHARE, SWITCH, TEST, growth_pays};
 use passes_kit::ir::{Block, Function, Kind};
 
-/// A range check, the load of a table's entry, and the jump.
-const SWITCH: f64 = 5.0;
 /// How many times the flow is passed through all the versions. Each is at least one trip.
 const ROUNDS: usize = 16;
 
@@ -29,8 +27,7 @@ impl Estimate {
     }
 
     pub fn pays(&self) -> bool {
-        self.growth == 0
-            || self.saving >= LEAST_SHARE && self.growth as f64 <= self.saving * GROWTH_FOR_ALL
+        self.growth == 0 || self.saving >= LEAST_SHARE && growth_pays(self.growth, self.saving)
     }
 }
 
@@ -46,9 +43,8 @@ impl fmt::Display for Estimate {
 }
 
 pub fn estimate<'f>(f: &Function<'f>, machine: &Machine<'f>, product: &Product<'f>) -> Estimate {
-    let cost =
-        |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
-    let costs: FxHashMap<_, _> = machine.body.blocks.iter().map(|&it| (it, cost(it))).collect();
+    let costs: FxHashMap<_, _> =
+        machine.body.blocks.iter().map(|&it| (it, CostModel::of(f).of_block(it))).collect();
     let runs = runs(f, product);
     let (mut work, mut saved, mut size, mut decided) = (0.0, 0.0, 0, 0);
     for (id, version) in product.versions.iter() {

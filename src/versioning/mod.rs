@@ -6,6 +6,7 @@
 //! 2. `checks` tests that no trip will fail a loop's safety checks. Its fast copy has none. If the loop has
 //!    been copied for its fields, these tests join the same chain.
 //! 3. `merge` gives one test to the checks of one index in straight code.
+//! 4. `unswitch` gives a loop a version for each outcome of a condition that it cannot change.
 //!
 //! The first two read a loop through `nest`, and build their tests with `prologue`.
 //!
@@ -15,11 +16,11 @@
 //! Makes its own loop-simplify and LCSSA form. Keeps the dominator trees.
 
 mod checks;
-mod invariants;
 mod merge;
 mod nest;
 mod overlaps;
 mod prologue;
+mod unswitch;
 
 use rustc_hash::FxHashMap;
 
@@ -66,8 +67,8 @@ fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {
     if has_checks {
         subject.edit(|f| merge::run(f, &find_checks(&f.flow), eagerness, log));
     }
-    if subject.edit(|f| invariants::has_candidates(f, eagerness)) {
+    if subject.edit(|f| unswitch::has_candidates(f, eagerness)) {
         subject.simplify_loops();
-        subject.edit(|f| invariants::run(f, eagerness, log));
+        subject.edit(|f| unswitch::run(f, eagerness, log));
     }
 }

@@ -9,8 +9,10 @@ pub const CALL: usize = 4;
 pub const DIVISION: usize = 8;
 /// The cost of a comparison and its branch.
 pub const TEST: f64 = 2.0;
+/// The cost of a `switch`: a range check, the load of a table's entry, and the jump.
+pub const SWITCH: f64 = 5.0;
 /// How many instructions may be copied to save all the work of a loop. A share of it buys that share.
-pub const GROWTH_FOR_ALL: f64 = 2000.0;
+const GROWTH_FOR_ALL: f64 = 2000.0;
 /// How many trips a loop is taken to make where nothing tells.
 pub const ASSUMED_TRIPS: usize = 8;
 /// And if it is within another, and so entered often.
@@ -47,6 +49,11 @@ impl<'f> CostModel<'f> {
         }
     }
 
+    /// The cost of all of a block's instructions.
+    pub fn of_block(self, block: Block<'f>) -> usize {
+        block.instructions().map(|inst| self.cost(inst)).sum()
+    }
+
     /// Whether the target has vector registers.
     pub fn vectors(self) -> Vectors {
         match self.target.vector_bits() {
@@ -74,11 +81,26 @@ pub fn runs_per_trip<'f>(flow: &Flow<'f>, body: &Body<'f>, block: Block<'f>) -> 
     runs
 }
 
+/// How often a block is taken to run in one call of its function. Without a profile, each loop around it makes
+/// [`ASSUMED_TRIPS`] where LLVM assumes 32.
+pub fn runs_per_call<'f>(f: &Function<'f>, block: Block<'f>) -> f64 {
+    let depth = f.flow.loops().nest(f.flow.graph().id(block)).take(8).count();
+    let share =
+        if f.as_global().entry_count().is_some() { 1.0 } else { ASSUMED_TRIPS as f64 / 32.0 };
+    f.flow.frequency(block) * share.powi(depth as i32)
+}
+
+/// Whether so many more instructions are a fair price for saving this share of a loop's work.
+pub fn growth_pays(instructions: usize, share: f64) -> bool {
+    instructions as f64 <= share * GROWTH_FOR_ALL
+}
+
 /// The cost of one trip of a loop, with the loops within it.
 pub fn work_per_trip<'f>(f: &Function<'f>, body: &Body<'f>) -> f64 {
-    let cost =
-        |block: Block<'f>| block.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>();
-    body.blocks.iter().map(|&block| cost(block) as f64 * runs_per_trip(&f.flow, body, block)).sum()
+    body.blocks
+        .iter()
+        .map(|&block| CostModel::of(f).of_block(block) as f64 * runs_per_trip(&f.flow, body, block))
+        .sum()
 }
 
 fn of_call(call: Call<'_>) -> usize {

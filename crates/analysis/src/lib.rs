@@ -6,7 +6,7 @@
 //! | Question | Where |
 //! |---|---|
 //! | What holds on this edge? | [`edges`], [`conditions`] |
-//! | Which values can this integer have, and how do these two relate? | [`Range`], [`Outcomes`] |
+//! | Which values can this integer have, and how do these two relate? | [`Range`], [`KnownBits`], [`Outcomes`] |
 //! | Is `a + 3 < b` wherever this block runs? | [`relations`], [`arithmetic`] |
 //! | Does this phi have just one value? | [`phis`] |
 //! | Does it count the trips of a loop? | [`counters`] |
@@ -36,6 +36,7 @@ pub mod counters;
 pub mod dead_code;
 mod eagerness;
 pub mod edges;
+mod known_bits;
 pub mod loops;
 pub mod memory;
 pub mod order;
@@ -54,6 +55,7 @@ pub mod ssa;
 pub mod versioning;
 
 pub use eagerness::Eagerness;
+pub use known_bits::KnownBits;
 pub use outcomes::Outcomes;
 pub use range::{Interval, Range};
 

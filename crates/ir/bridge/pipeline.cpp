@@ -115,11 +115,15 @@ public:
       replace(Pass, At);
   }
 
-  /// No callback is handed the manager of the module's simplification once that
-  /// holds `ipsccp`. It is handed over before, and is still being filled when
-  /// the next callback gets the clean-up after `globalopt`. A pipeline that is
-  /// spelled out may invoke the callbacks too, but is told apart unless it
-  /// copies both the passes before the first and those of the clean-up.
+  /// No callback is handed the manager that holds `ipsccp`. A default pipeline
+  ///
+  /// 1. hands that manager to the early-simplification callback,
+  /// 2. adds `ipsccp` and `globalopt` to it,
+  /// 3. and hands the clean-up after those to the peephole callback.
+  ///
+  /// So it is remembered at the first step, and edited at the third. A pipeline
+  /// that is spelled out can invoke both callbacks, with the manager gone in
+  /// between. Each step therefore checks that its manager is the default one.
   void awaitCleanUp(ModulePassManager &Manager, Level At, bool IsAfterLink) {
     auto isEarly = [](auto &Pass) {
       return Pass->name() == "InferFunctionAttrsPass";

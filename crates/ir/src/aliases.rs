@@ -6,11 +6,12 @@ use std::ptr::{self, NonNull};
 
 use super::ffi::{self, AliasesRef, RawExtent, RawLocation};
 use super::scope::Brand;
+use super::scope::Run;
 use super::{Access, Aliasing, Call, Code, Inst, Kind, Value};
 
 /// A batch of queries to LLVM's alias analysis, from [`Code::aliases`]. It caches its answers, so
 /// it borrows the code, and no edit can be made while it is held.
-pub struct Aliases<'c, 'f>(pub(super) AliasesRef, PhantomData<&'c Code<'f>>);
+pub struct Aliases<'c, 'f>(pub(super) AliasesRef, Option<Run>, PhantomData<&'c Code<'f>>);
 
 /// How far an access may reach from its pointer, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,11 +158,23 @@ impl<'f> Code<'f> {
     pub fn aliases(&self) -> Aliases<'_, 'f> {
         self.journal.require_ssa(self.run, "alias analysis");
         // SAFETY: the run is still going on, and the function is in SSA form.
-        Aliases(unsafe { ffi::passes_open_aliases(self.run.0) }, PhantomData)
+        Aliases(
+            unsafe { ffi::passes_open_aliases(self.run.0) },
+            self.journal.only_reads.then_some(self.run),
+            PhantomData,
+        )
     }
 }
 
 impl<'f> Aliases<'_, 'f> {
+    /// Only in a [reading](crate::Reading) can an instruction be another function's.
+    #[track_caller]
+    pub(super) fn assert_own(&self, instructions: [Inst<'f>; 2]) {
+        if let Some(run) = self.1 {
+            instructions.into_iter().for_each(|inst| run.assert_holds(inst.block()));
+        }
+    }
+
     /// Whether type-based alias analysis shows, from the tags alone, that two accesses do not
     /// alias. It is false if the pipeline does not use that analysis.
     pub fn types_differ(&self, tag: TypeTag<'f>, other: TypeTag<'f>) -> bool {
@@ -172,6 +185,7 @@ impl<'f> Aliases<'_, 'f> {
     /// Whether two locations must, may or cannot alias. It is [`Aliasing::May`] if either has no
     /// [`Location::bytes`].
     pub fn aliasing(&self, one: Location<'f>, other: Location<'f>) -> Aliasing {
+        self.assert_own([one.access, other.access]);
         if one.bytes.is_none() || other.bytes.is_none() {
             return Aliasing::May;
         }
@@ -188,6 +202,7 @@ impl<'f> Aliases<'_, 'f> {
     pub fn may_have_escaped(&self, pointer: Value<'f>, point: Inst<'f>) -> bool {
         assert!(pointer.ty().is_pointer(), "{pointer} is no pointer");
         let object = pointer.underlying_object();
+        self.assert_own([point, object.as_inst().unwrap_or(point)]);
         // SAFETY: the batch is open, and both are live.
         unsafe { ffi::passes_may_have_escaped(self.0, object.raw(), point.raw()) }
     }

@@ -1,12 +1,11 @@
 //! What passes between functions: arguments, results and global variables.
 
-use llvm_sys::LLVMTailCallKind;
 use llvm_sys::core::*;
 
 use super::code::raw_uses;
 use super::{
-    Access, Align, AttributeSite, Call, Change, Code, FunctionRef, GlobalVariable, Layout, Module,
-    Type, Use, Value, ValueAttributes, ffi,
+    AttributeSite, Change, Code, FunctionRef, GlobalVariable, Module, Type, Use, Value,
+    ValueAttributes, ffi,
 };
 
 impl<'f> Value<'f> {
@@ -32,26 +31,9 @@ impl<'f> Value<'f> {
         // SAFETY: it is a live constant.
         self.is_constant() && unsafe { ffi::passes_is_thread_dependent(self.raw()) }
     }
-
-    /// The alignment that LLVM can show a pointer to have.
-    ///
-    /// # Panics
-    /// If it is no pointer.
-    pub fn known_alignment(self, layout: Layout<'f>) -> Align {
-        assert!(self.ty().is_pointer(), "{self} is no pointer");
-        // SAFETY: it is a live pointer, and the layout is its module's.
-        Align(unsafe { ffi::passes_known_alignment(self.raw(), layout.raw()) })
-    }
 }
 
 impl<'f> FunctionRef<'f> {
-    /// How often a profile shows it to be called.
-    pub fn entry_count(self) -> Option<u64> {
-        let mut count = 0;
-        // SAFETY: it is a live function.
-        unsafe { ffi::passes_entry_count(self.raw(), &mut count) }.then_some(count)
-    }
-
     /// Whether it has such a parameter, and that is just the value which is passed for it. It is not if it is
     /// `byval`, `inalloca`, `preallocated` or `swifterror`.
     pub fn takes_as_passed(self, parameter: u32) -> bool {
@@ -76,26 +58,6 @@ impl GlobalVariable<'_> {
     pub fn is_externally_initialized(self) -> bool {
         // SAFETY: it is a live variable.
         unsafe { LLVMIsExternallyInitialized(self.raw()) != 0 }
-    }
-}
-
-impl Call<'_> {
-    /// Whether it is marked `musttail`, which ties its callee's signature to its function's.
-    pub fn is_must_tail(self) -> bool {
-        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindMustTail
-    }
-
-    /// Whether it is marked `tail`, which says that the callee touches no alloca of this function.
-    pub fn is_tail(self) -> bool {
-        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindTail
-    }
-
-    fn tail_kind(self) -> LLVMTailCallKind {
-        match self.is_terminator() {
-            true => LLVMTailCallKind::LLVMTailCallKindNone,
-            // SAFETY: it is a live `call`.
-            false => unsafe { LLVMGetTailCallKind(self.raw()) },
-        }
     }
 }
 
@@ -130,22 +92,6 @@ impl<'f> Code<'f> {
         self.record(Change::Instructions);
         // SAFETY: the argument is live, and the attributes fit its type, as just checked.
         unsafe { ffi::passes_refine(argument.raw(), known.raw()) };
-    }
-
-    /// Drops a call's [`tail`](Call::is_tail) marker. A `musttail` stays.
-    pub fn drop_tail_marker(&mut self, call: Call<'f>) {
-        if call.is_tail() {
-            self.record(Change::Instructions);
-            // SAFETY: it is a live `call`.
-            unsafe { LLVMSetTailCallKind(call.raw(), LLVMTailCallKind::LLVMTailCallKindNone) };
-        }
-    }
-
-    /// Changes the alignment that an access states.
-    pub fn set_alignment(&mut self, access: Access<'f>, align: Align) {
-        self.record(Change::Instructions);
-        // SAFETY: it is a live load or store, and the number is a power of two.
-        unsafe { LLVMSetAlignment(access.raw(), align.bytes().min(1 << 31) as u32) };
     }
 }
 

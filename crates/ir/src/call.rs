@@ -1,7 +1,13 @@
 //! Calls, and the views of intrinsics.
 
+use llvm_sys::LLVMTailCallKind;
+use llvm_sys::core::{LLVMGetTailCallKind, LLVMSetTailCallKind};
+
 use super::value::view;
-use super::{Address, Align, Inst, Intrinsic, Kind, LLVM_MAJOR, Shape, Value, ffi};
+use super::{
+    Address, Align, Block, CastKind, Change, Code, Inst, Intrinsic, Kind, LLVM_MAJOR, Shape, Use,
+    Value, ffi,
+};
 
 view!(
     /// A `call`, `invoke` or `callbr`. Its operands begin with the arguments and end with the
@@ -37,6 +43,11 @@ impl<'f> Call<'f> {
     pub fn intrinsic(self) -> Intrinsic {
         // SAFETY: it is a live call.
         unsafe { ffi::passes_intrinsic(self.raw()) }
+    }
+
+    /// The operand that says what it calls.
+    pub fn callee_use(self) -> Use<'f> {
+        Use { user: self.into(), operand: self.operand_count() - 1 }
     }
 
     /// Whether it is `stackrestore`, or may return twice as `setjmp` does. Alias analysis does not
@@ -132,6 +143,10 @@ impl<'f> MemSet<'f> {
 impl<'f> MemCopy<'f> {
     /// The index of the operand that says where the bytes go.
     pub const DESTINATION: u32 = 0;
+    /// The index of the operand that says where they come from.
+    pub const SOURCE: u32 = 1;
+    /// The index of the operand that says how many they are. It is the same in a [`MemSet`].
+    pub const SIZE: u32 = 2;
 
     /// Where it writes. The alignment is that of the argument's `align` attribute, or else 1.
     pub fn destination(self) -> Address<'f> {
@@ -146,5 +161,48 @@ impl<'f> MemCopy<'f> {
     /// How many bytes it copies, if that is a constant.
     pub fn size(self) -> Option<u64> {
         self.bulk_size()
+    }
+}
+
+impl Call<'_> {
+    /// Whether it is marked `musttail`, which ties its callee's signature to its function's.
+    pub fn is_must_tail(self) -> bool {
+        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindMustTail
+    }
+
+    /// Whether it is marked `tail`, which says that the callee touches no alloca of this function.
+    pub fn is_tail(self) -> bool {
+        self.tail_kind() == LLVMTailCallKind::LLVMTailCallKindTail
+    }
+
+    fn tail_kind(self) -> LLVMTailCallKind {
+        match self.is_terminator() {
+            true => LLVMTailCallKind::LLVMTailCallKindNone,
+            // SAFETY: it is a live `call`.
+            false => unsafe { LLVMGetTailCallKind(self.raw()) },
+        }
+    }
+}
+
+impl<'f> Code<'f> {
+    /// Drops a call's [`tail`](Call::is_tail) marker. A `musttail` stays.
+    pub fn drop_tail_marker(&mut self, call: Call<'f>) {
+        if call.is_tail() {
+            self.record(Change::Instructions);
+            // SAFETY: it is a live `call`.
+            unsafe { LLVMSetTailCallKind(call.raw(), LLVMTailCallKind::LLVMTailCallKindNone) };
+        }
+    }
+}
+
+impl<'f> Block<'f> {
+    /// The `musttail` call whose result it returns, if it has one.
+    pub fn must_tail_call(self) -> Option<Call<'f>> {
+        let mut before =
+            std::iter::successors(self.terminator().previous(), |it| it.previous()).take(2);
+        match before.find(|it| !matches!(it.kind(), Kind::Cast(_, CastKind::Bit)))?.kind() {
+            Kind::Call(call) if call.is_must_tail() => Some(call),
+            _ => None,
+        }
     }
 }

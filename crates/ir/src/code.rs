@@ -38,7 +38,7 @@ impl<'f> Use<'f> {
 
     /// The instruction before which the operand must be known: the user, or for a phi the terminator of
     /// that entry's block.
-    pub fn place(self) -> Inst<'f> {
+    pub fn point(self) -> Inst<'f> {
         match self.user.kind() {
             Kind::Phi(phi) => phi.incoming_block(self.operand).terminator(),
             _ => self.user,

@@ -59,6 +59,12 @@ impl<'f> Flow<'f> {
         iter::successors(Some(self.entry()), |block| block.next())
     }
 
+    /// The source of each edge into a block, as [`Graph::predecessors`] gives them.
+    pub fn predecessors(&self, block: Block<'f>) -> impl Iterator<Item = Block<'f>> {
+        let graph = self.graph();
+        graph.predecessors(graph.id(block)).iter().map(|&id| graph.block(id))
+    }
+
     /// The control-flow graph, over dense ids.
     pub fn graph(&self) -> &Graph<'f> {
         self.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
@@ -116,6 +122,7 @@ impl<'f> Flow<'f> {
     /// As [`super::Target::simplify`], but also draws on the dominator tree and on what is known of
     /// library functions. With `None`, the instruction's own operands are used.
     pub fn simplify(&self, inst: Inst<'f>, operands: Option<&[Value<'f>]>) -> Option<Value<'f>> {
+        self.run.assert_holds(inst.block());
         simplify_in(self.run.0, inst, operands)
     }
 
@@ -127,6 +134,7 @@ impl<'f> Flow<'f> {
         offset: u64,
         point: Inst<'f>,
     ) -> bool {
+        self.run.assert_holds(point.block());
         load.is_dereferenceable_in(self.run.0, base, offset, point)
     }
 

@@ -62,6 +62,11 @@ impl Linkage {
         (Self::Appending, LLVMLinkage::LLVMAppendingLinkage),
     ];
 
+    /// Whether no other module can name such a global.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+
     pub(super) fn raw(self) -> LLVMLinkage {
         Self::ALL[self as usize].1
     }
@@ -255,10 +260,9 @@ pub(super) fn declare<'f>(
     // SAFETY: the module is live, and both results are null or globals of it.
     unsafe {
         match Value::maybe(ffi::passes_find_global(module, checked_name(name).into())) {
-            Some(taken) => taken.as_function().filter(|it| {
-                it.signature() == *signature
-                    && !matches!(it.linkage(), Linkage::Internal | Linkage::Private)
-            }),
+            Some(taken) => taken
+                .as_function()
+                .filter(|it| it.signature() == *signature && !it.linkage().is_local()),
             None => {
                 on_adding();
                 Some(FunctionRef::new(ffi::passes_add_function(module, name.into(), ty, false)))

@@ -71,7 +71,7 @@ impl<'f> Graph<'f> {
     /// # Panics
     /// If the block is erased.
     pub fn id(&self, block: Block<'f>) -> BlockId {
-        *self.ids.get(&block).expect("an erased block was used")
+        *self.ids.get(&block).expect("an erased block was used, or one of another function")
     }
 
     /// The block with an id. If the id was kept across an edit, that block may be

@@ -12,6 +12,8 @@ use super::scope::Run;
 
 #[derive(Default)]
 pub(super) struct Journal {
+    /// Whether it is a [reading's](crate::Reading).
+    pub only_reads: bool,
     /// How many edits there have been, and how many of them were of the control flow.
     edits: Cell<u64>,
     flow_edits: Cell<u64>,

@@ -269,3 +269,24 @@ impl<'f> Inst<'f> {
         }
     }
 }
+
+impl<'f> Value<'f> {
+    /// The alignment that LLVM can show a pointer to have.
+    ///
+    /// # Panics
+    /// If it is no pointer.
+    pub fn known_alignment(self, layout: Layout<'f>) -> Align {
+        assert!(self.ty().is_pointer(), "{self} is no pointer");
+        // SAFETY: it is a live pointer, and the layout is its module's.
+        Align(unsafe { ffi::passes_known_alignment(self.raw(), layout.raw()) })
+    }
+}
+
+impl<'f> super::Code<'f> {
+    /// Changes the alignment that an access states, to at most 2³¹.
+    pub fn set_alignment(&mut self, access: Access<'f>, align: Align) {
+        self.record(super::Change::Instructions);
+        // SAFETY: it is a live load or store, and the number is a power of two.
+        unsafe { LLVMSetAlignment(access.raw(), align.bytes().min(1 << 31) as u32) };
+    }
+}

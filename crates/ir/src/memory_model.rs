@@ -12,6 +12,7 @@ impl<'f> Aliases<'_, 'f> {
     /// with a thread that does, or because a coroutine is suspended there. LLVM's own mod/ref query
     /// does not allow for all of these.
     pub fn may_write(&self, inst: Inst<'f>, location: Location<'f>) -> bool {
+        self.assert_own([inst, location.access]);
         let facts = concurrency(inst);
         let writes_itself = || match inst.as_access() {
             access if acquires_nothing(inst, facts) && is_plain_load(location.access) => {
@@ -27,6 +28,7 @@ impl<'f> Aliases<'_, 'f> {
     /// synchronises, or while a coroutine is suspended there. What a caller may do after it has
     /// unwound or returned is not counted.
     pub fn may_read(&self, inst: Inst<'f>, location: Location<'f>) -> bool {
+        self.assert_own([inst, location.access]);
         let facts = concurrency(inst);
         let reads_itself = || match location.bytes {
             Some(_) => self.mod_ref(inst, facts, location).reads,

@@ -5,11 +5,13 @@ use super::{Block, Change, Code, Flow, Inst, ffi};
 impl<'f> Flow<'f> {
     /// How often a block is expected to run in one call of the function, so 1 for the entry block.
     /// It is zero throughout a function that is `cold`, or that a profile shows never to be called.
-    /// The first question after an edit of the control flow analyses the whole function.
+    /// The first question after an edit of the control flow analyses the whole function, and the first after any
+    /// other edit checks all of it for SSA form.
     ///
     /// # Panics
     /// If edits have left the function out of SSA form.
     pub fn frequency(&self, block: Block<'f>) -> f64 {
+        self.run.assert_holds(block);
         self.journal.require_ssa(self.run, "a frequency");
         // SAFETY: the run is still going on, and the block is live.
         unsafe { ffi::passes_frequency(self.run.0, block.raw()) }
@@ -50,5 +52,14 @@ impl<'f> Code<'f> {
         unsafe {
             ffi::passes_set_branch_weights(self.run.0, block.terminator().raw(), first, second)
         }
+    }
+}
+
+impl super::FunctionRef<'_> {
+    /// How often a profile shows it to be called.
+    pub fn entry_count(self) -> Option<u64> {
+        let mut count = 0;
+        // SAFETY: it is a live function.
+        unsafe { ffi::passes_entry_count(self.raw(), &mut count) }.then_some(count)
     }
 }

@@ -18,6 +18,12 @@ pub(super) type Brand<'f> = PhantomData<fn(&'f ()) -> &'f ()>;
 pub(super) struct Run(pub(super) RunRef);
 
 impl Run {
+    /// All of a module's [readings](crate::Reading) share one lifetime, so types do not keep their handles apart.
+    #[track_caller]
+    pub(super) fn assert_holds(self, block: super::Block<'_>) {
+        assert!(block.function().raw() == self.function(), "{block} is in another function");
+    }
+
     pub(super) fn function(self) -> LLVMValueRef {
         // SAFETY: the run is still going on.
         unsafe { ffi::passes_function(self.0) }

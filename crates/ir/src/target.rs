@@ -6,6 +6,7 @@ use super::scope::{Brand, Run};
 use super::{Address, Call, Sign, Type, Value, ffi};
 
 /// The machine that the code is for, with its C and C++ libraries. No edit outdates it.
+// It may outlast a `Reading`, so it must use no analysis that its run has cached.
 #[derive(Clone, Copy)]
 pub struct Target<'f>(Run, Brand<'f>);
 

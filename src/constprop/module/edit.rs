@@ -8,7 +8,7 @@ use crate::constprop::rewrite::{self, constants};
 use crate::constprop::solver::Solution;
 use passes_kit::Log;
 use passes_kit::analysis::calls::Callers;
-use passes_kit::ir::{Function, FunctionRef, GlobalVariable, Inst, Kind, Module, Use, Value};
+use passes_kit::ir::{Function, FunctionRef, GlobalVariable, Module, Use, Value};
 
 pub fn apply<'m>(
     module: &mut Module<'m>,
@@ -136,10 +136,8 @@ fn drop_result<'m>(
     let ends = module.blocks(function).into_iter().map(|block| block.terminator());
     let returns: Vec<_> =
         ends.filter(|end| end.returned().is_some_and(|it| !it.is_undef_or_poison())).collect();
-    let hands_on = |end: &Inst<'m>| matches!(end.previous().map(Inst::kind), Some(Kind::Call(call)) if call.is_must_tail());
-    let is_plain = |end: &Inst<'m>| end.operand(0).is_constant() && !hands_on(end);
     if !returns.is_empty()
-        && returns.iter().all(is_plain)
+        && returns.iter().all(|end| end.operand(0).is_constant())
         && log.permit("results dropped", || format!("return poison from {}", **function))
     {
         module.allow_poison_result(function);

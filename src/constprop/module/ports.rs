@@ -4,14 +4,14 @@
 //! its arguments. So one sweep of the solver carries arguments all the way down, and every cycle has a port
 //! with an input behind it, which is widened like any other phi.
 
-use cranelift_entity::{PrimaryMap, packed_option::ReservedValue};
+use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::cells::{CellId, Cells};
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Network, NodeId, Op};
 use crate::constprop::rewrite::constants::can_replace;
-use crate::constprop::wiring::{self, Draft, Links, Start};
+use crate::constprop::wiring::{self, Links, NetworkBuilder, Start};
 use passes_kit::analysis::calls::Callers;
 use passes_kit::ir::{
     AttributeSite, FunctionRef, GlobalVariable, Inst, Kind, Module, Setting, SmallVec, Value,
@@ -37,13 +37,13 @@ pub fn wire<'m>(
     cells: &Cells<'m>,
 ) -> (Network<'m>, Ports<'m>) {
     let order = callers.top_down();
-    let mut draft = Draft::for_blocks(order.len());
-    let always = draft.add_given(module.layout.bool(), Fact::Any);
-    let mut board = Board::default();
-    let variables = board.add_cells(&mut draft, cells, always);
+    let mut builder = NetworkBuilder::default();
+    let always = builder.add_given(module.layout.bool(), Fact::Any);
+    let mut linker = Linker::default();
+    let variables = linker.add_cells(&mut builder, cells, always);
     let results: Vec<_> =
-        order.iter().map(|&it| board.add_result(&mut draft, it, callers)).collect();
-    board.callees = order
+        order.iter().map(|&it| linker.add_result(&mut builder, it, callers)).collect();
+    linker.callees = order
         .iter()
         .filter(|&&it| callers.all_sites(it).is_some())
         .map(|&it| (it, Callee::of(module, it)))
@@ -52,18 +52,17 @@ pub fn wire<'m>(
     let mut functions = Vec::with_capacity(order.len());
     for (function, result) in order.into_iter().zip(results) {
         let start =
-            board.callees.get_mut(&function).map(|it| it.add_ports(&mut draft)).unwrap_or_default();
+            linker.callees.get(&function).map(|it| it.add_ports(&mut builder)).unwrap_or_default();
         let f = module.read(function);
-        board.setting = Some(f.setting);
-        wiring::add_function(&mut draft, &f, &start, Some(&mut board));
+        wiring::add_function(&mut builder, &f, &start, Some(&mut linker));
         if let Some(result) = result {
-            let returns = draft.parts.last().map(|part| part.returns.clone()).unwrap_or_default();
-            returns.into_iter().for_each(|(block, value)| draft.connect(result, &[block, value]));
+            let returns = builder.parts.last().map(|part| part.returns.clone()).unwrap_or_default();
+            returns.into_iter().for_each(|(block, value)| builder.connect(result, &[block, value]));
         }
         functions.push(FunctionPorts { function, start, result });
     }
-    board.connect(&mut draft);
-    (draft.finish(module.layout), Ports { functions, variables })
+    linker.connect(&mut builder, &functions);
+    (builder.finish(module.layout), Ports { functions, variables })
 }
 
 /// Whether each call of a function gets its result from one of the `ret`s that can be seen.
@@ -74,36 +73,38 @@ pub fn returns_plainly(function: FunctionRef<'_>) -> bool {
 
 /// A function whose every call is known.
 struct Callee<'m> {
-    called: NodeId,
-    arguments: Vec<Parameter<'m>>,
-    /// For each call so far, the nodes of its block and then of each of those arguments.
-    received: Vec<NodeId>,
+    /// Those that have ports, with their numbers.
+    arguments: Vec<(u32, Value<'m>)>,
+    /// The calls that have been wired so far.
+    sites: Vec<Site>,
 }
 
-struct Parameter<'m> {
-    number: u32,
-    argument: Value<'m>,
-    port: NodeId,
+/// The nodes of a call's block, and of what it passes for each of the callee's arguments.
+struct Site {
+    block: NodeId,
+    values: SmallVec<[NodeId; 6]>,
 }
 
 impl<'m> Callee<'m> {
     fn of(module: &Module<'m>, function: FunctionRef<'m>) -> Self {
-        let is_plain = |&(number, argument): &(u32, Value<'m>)| {
+        let has_port = |&(number, argument): &(u32, Value<'m>)| {
             argument.ty().has_constants() && function.takes_as_passed(number)
         };
-        let port = NodeId::reserved_value();
-        let arguments = (0..).zip(module.arguments(function)).filter(is_plain);
-        let arguments =
-            arguments.map(|(number, argument)| Parameter { number, argument, port }).collect();
-        Self { called: port, arguments, received: Vec::new() }
+        Self {
+            arguments: (0..).zip(module.arguments(function)).filter(has_port).collect(),
+            sites: Vec::new(),
+        }
     }
 
-    fn add_ports(&mut self, draft: &mut Draft<'m>) -> Start<'m> {
-        self.called = draft.add(Op::Block, None, &[]);
-        self.arguments.iter_mut().for_each(|it| it.port = draft.add_port(it.argument.ty()));
+    fn add_ports(&self, builder: &mut NetworkBuilder<'m>) -> Start<'m> {
+        let called = Some(builder.add(Op::Block, None, &[]));
         Start {
-            called: Some(self.called),
-            arguments: self.arguments.iter().map(|it| (it.argument, it.port)).collect(),
+            called,
+            arguments: self
+                .arguments
+                .iter()
+                .map(|&(_, it)| (it, builder.add_port(it.ty())))
+                .collect(),
         }
     }
 }
@@ -117,31 +118,29 @@ struct Origin {
 }
 
 #[derive(Default)]
-struct Board<'m> {
+struct Linker<'m> {
     callees: FxHashMap<FunctionRef<'m>, Callee<'m>>,
     origins: FxHashMap<Inst<'m>, Origin>,
     /// The cell's port for each store.
     destinations: FxHashMap<Inst<'m>, SmallVec<[NodeId; 1]>>,
     /// Each such port, with the nodes of a store's block and value.
     stored: Vec<(NodeId, [NodeId; 2])>,
-    /// That of the function being wired.
-    setting: Option<Setting>,
 }
 
-impl<'m> Board<'m> {
+impl<'m> Linker<'m> {
     fn add_cells(
         &mut self,
-        draft: &mut Draft<'m>,
+        builder: &mut NetworkBuilder<'m>,
         cells: &Cells<'m>,
         always: NodeId,
     ) -> Vec<(GlobalVariable<'m>, NodeId)> {
         let mut ports = PrimaryMap::<CellId, NodeId>::new();
         for cell in cells.all.values() {
             let constants =
-                cell.constants.iter().map(|&it| draft.add_given(cell.ty, Fact::of_constant(it)));
+                cell.constants.iter().map(|&it| builder.add_given(cell.ty, Fact::of_constant(it)));
             let entries: Vec<_> = constants.flat_map(|constant| [always, constant]).collect();
-            let port = draft.add_port(cell.ty);
-            draft.connect(port, &entries);
+            let port = builder.add_port(cell.ty);
+            builder.connect(port, &entries);
             cell.stores
                 .iter()
                 .for_each(|&store| self.destinations.entry(store.into()).or_default().push(port));
@@ -159,7 +158,7 @@ impl<'m> Board<'m> {
     /// The port of a function's result, if a call can use it.
     fn add_result(
         &mut self,
-        draft: &mut Draft<'m>,
+        builder: &mut NetworkBuilder<'m>,
         function: FunctionRef<'m>,
         callers: &Callers<'m>,
     ) -> Option<NodeId> {
@@ -170,42 +169,45 @@ impl<'m> Board<'m> {
         if !returns_plainly(function) {
             return None;
         }
-        let port = draft.add_port(ty);
+        let port = builder.add_port(ty);
         self.origins.extend(readers.map(|call| (call, Origin { port, is_checked: false })));
         Some(port)
     }
 
-    fn connect(self, draft: &mut Draft<'m>) {
-        // Each port gets its inputs in one order, whichever comes first.
-        let mut callees: Vec<_> = self.callees.into_values().collect();
-        callees.sort_unstable_by_key(|it| it.called);
-        for Callee { called, arguments, received } in callees {
-            for call in received.chunks(1 + arguments.len()) {
-                draft.connect(called, &call[..1]);
-                arguments
-                    .iter()
-                    .zip(&call[1..])
-                    .for_each(|(it, &value)| draft.connect(it.port, &[call[0], value]));
+    fn connect(self, builder: &mut NetworkBuilder<'m>, functions: &[FunctionPorts<'m>]) {
+        for FunctionPorts { function, start, .. } in functions {
+            let Some((callee, called)) = self.callees.get(function).zip(start.called) else {
+                continue;
+            };
+            for Site { block, values } in &callee.sites {
+                builder.connect(called, &[*block]);
+                for (&(_, port), &value) in start.arguments.iter().zip(values) {
+                    builder.connect(port, &[*block, value]);
+                }
             }
         }
-        self.stored.into_iter().for_each(|(port, entry)| draft.connect(port, &entry));
+        self.stored.into_iter().for_each(|(port, entry)| builder.connect(port, &entry));
     }
 }
 
-impl<'m> Links<'m> for Board<'m> {
-    fn origin(&self, inst: Inst<'m>) -> Option<NodeId> {
-        let is_sanitized = || !self.setting.is_some_and(Setting::may_reshape_accesses);
-        self.origins.get(&inst).filter(|it| !(it.is_checked && is_sanitized())).map(|it| it.port)
+impl<'m> Links<'m> for Linker<'m> {
+    fn origin(&self, inst: Inst<'m>, setting: Setting) -> Option<NodeId> {
+        self.origins
+            .get(&inst)
+            .filter(|it| !it.is_checked || setting.may_reshape_accesses())
+            .map(|it| it.port)
     }
 
     fn send(&mut self, inst: Inst<'m>, block: NodeId, read: &mut dyn FnMut(Value<'m>) -> NodeId) {
         match inst.kind() {
             Kind::Call(call) => {
                 if let Some(callee) = call.callee().and_then(|it| self.callees.get_mut(&it)) {
-                    callee.received.push(block);
-                    callee
-                        .received
-                        .extend(callee.arguments.iter().map(|it| read(call.operand(it.number))));
+                    let values = callee
+                        .arguments
+                        .iter()
+                        .map(|&(number, _)| read(call.operand(number)))
+                        .collect();
+                    callee.sites.push(Site { block, values });
                 }
             }
             Kind::Store(store) => {

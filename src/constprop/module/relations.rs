@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Network, NodeId, Op};
 use passes_kit::analysis::arithmetic::integer_width;
-use passes_kit::analysis::calls::{Bodies, Callers};
+use passes_kit::analysis::calls::{Callers, Readings};
 use passes_kit::analysis::relations::{Claim, Relations};
 use passes_kit::ir::{
     AttributeSite, BinaryOp, Block, Call, CastKind, FunctionRef, Inst, Kind, Module, Predicate,
@@ -74,11 +74,11 @@ pub fn decide<'m>(
     callers: &Callers<'m>,
     network: &Network<'m>,
 ) -> Vec<(NodeId, Fact<'m>)> {
-    let bodies = Bodies::new(module, callers);
+    let readings = Readings::new(module, callers);
     let mut prover = Prover {
         module,
         callers,
-        bodies: &bodies,
+        readings: &readings,
         provers: FxHashMap::default(),
         returns: FxHashMap::default(),
         answers: FxHashMap::default(),
@@ -111,7 +111,7 @@ type Obligation<'m> = (Block<'m>, Relation<'m>);
 struct Prover<'a, 'm> {
     module: &'a Module<'m>,
     callers: &'a Callers<'m>,
-    bodies: &'a Bodies<'a, 'm>,
+    readings: &'a Readings<'a, 'm>,
     provers: FxHashMap<FunctionRef<'m>, Relations<'a, 'm>>,
     /// Each function's `ret`s.
     returns: FxHashMap<FunctionRef<'m>, Vec<Inst<'m>>>,
@@ -133,9 +133,11 @@ impl<'m> Prover<'_, 'm> {
         let mut assumed = vec![first];
         for _ in 0..MOST_PLACES {
             let Some((block, relation)) = pending.pop() else { return true };
-            let (function, bodies) = (block.function(), self.bodies);
-            let prover =
-                self.provers.entry(function).or_insert_with(|| Relations::new(bodies.of(function)));
+            let (function, readings) = (block.function(), self.readings);
+            let prover = self
+                .provers
+                .entry(function)
+                .or_insert_with(|| Relations::new(readings.of(function)));
             if relation.claim().is_some_and(|claim| prover.proves_throughout(block, claim)) {
                 continue;
             }

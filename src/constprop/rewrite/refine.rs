@@ -17,12 +17,10 @@ enum Refinement {
 pub fn instructions<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'s>, log: &Log) {
     for id in part.ids() {
         let node = network.nodes[id];
-        let Some(inst) =
-            node.inst.filter(|inst| !matches!(node.op, Op::Given) && !inst.is_erased())
-        else {
+        let Some(inst) = node.inst else { continue };
+        let Some(refinement) = refinement(network, id, inst).filter(|_| !inst.is_erased()) else {
             continue;
         };
-        let Some(refinement) = refinement(network, id, inst) else { continue };
         let inst = f.import(inst);
         match refinement {
             Refinement::Operand(operand)
@@ -60,7 +58,8 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
         Op::Select => network.facts[inputs[0]]
             .as_bool()
             .map(|condition| Refinement::Operand(if condition { 1 } else { 2 })),
-        Op::Binary(op, _) => binary(op, range(0)?, range(1)?),
+        Op::Binary(op, old) => binary(op, range(0)?, range(1)?)
+            .filter(|it| !matches!(*it, Refinement::Flags(new) if old.contains(new))),
         Op::Abs(_) => range(0)?.is_non_negative().then_some(Refinement::Operand(0)),
         Op::Compare(predicate, _) if predicate.sign() == Some(Sign::Signed) => {
             (range(0)?.is_non_negative() && range(1)?.is_non_negative())
@@ -70,7 +69,7 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
             let (source, bits) = (range(0)?, node.bits?);
             Some(Refinement::Flags(PoisonFlags::no_wrap_if(|sign| source.fits(sign, bits))))
         }
-        Op::Extend(..) | Op::Fold | Op::NonNullGep => match inst.kind() {
+        Op::Extend(..) | Op::Fold | Op::NonNullGep if !inst.is_erased() => match inst.kind() {
             Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign))
                 if range(0)?.is_non_negative() =>
             {

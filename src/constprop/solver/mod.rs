@@ -49,7 +49,7 @@ impl<'f> Solution<'f> {
         let mut solver = Solver::new(self);
         for (node, fact) in facts {
             solver.network.facts[node] = fact;
-            solver.network.users.of(node).iter().for_each(|&user| solver.queue.push(user, user));
+            solver.network.users.of(node).iter().for_each(|&user| solver.queue.push(user));
         }
         solver.descend();
         solver.finish()
@@ -68,7 +68,8 @@ struct Solver<'f> {
 
 impl<'f> Solver<'f> {
     fn new(Solution { network, exhausted }: Solution<'f>) -> Self {
-        let (queue, steps, visits, widened) = Default::default();
+        let (steps, visits, widened) = Default::default();
+        let queue = Queue::new(network.nodes.len());
         Self { network, exhausted, queue, steps, visits, widened }
     }
 
@@ -81,7 +82,7 @@ impl<'f> Solver<'f> {
         for node in self.network.nodes.keys() {
             if !matches!(self.network.nodes[node].op, Op::Given) && self.raise(node) {
                 let behind = self.network.users.of(node).iter().filter(|&&user| user <= node);
-                behind.for_each(|&user| self.queue.push(user, node));
+                behind.for_each(|&user| self.queue.push(user));
             }
         }
         while self.sweep(Self::raise_again) {}
@@ -89,7 +90,7 @@ impl<'f> Solver<'f> {
 
     fn descend(&mut self) {
         for phi in mem::take(&mut self.widened) {
-            self.queue.push(phi, phi);
+            self.queue.push(phi);
         }
         for _ in 0..NARROWING_SWEEPS {
             self.sweep(Self::lower);
@@ -101,7 +102,7 @@ impl<'f> Solver<'f> {
         let has_work = self.queue.start_sweep();
         while let Some(node) = self.queue.pop() {
             if update(self, node) {
-                self.network.users.of(node).iter().for_each(|&user| self.queue.push(user, node));
+                self.network.users.of(node).iter().for_each(|&user| self.queue.push(user));
             }
         }
         has_work
@@ -120,7 +121,7 @@ impl<'f> Solver<'f> {
         }
         let has_changed = self.raise(node);
         if has_changed && matches!(op, Op::Block) {
-            self.network.instructions(node).for_each(|inst| self.queue.push(inst, node));
+            self.network.instructions(node).for_each(|inst| self.queue.push(inst));
         }
         has_changed
     }

@@ -1,11 +1,11 @@
 //! How a function's nodes are joined to those of the rest of the module.
 
 use crate::constprop::network::NodeId;
-use passes_kit::ir::{Inst, Value};
+use passes_kit::ir::{Inst, Setting, Value};
 
 pub trait Links<'f> {
     /// The node that has the value of a call or a load, if that comes from elsewhere.
-    fn origin(&self, inst: Inst<'f>) -> Option<NodeId>;
+    fn origin(&self, inst: Inst<'f>, setting: Setting) -> Option<NodeId>;
 
     /// Takes note of what a call or a store hands on. `block` is the node of its block, and `read` gives that
     /// of an operand.

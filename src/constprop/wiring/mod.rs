@@ -1,7 +1,7 @@
 //! Builds the network, in one walk down the dominator tree.
 
+mod builder;
 mod conditions;
-mod draft;
 mod guards;
 mod links;
 
@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::fact::Fact;
 use super::network::{Decision, Network, Node, NodeId, Op, Part};
-pub use draft::Draft;
+pub use builder::NetworkBuilder;
 use guards::Guards;
 pub use links::{Links, Start};
 use passes_kit::analysis::Range;
@@ -20,21 +20,21 @@ use passes_kit::ir::{BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
 
 /// The network of one function by itself.
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
-    let mut draft = Draft::for_blocks(f.flow.graph().ids().len());
-    add_function(&mut draft, f, &Start::default(), None);
-    draft.finish(f.layout)
+    let mut builder = NetworkBuilder::for_blocks(f.flow.graph().ids().len());
+    add_function(&mut builder, f, &Start::default(), None);
+    builder.finish(f.layout)
 }
 
 /// Adds a function's part to a network.
 pub fn add_function<'a, 'f>(
-    draft: &'a mut Draft<'f>,
+    builder: &'a mut NetworkBuilder<'f>,
     f: &'a Function<'f>,
     start: &Start<'f>,
     links: Option<&'a mut dyn Links<'f>>,
 ) {
     let (graph, tree) = (f.flow.graph(), f.flow.dominators());
     let phi_entries = phi_entries(f);
-    let mut wiring = Wiring::new(draft, f, links);
+    let mut wiring = Wiring::new(builder, f, links);
     wiring.begin(start);
     let mut open = Vec::new();
     for &block in tree.preorder() {
@@ -77,7 +77,7 @@ fn phi_entries<'f>(f: &Function<'f>) -> Vec<PhiEntry<'f>> {
 
 struct Wiring<'a, 'f> {
     f: &'a Function<'f>,
-    draft: &'a mut Draft<'f>,
+    builder: &'a mut NetworkBuilder<'f>,
     links: Option<&'a mut dyn Links<'f>>,
     is_linked: bool,
     part: Part<'f>,
@@ -92,11 +92,11 @@ struct Wiring<'a, 'f> {
 
 impl<'a, 'f> Wiring<'a, 'f> {
     fn new(
-        draft: &'a mut Draft<'f>,
+        builder: &'a mut NetworkBuilder<'f>,
         f: &'a Function<'f>,
         links: Option<&'a mut dyn Links<'f>>,
     ) -> Self {
-        let (blocks, first) = (f.flow.graph().ids().len(), draft.nodes.len());
+        let (blocks, first) = (f.flow.graph().ids().len(), builder.nodes.len());
         let part = Part {
             target: f.target,
             nodes: first..first,
@@ -108,7 +108,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         };
         Self {
             f,
-            draft,
+            builder,
             is_linked: links.is_some(),
             links,
             part,
@@ -123,7 +123,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
     fn begin(&mut self, start: &Start<'f>) {
         self.block_nodes[BlockId::ENTRY] = match start.called {
             Some(called) => self.add(Op::Block, None, &[called]),
-            None => self.draft.push(Node::new(Op::Block, None), Fact::Any, &[]),
+            None => self.builder.push(Node::new(Op::Block, None), Fact::Any, &[]),
         };
         for &(argument, origin) in &start.arguments {
             self.receive(argument, origin, None);
@@ -132,19 +132,19 @@ impl<'a, 'f> Wiring<'a, 'f> {
 
     fn finish(mut self) {
         for &(block, position, input) in &self.arrivals {
-            self.draft.connect(NodeId::new(self.block_nodes[block].index() + position), &[input]);
+            self.builder.connect(NodeId::new(self.block_nodes[block].index() + position), &[input]);
         }
-        self.part.nodes.end = self.draft.nodes.len();
-        self.draft.parts.push(self.part);
+        self.part.nodes.end = self.builder.nodes.len();
+        self.builder.parts.push(self.part);
     }
 
     fn add(&mut self, op: Op<'f>, bits: Option<u32>, inputs: &[NodeId]) -> NodeId {
-        self.draft.add(op, bits, inputs)
+        self.builder.add(op, bits, inputs)
     }
 
     /// Gives a value the fact of a node elsewhere, narrowed by what it declares.
     fn receive(&mut self, value: Value<'f>, origin: NodeId, block: Option<NodeId>) {
-        let declared = self.draft.add_given(value.ty(), Fact::declared(value));
+        let declared = self.builder.add_given(value.ty(), Fact::declared(value));
         let mut inputs = SmallVec::<[_; 3]>::from_slice(&[origin, declared]);
         if let Kind::Load(load) = value.kind() {
             inputs.push(self.read(load.pointer()));
@@ -155,12 +155,12 @@ impl<'a, 'f> Wiring<'a, 'f> {
             bits: self.bits(origin),
             block: block.into(),
         };
-        let node = self.draft.push(node, Fact::Never, &inputs);
+        let node = self.builder.push(node, Fact::Never, &inputs);
         self.node_of.insert(value, node);
     }
 
     fn bits(&self, node: NodeId) -> Option<u32> {
-        self.draft.nodes[node].bits
+        self.builder.nodes[node].bits
     }
 
     /// The node of a value where it is defined.
@@ -175,7 +175,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
             true => Fact::of_constant(value.folded(self.f.layout)),
             false => Fact::declared(value),
         };
-        let node = self.draft.add_given(value.ty(), fact);
+        let node = self.builder.add_given(value.ty(), fact);
         self.node_of.insert(value, node);
         node
     }
@@ -220,7 +220,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         };
         let block = self.block_nodes[block].into();
         let node =
-            self.draft.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
+            self.builder.push(Node { op, inst: Some(inst), bits, block }, Fact::Never, &inputs);
         self.node_of.insert(inst.into(), node);
     }
 
@@ -231,7 +231,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         if !matches!(kind, Kind::Load(_)) {
             links.send(inst, block, &mut |value| self.read(value));
         }
-        let origin = links.origin(inst);
+        let origin = links.origin(inst, self.f.setting);
         self.links = Some(links);
         if let Some(origin) = origin {
             self.note_guarded_uses(inst);
@@ -244,7 +244,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
     fn is_opaque(&self, inst: Inst<'f>, op: Op<'f>) -> bool {
         let is_computed = |value: Value<'f>| match self.node_of.get(&value) {
             Some(&node)
-                if !matches!(self.draft.nodes[self.guards.narrowest(node)].op, Op::Given) =>
+                if !matches!(self.builder.nodes[self.guards.narrowest(node)].op, Op::Given) =>
             {
                 true
             }
@@ -285,7 +285,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
             }
             Kind::Call(_) | Kind::Load(_) if Fact::declared(inst.into()).is_constant() => {
                 let node = self.add_given(inst.into());
-                self.draft.nodes[node].inst = Some(inst);
+                self.builder.nodes[node].inst = Some(inst);
             }
             _ => {}
         }

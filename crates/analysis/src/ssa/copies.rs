@@ -19,7 +19,7 @@ pub fn repair_after_cloning<'f>(
         let within: FxHashSet<_> = blocks.iter().copied().collect();
         for inst in blocks.iter().flat_map(|block| block.instructions()) {
             let beyond: Vec<_> =
-                f.code.uses(inst).filter(|at| !within.contains(&at.place().block())).collect();
+                f.code.uses(inst).filter(|at| !within.contains(&at.point().block())).collect();
             if !beyond.is_empty() && copies.iter().any(|it| it.inst(inst) != inst) {
                 escaping.push((inst, copies, beyond));
             }
@@ -42,7 +42,7 @@ fn demote<'f>(
         variable.write(f, inst.into(), inst.block().terminator());
     }
     for at in uses {
-        let value = variable.read(f, at.place());
+        let value = variable.read(f, at.point());
         f.code.set_operand(at, value);
     }
     variable

@@ -244,3 +244,22 @@ fn a_new_linkage_outdates_analyses_through_constant_expressions() {
         assert_eq!(module.edit(f, |f| f.analysis::<Seen>().0), Linkage::Weak);
     });
 }
+
+#[test]
+fn readings_share_the_modules_handles() {
+    edit_module(CALLS, |module| {
+        let (twice, main) = (function(module, "twice"), function(module, "main"));
+        let (callee, caller) = (module.read(twice), module.read(main));
+        assert_eq!(callee.arguments()[0].as_argument(), Some((twice, 0)));
+        assert_eq!(caller.flow.frequency(module.call_sites(twice)[0].block()), 1.0);
+    });
+}
+
+#[test]
+#[should_panic = "is in another function"]
+fn a_reading_refuses_another_functions_code() {
+    edit_module(CALLS, |module| {
+        let (twice, main) = (function(module, "twice"), function(module, "main"));
+        module.read(twice).flow.frequency(module.blocks(main)[0]);
+    });
+}

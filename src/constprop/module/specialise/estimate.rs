@@ -1,152 +1,83 @@
-//! What a variant of a function would save.
+//! What a variant of a function would save, with the callees that it hands its constants to.
 
 use rustc_hash::FxHashMap;
 
-use super::reach::Reaches;
+use super::bounds::SavingBounds;
 use super::savings::{MOST_DEPTH, Solved};
-use super::{Candidate, Variant, size_of};
-use passes_kit::Log;
+use super::{Variant, size_of};
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::calls::Callers;
-use passes_kit::analysis::cost::{ASSUMED_TRIPS, CostModel, GROWTH_FOR_ALL};
-use passes_kit::ir::{AttributeSite, Block, Call, Function, FunctionRef, Kind, Module, Value};
+use passes_kit::analysis::cost::{CostModel, runs_per_call};
+use passes_kit::ir::{FunctionRef, Kind, Module};
 
-/// The share of a function's work that its loops must be spared.
-const LEAST_SHARE: f64 = 0.15;
-/// The inliner takes a function of fewer instructions, and then sees the constants by itself.
-const INLINED_SIZE: usize = 40;
-/// The budget: no larger function is estimated.
+/// The share of a function's work that a copy must be spared. It is more than a loop's copy needs, since the
+/// function has yet to be optimised, and so the estimate is rougher.
+pub const LEAST_SHARE_SAVED: f64 = 0.15;
+/// The budget: no larger function is estimated, or copied.
 const MOST_SIZE: usize = 1000;
 /// The budget: for how many variants of one function an estimate is made.
 const MOST_VARIANTS: usize = 12;
 
-/// For one call of a function, with the callees that get its constants.
+/// For one run of a function, or of an instruction.
 #[derive(Clone, Copy, Default)]
-struct Estimate {
-    work: f64,
-    saved: f64,
+pub struct Estimate {
+    pub work: f64,
+    pub saved: f64,
     /// The part of that which is saved in loops.
-    saved_repeatedly: f64,
-    size: usize,
+    pub saved_in_loops: f64,
+    /// How many instructions are copied.
+    pub size: usize,
+}
+
+impl Estimate {
+    pub fn is_worth_a_copy(self) -> bool {
+        self.saved > 0.0 && self.saved >= LEAST_SHARE_SAVED * self.work
+    }
+
+    /// A callee that is not copied saves nothing.
+    fn add_callee(&mut self, callee: Self) {
+        self.add(
+            if callee.is_worth_a_copy() {
+                callee
+            } else {
+                Self { work: callee.work, ..Self::default() }
+            },
+            1.0,
+        );
+    }
+
+    fn add(&mut self, part: Self, runs: f64) {
+        self.work += runs * part.work.max(part.saved);
+        self.saved += runs * part.saved;
+        self.saved_in_loops += runs * part.saved_in_loops;
+        self.size += part.size;
+    }
+
+    fn in_loop_if(self, is_in_loop: bool) -> Self {
+        if is_in_loop { Self { saved_in_loops: self.saved, ..self } } else { self }
+    }
 }
 
 pub struct Estimator<'a, 'm> {
-    reaches: Reaches<'a, 'm>,
-    eagerness: Eagerness,
+    pub bounds: SavingBounds<'a, 'm>,
+    pub eagerness: Eagerness,
     estimates: FxHashMap<Variant<'m>, Estimate>,
-    runs: FxHashMap<Block<'m>, f64>,
     /// How many more variants of each function may be estimated.
     tries_left: FxHashMap<FunctionRef<'m>, usize>,
 }
 
 impl<'a, 'm> Estimator<'a, 'm> {
     pub fn new(callers: &'a Callers<'m>, eagerness: Eagerness) -> Self {
-        Self {
-            reaches: Reaches::new(callers),
-            eagerness,
-            estimates: FxHashMap::default(),
-            runs: FxHashMap::default(),
-            tries_left: FxHashMap::default(),
-        }
+        let (estimates, tries_left) = Default::default();
+        Self { bounds: SavingBounds::new(callers), eagerness, estimates, tries_left }
     }
 
-    /// A call's callee, with those of its constants that could matter. `constant` gives an operand's.
-    pub fn variant(
-        &mut self,
-        module: &Module<'m>,
-        call: Call<'m>,
-        constant: impl Fn(Value<'m>) -> Option<Value<'m>>,
-    ) -> Option<Variant<'m>> {
-        let mut passed = (0..)
-            .zip(call.arguments())
-            .filter_map(|(number, it)| Some((number, constant(it).filter(|&it| is_useful(it))?)))
-            .peekable();
-        passed.peek()?;
-        let function = call.callee().filter(|it| !it.is_declaration())?;
-        let arguments = module.arguments(function);
-        let matters = |&(number, constant): &(u32, Value<'m>)| {
-            arguments
-                .get(number as usize)
-                .is_some_and(|&it| self.reaches.of(module, it, constant).saved > 0.0)
-        };
-        Some(Variant { function, constants: passed.filter(matters).collect() })
-            .filter(|it| !it.constants.is_empty())
+    /// It saves nothing if the function cannot be copied, or a budget is spent.
+    pub fn of(&mut self, module: &Module<'m>, variant: &Variant<'m>) -> Estimate {
+        self.at_depth(module, variant, 0)
     }
 
-    /// What a candidate saves for each instruction that it adds. `None` unless it pays.
-    pub fn worth(
-        &mut self,
-        module: &Module<'m>,
-        Candidate { variant, calls }: &Candidate<'m>,
-        log: &Log,
-    ) -> Option<f64> {
-        if self.eagerness.is_forced() {
-            return (self.estimate(module, variant, 0).saved > 0.0).then_some(1.0);
-        }
-        if !self.is_promising(module, variant) {
-            return None;
-        }
-        let Estimate { work, saved_repeatedly, size, .. } = self.estimate(module, variant, 0);
-        let share = if work > 0.0 { (saved_repeatedly / work).min(1.0) } else { 0.0 };
-        log.trace(|| {
-            format!(
-                "{} with {variant}: {size} instructions save {:.0}%",
-                **variant.function,
-                100.0 * share
-            )
-        });
-        if share < LEAST_SHARE || size as f64 > share * GROWTH_FOR_ALL {
-            return None;
-        }
-        let runs: f64 =
-            calls.iter().take(MOST_VARIANTS).map(|&call| self.runs_of(module, call)).sum();
-        (runs > 0.0).then(|| runs * saved_repeatedly / size as f64)
-    }
-
-    /// How often a call runs: in all if there is a profile, and otherwise in one call of its function.
-    fn runs_of(&mut self, module: &Module<'m>, call: Call<'m>) -> f64 {
-        let caller = call.block().function();
-        if !self.runs.contains_key(&call.block()) {
-            let f = module.read(caller);
-            let calls =
-                if f.setting.may_grow() { caller.entry_count().unwrap_or(1) as f64 } else { 0.0 };
-            self.runs
-                .extend(f.flow.blocks().map(|block| (block, calls * runs_per_call(&f, block))));
-        }
-        self.runs[&call.block()]
-    }
-
-    fn is_promising(
-        &mut self,
-        module: &Module<'m>,
-        variant @ Variant { function, constants }: &Variant<'m>,
-    ) -> bool {
-        if self.tries_left.get(function) == Some(&0) && !self.estimates.contains_key(variant) {
-            return false;
-        }
-        let arguments = module.arguments(*function);
-        let shares = constants
-            .iter()
-            .map(|&(number, it)| self.reaches.of(module, arguments[number as usize], it).share);
-        let has = |name| function.has_attribute(AttributeSite::Function, name);
-        shares.sum::<f64>() >= LEAST_SHARE
-            && !has("alwaysinline")
-            && (has("noinline")
-                || module
-                    .blocks(*function)
-                    .into_iter()
-                    .flat_map(Block::instructions)
-                    .nth(INLINED_SIZE)
-                    .is_some())
-    }
-
-    /// Whether a variant that a copy calls saves something, which that copy has counted on.
-    pub fn is_part_of_a_gain(&mut self, module: &Module<'m>, variant: &Variant<'m>) -> bool {
-        let Estimate { work, saved, .. } = self.estimate(module, variant, 0);
-        saved > 0.0 && (self.eagerness.is_forced() || saved >= LEAST_SHARE * work)
-    }
-
-    fn estimate(&mut self, module: &Module<'m>, variant: &Variant<'m>, depth: usize) -> Estimate {
+    fn at_depth(&mut self, module: &Module<'m>, variant: &Variant<'m>, depth: usize) -> Estimate {
         if let Some(&known) = self.estimates.get(variant) {
             return known;
         }
@@ -176,56 +107,22 @@ impl<'a, 'm> Estimator<'a, 'm> {
         let solved = Solved::of(&f, variant);
         let (mut sum, mut is_recursive) = (Estimate::default(), false);
         for &block in &solved.live {
-            let loops = f.flow.loops().nest(f.flow.graph().id(block)).count();
+            let is_in_loop = f.flow.loops().innermost(f.flow.graph().id(block)).is_some();
             let runs = runs_per_call(&f, block);
             for inst in block.instructions() {
-                let mut own = Estimate {
-                    work: CostModel::of(&f).cost(inst) as f64,
-                    saved: solved.saving(inst),
-                    saved_repeatedly: 0.0,
-                    size: 1,
-                };
+                let work = CostModel::of(&f).cost(inst) as f64;
+                let mut own =
+                    Estimate { work, saved: solved.saving(inst), saved_in_loops: 0.0, size: 1 };
                 if let Kind::Call(call) = inst.kind()
                     && let Some(callee) =
-                        self.variant(module, call, |it| solved.constants.get(&it).copied())
+                        self.bounds.variant(module, call, |it| solved.constants.get(&it).copied())
                 {
                     is_recursive |= callee == *variant;
-                    let within = self.estimate(module, &callee, depth + 1);
-                    own.work += within.work;
-                    if within.saved >= LEAST_SHARE * within.work {
-                        own = Estimate {
-                            saved: own.saved + within.saved,
-                            size: 1 + within.size,
-                            work: own.work,
-                            ..within
-                        };
-                    }
+                    own.add_callee(self.at_depth(module, &callee, depth + 1));
                 }
-                sum.work += runs * own.work.max(own.saved);
-                sum.saved += runs * own.saved;
-                sum.saved_repeatedly +=
-                    runs * if loops > 0 { own.saved } else { own.saved_repeatedly };
-                sum.size += own.size;
+                sum.add(own.in_loop_if(is_in_loop), runs);
             }
         }
-        if is_recursive { Estimate { saved_repeatedly: sum.saved, ..sum } } else { sum }
-    }
-}
-
-/// A pointer helps only if it is a function, or what it points to is known.
-fn is_useful(constant: Value<'_>) -> bool {
-    let is_pointer =
-        || constant.is_zero() || constant.as_function().is_some() || constant.points_to_constant();
-    constant.is_int_constant()
-        || constant.ty().is_pointer() && is_pointer() && !constant.is_thread_dependent()
-}
-
-/// LLVM's frequencies give each loop some thirty trips, where most make a few.
-fn runs_per_call<'m>(f: &Function<'m>, block: Block<'m>) -> f64 {
-    let depth = f.flow.loops().nest(f.flow.graph().id(block)).take(8).count();
-    let frequency = f.flow.frequency(block);
-    match f.as_global().entry_count() {
-        Some(_) => frequency,
-        None => frequency * (ASSUMED_TRIPS as f64 / 32.0).powi(depth as i32),
+        sum.in_loop_if(is_recursive)
     }
 }

@@ -1,15 +1,16 @@
 //! Copies a function for the constants that some of its callers pass, where they make a loop much cheaper.
 //!
-//! 1. `reach` tells cheaply which arguments could matter at all.
+//! 1. `bounds` tells cheaply which arguments could matter at all.
 //! 2. `savings` solves a function with such constants. `estimate` weighs what they save, there and in the
 //!    functions that it hands them to.
-//! 3. The best of these *variants* are made, as far as the module's budget goes. A copy's own calls may then
+//! 3. `profit` ranks these *variants*, and the best are made, as far as the module's budget goes. A copy's own calls may then
 //!    pass constants in turn, and one that calls its original with the same ones comes to call itself.
 //!
 //! A copy keeps its signature, and `deadargelim` later drops what it does not use.
 
+mod bounds;
 mod estimate;
-mod reach;
+mod profit;
 mod savings;
 
 use std::collections::VecDeque;
@@ -21,7 +22,7 @@ use estimate::Estimator;
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::calls::Callers;
-use passes_kit::ir::{Call, FunctionRef, Kind, Module, SmallVec, Use, Value};
+use passes_kit::ir::{Call, FunctionRef, Kind, Module, SmallVec, Value};
 
 /// The budget: how many instructions all the copies may hold, as a share of the module's, and in any case.
 const GROWTH_SHARE: f64 = 0.03;
@@ -45,14 +46,16 @@ pub fn run(module: &mut Module<'_>, eagerness: Eagerness, log: &Log) {
     let callers = &Callers::of(module);
     let mut estimator = Estimator::new(callers, eagerness);
     let functions = callers.functions();
-    let calls = functions.iter().flat_map(|&it| callers.sites(it)).copied();
-    let mut ranked: Vec<_> = (candidates(module, &mut estimator, calls).into_iter())
-        .filter_map(|it| Some((estimator.worth(module, &it, log)?, it)))
-        .collect();
+    let has_constants = |call: &Call<'_>| call.arguments().any(Value::is_constant);
+    let callees = functions.iter().filter(|&&it| callers.sites(it).iter().any(has_constants));
+    let callees =
+        callees.filter(|&&it| eagerness.is_forced() || !profit::will_be_inlined(module, it));
+    let found =
+        candidates(module, &mut estimator, callees.flat_map(|&it| callers.sites(it)).copied());
+    let ranked = profit::rank(module, &mut estimator, found, log);
     if ranked.is_empty() {
         return;
     }
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
 
     let size: usize = functions.iter().map(|&it| size_of(module, it)).sum();
     let budget =
@@ -62,10 +65,10 @@ pub fn run(module: &mut Module<'_>, eagerness: Eagerness, log: &Log) {
         copies: FxHashMap::default(),
         counts: FxHashMap::default(),
     };
-    for (_, candidate) in ranked {
+    for candidate in ranked {
         let mut pending = VecDeque::from([candidate]);
         while let Some(candidate) = pending.pop_front() {
-            let Some(copy) = copier.serve(module, &candidate, log) else { continue };
+            let Some(copy) = copier.redirect_calls(module, &candidate, log) else { continue };
             let instructions =
                 module.blocks(copy).into_iter().flat_map(|block| block.instructions());
             let calls = instructions.filter_map(|inst| {
@@ -74,7 +77,7 @@ pub fn run(module: &mut Module<'_>, eagerness: Eagerness, log: &Log) {
             let further = candidates(module, &mut estimator, calls);
             pending.extend(further.into_iter().filter(|it| {
                 copier.copies.contains_key(&it.variant)
-                    || estimator.is_part_of_a_gain(module, &it.variant)
+                    || profit::is_part_of_a_gain(module, &mut estimator, &it.variant)
             }));
         }
     }
@@ -88,8 +91,9 @@ fn candidates<'m>(
 ) -> Vec<Candidate<'m>> {
     let (mut found, mut numbers) = (Vec::<Candidate<'m>>::new(), FxHashMap::default());
     for call in calls {
-        if let Some(variant) =
-            estimator.variant(module, call, |operand| operand.is_constant().then_some(operand))
+        if let Some(variant) = estimator
+            .bounds
+            .variant(module, call, |operand| operand.is_constant().then_some(operand))
         {
             let number = *numbers.entry(variant.clone()).or_insert(found.len());
             if number == found.len() {
@@ -114,7 +118,7 @@ struct Copier<'m> {
 
 impl<'m> Copier<'m> {
     /// Leads the calls to a variant's copy. Returns that, if it is new.
-    fn serve(
+    fn redirect_calls(
         &mut self,
         module: &mut Module<'m>,
         Candidate { variant, calls }: &Candidate<'m>,
@@ -128,7 +132,7 @@ impl<'m> Copier<'m> {
         if earlier.is_none() && !has_room() {
             module.edit(calls[0].block().function(), |f| {
                 f.remarks.missed("Budget", f.import(calls[0]), || {
-                    format!("{} is not specialised: the module has grown enough", **function)
+                    format!("{} is not specialised: the budget for copies is spent", **function)
                 });
             });
             return None;
@@ -141,14 +145,11 @@ impl<'m> Copier<'m> {
         let copy = earlier.unwrap_or_else(|| self.copy(module, variant, log));
         for &call in calls {
             module.edit(call.block().function(), |f| {
-                let user = f.import(call).into();
+                let user = f.import(call);
                 f.remarks.applied("Specialised", user, || {
                     format!("the call goes to a copy of {} for {variant}", **function)
                 });
-                f.code.set_operand(
-                    Use { user, operand: call.operand_count() - 1 },
-                    f.import(copy).into(),
-                );
+                f.code.set_operand(user.callee_use(), f.import(copy).into());
             });
         }
         if variant.constants.iter().any(|(_, it)| it.ty().is_pointer()) {

@@ -6,9 +6,11 @@ use super::Variant;
 use crate::constprop::fact::Fact;
 use crate::constprop::network::{Decision, Network, NodeId, Op};
 use crate::constprop::solver;
-use crate::constprop::wiring::{self, Draft, Start};
+use crate::constprop::wiring::{self, NetworkBuilder, Start};
 use passes_kit::analysis::cost::{CALL, DIVISION, TEST};
-use passes_kit::ir::{AttributeSite, BinaryOp, Block, Call, Function, Inst, Kind, Use, Value};
+use passes_kit::ir::{
+    AttributeSite, BinaryOp, Block, Call, Function, Inst, Kind, MemCopy, Use, Value,
+};
 
 /// The budget: through how many calls a constant is followed.
 pub const MOST_DEPTH: usize = 3;
@@ -35,19 +37,20 @@ impl<'m> Solved<'m> {
             .iter()
             .map(|&(number, it)| (arguments[number as usize], it))
             .collect();
-        let mut draft = Draft::for_blocks(graph.ids().len());
+        let mut builder = NetworkBuilder::for_blocks(graph.ids().len());
         let given = variant.constants.iter().map(|&(number, it)| {
-            (arguments[number as usize], draft.add_given(it.ty(), Fact::of_constant(it)))
+            (arguments[number as usize], builder.add_given(it.ty(), Fact::of_constant(it)))
         });
         let start = Start { called: None, arguments: given.collect() };
-        wiring::add_function(&mut draft, f, &start, None);
-        let network = solver::solve(draft.finish(f.layout)).network;
+        wiring::add_function(&mut builder, f, &start, None);
+        let network = solver::solve(builder.finish(f.layout)).network;
 
         let constant = |id: NodeId| {
             let inst = network.nodes[id].inst.filter(|_| network.is_live(id))?;
             Some((Value::from(inst), network.facts[id].to_constant(inst.ty())?))
         };
         constants.extend(network.nodes.keys().filter_map(constant));
+        // The wiring adds the blocks in this order.
         let blocks =
             network.nodes.iter().filter(|(_, node)| matches!(node.op, Op::Block)).map(|(id, _)| id);
         let live = f
@@ -85,7 +88,7 @@ pub fn at_most(at: Use<'_>) -> f64 {
             DIVISION as f64 - 2.0
         }
         Kind::Call(call)
-            if at.operand + 1 == call.operand_count() || at.operand == 2 && is_bulk(call) =>
+            if at == call.callee_use() || at.operand == MemCopy::SIZE && is_bulk(call) =>
         {
             INLINED_CALL
         }

@@ -19,7 +19,7 @@ const MOST_LEVELS: usize = 8;
 /// The uses of a value in one block, or on the edges out of it.
 struct Group<'f> {
     /// The first instruction that needs the value.
-    place: Inst<'f>,
+    point: Inst<'f>,
     uses: SmallVec<[Use<'f>; 2]>,
 }
 
@@ -31,8 +31,8 @@ pub fn run<'f>(
 ) {
     let graph = f.flow.graph();
     let blocks: Vec<_> = graph.post_order().iter().map(|&id| graph.block(id)).collect();
-    let crowded = crowded_loops(f, &blocks, eagerness);
-    if crowded.is_empty() {
+    let pressed = loops_under_pressure(f, &blocks, eagerness);
+    if pressed.is_empty() {
         return;
     }
     // A chain of values would otherwise follow its last into each of many blocks.
@@ -42,7 +42,7 @@ pub fn run<'f>(
         let mut next = block.terminator().previous();
         while let Some(inst) = next {
             next = inst.previous();
-            if let Some(groups) = plan(f, inst, &crowded)
+            if let Some(groups) = plan(f, inst, &pressed)
                 && groups.len() - 1 <= budget
                 && (eagerness.is_forced() || pays(f, inst, &groups, frequencies))
                 && log.permit("values recomputed", || format!("recompute {inst} at its uses"))
@@ -54,8 +54,9 @@ pub fn run<'f>(
     }
 }
 
-/// The loops for which more has been computed beforehand than the registers hold.
-fn crowded_loops<'f>(
+/// The loops for which more has been computed beforehand than the registers hold. `LoopPressure` would not
+/// do, since it counts an offset as free and looks at one loop at a time.
+fn loops_under_pressure<'f>(
     f: &Function<'f>,
     blocks: &[Block<'f>],
     eagerness: Eagerness,
@@ -70,14 +71,14 @@ fn crowded_loops<'f>(
     counts.into_iter().filter(|&(_, count)| count > registers).map(|(header, _)| header).collect()
 }
 
-/// Where the copies would go, if the value is one for a crowded loop.
+/// Where the copies would go, if the value is one for a loop under pressure.
 fn plan<'f>(
     f: &Function<'f>,
     inst: Inst<'f>,
-    crowded: &FxHashSet<BlockId>,
+    pressed: &FxHashSet<BlockId>,
 ) -> Option<Vec<Group<'f>>> {
     let is_inside =
-        |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some_and(|it| crowded.contains(&it));
+        |at: Use<'f>| entered_loop(&f.flow, inst, at).is_some_and(|it| pressed.contains(&it));
     (is_cheap(f, inst) && f.code.uses(inst).any(is_inside)).then(|| groups(f, inst))?
 }
 
@@ -90,7 +91,7 @@ fn pays<'f>(
     let paid = groups.iter().filter(|group| !group.uses.iter().all(|&at| is_free(f, inst, at)));
     let (before, after) = (
         frequencies.of(&f.flow, inst.block()),
-        paid.map(|it| frequencies.of(&f.flow, it.place.block())).sum::<f64>(),
+        paid.map(|it| frequencies.of(&f.flow, it.point.block())).sum::<f64>(),
     );
     before > 0.0 && after <= before && frees_a_register(f, inst)
 }
@@ -117,7 +118,7 @@ fn is_cheap<'f>(f: &Function<'f>, inst: Inst<'f>) -> bool {
 /// The header of the outermost loop that holds a use, but not this instruction.
 fn entered_loop<'f>(flow: &Flow<'f>, inst: Inst<'f>, at: Use<'f>) -> Option<BlockId> {
     let (graph, loops) = (flow.graph(), flow.loops());
-    let block = Some(at.place().block()).filter(|&block| block != inst.block())?;
+    let block = Some(at.point().block()).filter(|&block| block != inst.block())?;
     let around = || loops.nest(graph.id(inst.block())).take(MOST_LEVELS);
     loops
         .nest(graph.id(block))
@@ -126,23 +127,23 @@ fn entered_loop<'f>(flow: &Flow<'f>, inst: Inst<'f>, at: Use<'f>) -> Option<Bloc
         .last()
 }
 
-/// `None` if some use has no place for a copy.
+/// `None` if some use has no room for a copy.
 fn groups<'f>(f: &Function<'f>, inst: Inst<'f>) -> Option<Vec<Group<'f>>> {
     let (mut groups, mut numbers) = (Vec::<Group<'f>>::new(), FxHashMap::default());
     for at in f.code.uses(inst) {
-        let place = at.place();
-        if !place.can_insert_before()
-            || !f.flow.dominators().is_reachable(f.flow.graph().id(place.block()))
+        let point = at.point();
+        if !point.can_insert_before()
+            || !f.flow.dominators().is_reachable(f.flow.graph().id(point.block()))
         {
             return None;
         }
-        let number = *numbers.entry(place.block()).or_insert(groups.len());
+        let number = *numbers.entry(point.block()).or_insert(groups.len());
         match groups.get_mut(number) {
-            None => groups.push(Group { place, uses: SmallVec::from_slice(&[at]) }),
+            None => groups.push(Group { point, uses: SmallVec::from_slice(&[at]) }),
             Some(group) => {
                 group.uses.push(at);
-                if place.comes_before(group.place) {
-                    group.place = place;
+                if point.comes_before(group.point) {
+                    group.point = point;
                 }
             }
         }
@@ -181,8 +182,8 @@ fn apply<'f>(f: &mut Function<'f>, inst: Inst<'f>, groups: Vec<Group<'f>>) {
         )
     });
     let operands: SmallVec<[_; 4]> = inst.operands().collect();
-    for Group { place, uses } in groups {
-        let copy = f.code.add_copy(inst, &operands, place);
+    for Group { point, uses } in groups {
+        let copy = f.code.add_copy(inst, &operands, point);
         uses.into_iter().for_each(|at| f.code.set_operand(at, copy.into()));
     }
     f.code.erase_salvaging(inst);

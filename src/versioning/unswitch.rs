@@ -9,14 +9,15 @@ use rustc_hash::FxHashSet;
 use passes_kit::Log;
 use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::conditions::Literal;
-use passes_kit::analysis::cost::{CostModel, GROWTH_FOR_ALL, TEST, runs_per_trip, work_per_trip};
+use passes_kit::analysis::cost::{CostModel, TEST, growth_pays, runs_per_trip, work_per_trip};
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::versioning::{CopyBlocker, copy_in_front, is_left_alone};
 use passes_kit::ir::{Block, Function, Inst, Kind, SmallVec, Use, Value};
 
-/// The share of a trip's work that the branches must be.
-const LEAST_SHARE: f64 = 0.03;
+/// The share of a trip's work that the branches must be. It is less than other copies need, since no test
+/// is added that could fail to pay.
+const LEAST_SHARE_OF_TESTS: f64 = 0.03;
 /// The budget: no larger loop is looked at.
 const MOST_BLOCKS: usize = 100;
 
@@ -78,7 +79,7 @@ fn invariants<'f>(body: &Body<'f>) -> Vec<Invariant<'f>> {
 }
 
 fn choose<'f>(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option<Invariant<'f>> {
-    let size = || body.instructions().map(|it| CostModel::of(f).cost(it)).sum::<usize>() as f64;
+    let size = || body.blocks.iter().map(|&it| CostModel::of(f).of_block(it)).sum();
     if is_left_alone(body)
         || body.blocks.len() > MOST_BLOCKS
         || body.latch.terminator().has_loop_hint("llvm.loop.unswitch.nontrivial.disable")
@@ -92,7 +93,7 @@ fn choose<'f>(f: &Function<'f>, body: &Body<'f>, eagerness: Eagerness) -> Option
         invariants(body).into_iter().max_by(|one, other| saving(one).total_cmp(&saving(other)))?;
     let pays = || {
         let share = saving(&best) / work_per_trip(f, body);
-        share >= LEAST_SHARE && size() <= share * GROWTH_FOR_ALL
+        share >= LEAST_SHARE_OF_TESTS && growth_pays(size(), share)
     };
     ((eagerness.is_forced() || pays()) && body.clone_blocker().is_none()).then_some(best)
 }
@@ -107,12 +108,14 @@ fn unswitch<'f>(f: &mut Function<'f>, body: &Body<'f>, condition: Value<'f>) -> 
     let copied: Vec<_> = body.blocks.iter().map(|&it| copy.copies.block(it)).collect();
     [(&body.blocks, 1), (&copied, 0)]
         .into_iter()
-        .flat_map(|(blocks, truth)| suppose(f, blocks, condition, condition.ty().constant(truth)))
+        .flat_map(|(blocks, truth)| {
+            fold_condition(f, blocks, condition, condition.ty().constant(truth))
+        })
         .collect()
 }
 
 /// Puts a constant in a condition's place, and folds what that decides.
-fn suppose<'f>(
+fn fold_condition<'f>(
     f: &mut Function<'f>,
     blocks: &[Block<'f>],
     condition: Value<'f>,

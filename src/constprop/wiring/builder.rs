@@ -7,7 +7,8 @@ use crate::constprop::network::{Network, Node, NodeId, Op, Part};
 use passes_kit::analysis::Range;
 use passes_kit::ir::{Adjacency, Layout, Type};
 
-pub struct Draft<'f> {
+#[derive(Default)]
+pub struct NetworkBuilder<'f> {
     pub nodes: PrimaryMap<NodeId, Node<'f>>,
     pub parts: Vec<Part<'f>>,
     facts: PrimaryMap<NodeId, Fact<'f>>,
@@ -15,7 +16,7 @@ pub struct Draft<'f> {
     wires: Vec<(NodeId, NodeId)>,
 }
 
-impl<'f> Draft<'f> {
+impl<'f> NetworkBuilder<'f> {
     pub fn for_blocks(blocks: usize) -> Self {
         Self {
             nodes: PrimaryMap::with_capacity(16 * blocks),

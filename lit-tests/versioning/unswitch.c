@@ -17,7 +17,7 @@ unsigned remapped(const unsigned char *in, int n, const unsigned char *map) {
   unsigned sum = 0;
   for (int i = 0; i < n; i++) {
     unsigned char value = in[i];
-    // CHECK: invariants.c:[[@LINE+1]]:{{.*}} a condition is tested once
+    // CHECK: unswitch.c:[[@LINE+1]]:{{.*}} a condition is tested once
     if (map)
       value = map[value & 3];
     sum = sum * 3 + value;
@@ -27,7 +27,7 @@ unsigned remapped(const unsigned char *in, int n, const unsigned char *map) {
 
 void in_part(const unsigned char *in, int n, int loud) {
   for (int i = 0; i < n; i++)
-    // CHECK: invariants.c:[[@LINE+1]]:{{.*}} a condition is tested once
+    // CHECK: unswitch.c:[[@LINE+1]]:{{.*}} a condition is tested once
     if (in[i] > 'c' && loud)
       printf("%d\n", i);
 }
