@@ -9,14 +9,14 @@
 // REDEFINE: %{passes} = none
 // RUN: %{check}
 // REDEFINE: %{level} = -O1
-// REDEFINE: %{passes} = my-sroa my-constprop my-dce
+// REDEFINE: %{passes} = my-sroa my-ipconstprop my-constprop my-dce
 // RUN: %{check}
 // REDEFINE: %{passes} = all
 // REDEFINE: %{level} = -O2 -g
 // RUN: %{check}
 // REDEFINE: %{level} = -O3
 // RUN: %{check}
-// REDEFINE: %{passes} = my-sroa my-constprop my-dce my-newgvn-pre
+// REDEFINE: %{passes} = my-sroa my-ipconstprop my-constprop my-dce my-newgvn-pre
 // REDEFINE: %{level} = -Os
 // RUN: %{check}
 // REDEFINE: %{level} = -Oz

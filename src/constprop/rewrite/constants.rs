@@ -11,14 +11,14 @@ use passes_kit::ir::{Function, Inst, Kind, Use, Value};
 /// rest on these, so they are one rewrite, and the first. `None` if that is refused.
 pub fn choices(network: &Network<'_>, log: &Log) -> Option<FxHashSet<NodeId>> {
     let mut chosen = FxHashSet::default();
-    for (id, node) in network.nodes.iter().filter(|&(id, _)| network.facts[id].is_constant()) {
+    let values =
+        network.nodes.iter().filter(|(_, node)| node.inst.is_some() || matches!(node.op, Op::Phi));
+    for (id, node) in values.filter(|&(id, _)| network.facts[id].is_constant()) {
         // A port has no instruction to be replaced, so it leaves that to those who read it.
         let is_open = |input: &NodeId| {
             network.facts[*input].is_vague() || network.is_port(*input) && chosen.contains(input)
         };
-        let is_value = node.inst.is_some() || network.is_port(id);
-        if is_value && (matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_open))
-        {
+        if matches!(node.op, Op::Freeze) || network.inputs.of(id).iter().any(is_open) {
             chosen.insert(id);
         }
     }
@@ -42,13 +42,14 @@ pub fn make_choices<'s>(
 }
 
 fn constant_of<'s>(network: &Network<'s>, id: NodeId) -> Option<(Inst<'s>, Value<'s>)> {
-    let fact = Some(&network.facts[id]).filter(|fact| fact.is_constant())?;
     let inst = network.nodes[id].inst.filter(|inst| !inst.is_erased())?;
-    Some((inst, fact.to_constant(inst.ty())?))
+    Some((inst, network.facts[id].to_constant(inst.ty())?))
 }
 
 pub fn substitute<'s>(f: &mut Function<'_>, network: &Network<'s>, part: &Part<'s>, log: &Log) {
-    for id in part.ids() {
+    for id in
+        part.ids().filter(|&id| network.nodes[id].inst.is_some() && network.facts[id].is_constant())
+    {
         if let Some((inst, constant)) = constant_of(network, id) {
             replace(f, f.import(inst), f.import(constant), log);
         }

@@ -69,6 +69,7 @@ fn refinement<'f>(network: &Network<'f>, id: NodeId, inst: Inst<'f>) -> Option<R
             let (source, bits) = (range(0)?, node.bits?);
             Some(Refinement::Flags(PoisonFlags::no_wrap_if(|sign| source.fits(sign, bits))))
         }
+        Op::Fold if inputs.len() == 1 && !range(0)?.is_non_negative() => None,
         Op::Extend(..) | Op::Fold | Op::NonNullGep if !inst.is_erased() => match inst.kind() {
             Kind::Cast(_, CastKind::Extend(sign) | CastKind::ToFloat(sign))
                 if range(0)?.is_non_negative() =>

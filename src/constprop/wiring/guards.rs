@@ -35,6 +35,10 @@ impl Guards {
         self.narrowest[self.slot(definition)].expand().unwrap_or(definition)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.undo.is_empty()
+    }
+
     /// Whether any guard in force says that an integer equals something.
     pub fn has_equality(&self) -> bool {
         self.has_equality

@@ -202,7 +202,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         }
         let op = Op::of(inst, kind);
         if matches!(op, Op::Given) || self.is_opaque(inst, op) {
-            self.note_guarded_uses(inst);
+            self.note_guarded_uses(inst, kind);
             return self.opaque_instruction(inst, kind);
         }
         let mut inputs = SmallVec::<[_; 4]>::new();
@@ -234,7 +234,7 @@ impl<'a, 'f> Wiring<'a, 'f> {
         let origin = links.origin(inst, self.f.setting);
         self.links = Some(links);
         if let Some(origin) = origin {
-            self.note_guarded_uses(inst);
+            self.note_guarded_uses(inst, kind);
             self.receive(inst.into(), origin, Some(block));
         }
         origin.is_some()
@@ -260,8 +260,9 @@ impl<'a, 'f> Wiring<'a, 'f> {
         }
     }
 
-    fn note_guarded_uses(&mut self, inst: Inst<'f>) {
-        let is_wanted = match inst.kind() {
+    fn note_guarded_uses(&mut self, inst: Inst<'f>, kind: Kind<'f>) {
+        let is_wanted = match kind {
+            _ if self.guards.is_empty() => false,
             // Assembly may need a constant, even one that only a range has pinned down. The answer of
             // `is.constant` must come no sooner than that.
             Kind::Call(call) => call.intrinsic() != Intrinsic::IsConstant,

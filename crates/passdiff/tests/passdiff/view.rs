@@ -54,6 +54,7 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
     let mut page = open(&sandbox, &run);
     let passes = [
         "my-sroa",
+        "my-ipconstprop",
         "my-newgvn-pre",
         "my-constprop",
         "my-dce",
@@ -61,6 +62,9 @@ fn a_c_file_shows_every_pass_with_remarks_beside_the_ir_and_the_source() {
         "my-versioning",
         "my-memory",
         "my-loop-split",
+        "my-threading",
+        "my-arguments",
+        "my-lowering",
     ];
     assert_eq!(page.texts("#passes span"), passes);
     assert_eq!(
