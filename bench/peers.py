@@ -22,6 +22,7 @@ PASSES = (
     Pass("my-sroa", ("sroa",), "simplifycfg"),
     Pass("my-newgvn-pre", ("gvn", "newgvn"), INLINED),
     Pass("my-constprop", ("sccp",), IN_SSA),
+    Pass("my-ipconstprop", ("ipsccp",), f"function({IN_SSA},early-cse)"),
     Pass("my-dce", ("adce",), IN_SSA),
     Pass("my-loop-split", ("loop-bound-split",), INLINED),
 )
