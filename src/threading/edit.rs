@@ -7,9 +7,7 @@ use super::machine::Machine;
 use super::product::{Product, Route, VersionId};
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::ssa::repair_after_cloning;
-use passes_kit::ir::{
-    Block, Copies, Function, Inst, Intrinsic, Kind, MetadataKind, Phi, Use, Value,
-};
+use passes_kit::ir::{Block, Copies, Function, Inst, Intrinsic, Kind, MetadataKind, Phi, Value};
 
 /// The hints that state something of a loop, and do not just ask for a transformation.
 const CLAIMS: [&str; 2] = ["llvm.loop.parallel_accesses", "llvm.loop.mustprogress"];
@@ -187,9 +185,7 @@ fn freeze_forks<'f>(f: &mut Function<'f>, route: &Route<'f>) {
         let users: Vec<_> = uses.filter(|it| it.operands().any(|it| it == condition)).collect();
         let frozen = f.code.before(users[0]).freeze(condition);
         for user in users {
-            for (operand, _) in (0..).zip(user.operands()).filter(|it| it.1 == condition) {
-                f.code.set_operand(Use { user, operand }, frozen);
-            }
+            f.code.replace_operands(user, condition, frozen);
         }
     }
     arms.iter().for_each(|arm| freeze_forks(f, arm));

@@ -13,7 +13,7 @@ use passes_kit::analysis::cost::{CostModel, TEST, growth_pays, runs_per_trip, wo
 use passes_kit::analysis::dead_code::tidy;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::versioning::{CopyBlocker, copy_in_front, is_left_alone};
-use passes_kit::ir::{Block, Function, Inst, Kind, SmallVec, Use, Value};
+use passes_kit::ir::{Block, Function, Inst, Kind, SmallVec, Value};
 
 /// The share of a trip's work that the branches must be. It is less than other copies need, since no test
 /// is added that could fail to pay.
@@ -124,8 +124,7 @@ fn fold_condition<'f>(
     let mut leftovers = Vec::new();
     let mut changed = FxHashSet::default();
     for inst in blocks.iter().flat_map(|it| it.instructions()).collect::<Vec<_>>() {
-        for (operand, _) in (0..).zip(inst.operands()).filter(|it| it.1 == condition) {
-            f.code.set_operand(Use { user: inst, operand }, truth);
+        if f.code.replace_operands(inst, condition, truth) {
             changed.insert(inst);
         }
         let operands: SmallVec<[_; 4]> = inst.operands().collect();

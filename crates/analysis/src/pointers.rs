@@ -57,7 +57,7 @@ impl<'f> PointerUse<'f> {
             }
             (Intrinsic::MemSet, 0) => call.as_mem_set().map(Self::Fill),
             (Intrinsic::MemCopy, MemCopy::DESTINATION) => call.as_mem_copy().map(Self::CopyTo),
-            (Intrinsic::MemCopy, 1) => call.as_mem_copy().map(Self::CopyFrom),
+            (Intrinsic::MemCopy, MemCopy::SOURCE) => call.as_mem_copy().map(Self::CopyFrom),
             _ => None,
         }
     }

@@ -68,13 +68,7 @@ impl<'f> Code<'f> {
     /// Also if it is no argument.
     pub fn replace_argument(&mut self, argument: Value<'f>, value: Value<'f>) {
         assert!(argument.is_argument(), "{argument} is no argument");
-        assert!(argument.ty() == value.ty(), "{value} cannot replace a {}", argument.ty());
-        value.assert_operand();
-        if value != argument {
-            self.record(Change::Instructions);
-            // SAFETY: they are live, distinct and of one type.
-            unsafe { LLVMReplaceAllUsesWith(argument.raw(), value.raw()) };
-        }
+        self.replace_all_uses(argument, value);
     }
 
     /// As [`Self::can_refine_return`], for an argument. It is false of any other value.

@@ -71,7 +71,7 @@ impl<'f> Call<'f> {
     /// Whether it directly calls a function that is only declared in this module, as every
     /// intrinsic is.
     pub fn is_external(self) -> bool {
-        self.operand(self.operand_count() - 1).as_function().is_some_and(|it| it.is_declaration())
+        self.operand(self.callee_use().operand).as_function().is_some_and(|it| it.is_declaration())
     }
 
     /// Whether the operand with this index is an argument through which the callee does not write,
@@ -102,7 +102,7 @@ impl<'f> Call<'f> {
 
     /// The length is unsigned, and may be narrower than 64 bits.
     fn bulk_size(self) -> Option<u64> {
-        let length = self.operand(2);
+        let length = self.operand(MemCopy::SIZE);
         let Shape::Int { bits: bits @ ..=64 } = length.ty().shape() else { return None };
         Some(length.as_int()? as u64 & u64::MAX >> (64 - bits))
     }
@@ -155,7 +155,7 @@ impl<'f> MemCopy<'f> {
 
     /// Where it reads. The alignment is that of the argument's `align` attribute, or else 1.
     pub fn source(self) -> Address<'f> {
-        self.bulk_address(1)
+        self.bulk_address(Self::SOURCE)
     }
 
     /// How many bytes it copies, if that is a constant.

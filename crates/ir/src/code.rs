@@ -136,14 +136,29 @@ impl<'f> Code<'f> {
     /// If their types differ, or the value is a label, a token, metadata, an intrinsic or inline
     /// assembly.
     pub fn replace_uses(&mut self, inst: Inst<'f>, value: Value<'f>) {
-        assert!(inst.ty() == value.ty(), "{value} cannot replace a {}", inst.ty());
+        self.replace_all_uses(inst.into(), value);
+    }
+
+    /// `old` is an instruction or an argument.
+    pub(super) fn replace_all_uses(&mut self, old: Value<'f>, value: Value<'f>) {
+        assert!(old.ty() == value.ty(), "{value} cannot replace a {}", old.ty());
         value.assert_operand();
         // In unreachable code an instruction may come to stand for itself.
-        if value != inst.into() {
+        if value != old {
             self.record(Change::Instructions);
             // SAFETY: they are live, distinct and of one type.
-            unsafe { LLVMReplaceAllUsesWith(inst.raw(), value.raw()) };
+            unsafe { LLVMReplaceAllUsesWith(old.raw(), value.raw()) };
         }
+    }
+
+    /// Does [`Self::set_operand`] for each operand of `user` that is `old`. Returns whether there was any.
+    pub fn replace_operands(&mut self, user: Inst<'f>, old: Value<'f>, value: Value<'f>) -> bool {
+        let mut has_changed = false;
+        for (operand, _) in (0..).zip(user.operands()).filter(|it| it.1 == old) {
+            self.set_operand(Use { user, operand }, value);
+            has_changed = true;
+        }
+        has_changed
     }
 
     /// Does [`Self::replace_uses`] and then [`Self::erase`]. If `value` is the instruction itself,

@@ -51,15 +51,10 @@ impl<'m> Relation<'m> {
 
 fn without_constant(value: Value<'_>, sign: Option<Sign>) -> (Value<'_>, i64) {
     let (Some(inst), Some(sign)) = (value.as_inst(), sign) else { return (value, 0) };
-    let keeps_order = if sign == Sign::Signed {
-        inst.flags().no_signed_wrap
-    } else {
-        inst.flags().no_unsigned_wrap
-    };
     match inst.kind() {
         Kind::Cast(cast, CastKind::Extend(own)) if own == sign => (cast.source(), 0),
         Kind::Binary(BinaryOp::Add)
-            if keeps_order
+            if inst.flags().has_no_wrap(sign)
                 && let Some(term) =
                     inst.operand(1).as_int().filter(|&it| it >= 0 || sign == Sign::Signed) =>
         {

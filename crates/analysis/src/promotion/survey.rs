@@ -60,13 +60,12 @@ pub struct Survey<'a, 'f> {
 impl<'a, 'f> Survey<'a, 'f> {
     /// `None` if the loop has no field or is too large, or if nothing can be inserted before it.
     pub fn of(f: &'a Function<'f>, body: &'a Body<'f>) -> Option<Self> {
-        let graph = f.flow.graph();
         let mut exits = body.blocks.iter().flat_map(|&block| body.exits_of(block));
         exits.nth(MOST_EXITS).is_none().then_some(())?;
         let numbers: FxHashMap<_, _> = body.blocks.iter().copied().zip(0..).collect();
         let (entries, nodes, fields) = Default::default();
         let mut survey = Self { f, body, entries, nodes, fields, renews_scopes: false };
-        for from in graph.predecessors(graph.id(body.header)).iter().map(|&id| graph.block(id)) {
+        for from in f.flow.predecessors(body.header) {
             if !body.contains(from) && survey.entries.iter().all(|entry| entry.from != from) {
                 survey.entries.push(Entry { from, point: Point::between(from, body.header)? });
                 (survey.entries.len() <= MOST_ENTRIES).then_some(())?;

@@ -37,6 +37,13 @@ struct Variant<'m> {
     constants: SmallVec<[(u32, Value<'m>); 2]>,
 }
 
+impl<'m> Variant<'m> {
+    /// Each constant, after the one of these arguments that it stands for.
+    fn bindings(&self, arguments: &[Value<'m>]) -> impl Iterator<Item = (Value<'m>, Value<'m>)> {
+        self.constants.iter().map(|&(number, constant)| (arguments[number as usize], constant))
+    }
+}
+
 struct Candidate<'m> {
     variant: Variant<'m>,
     calls: Vec<Call<'m>>,
@@ -171,12 +178,7 @@ impl<'m> Copier<'m> {
             variant.function,
             &format!("{}.specialized.{count}", variant.function.name()),
         );
-        let arguments = module.arguments(copy);
-        let constants: Vec<_> = variant
-            .constants
-            .iter()
-            .map(|&(number, it)| (arguments[number as usize], it))
-            .collect();
+        let constants: Vec<_> = variant.bindings(&module.arguments(copy)).collect();
         replace_arguments(module, copy, &constants);
         module.edit(copy, |f| crate::constprop::propagate(f, log));
         self.budget = self.budget.saturating_sub(size_of(module, copy));

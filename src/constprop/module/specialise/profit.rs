@@ -65,9 +65,8 @@ fn saving_per_instruction<'m>(
 ) -> Option<f64> {
     let arguments = module.arguments(variant.function);
     let bounds = variant
-        .constants
-        .iter()
-        .map(|&(number, it)| estimator.bounds.of(module, arguments[number as usize], it));
+        .bindings(&arguments)
+        .map(|(argument, it)| estimator.bounds.of(module, argument, it));
     if bounds.map(|it| it.share).sum::<f64>() < LEAST_SHARE_SAVED {
         return None;
     }

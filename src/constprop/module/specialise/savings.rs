@@ -32,15 +32,11 @@ pub struct Solved<'m> {
 impl<'m> Solved<'m> {
     pub fn of(f: &Function<'m>, variant: &Variant<'m>) -> Self {
         let (graph, arguments) = (f.flow.graph(), f.arguments());
-        let mut constants: FxHashMap<_, _> = variant
-            .constants
-            .iter()
-            .map(|&(number, it)| (arguments[number as usize], it))
-            .collect();
+        let mut constants: FxHashMap<_, _> = variant.bindings(&arguments).collect();
         let mut builder = NetworkBuilder::for_blocks(graph.ids().len());
-        let given = variant.constants.iter().map(|&(number, it)| {
-            (arguments[number as usize], builder.add_given(it.ty(), Fact::of_constant(it)))
-        });
+        let given = variant
+            .bindings(&arguments)
+            .map(|(argument, it)| (argument, builder.add_given(it.ty(), Fact::of_constant(it))));
         let start = Start { called: None, arguments: given.collect() };
         wiring::add_function(&mut builder, f, &start, None);
         let network = solver::solve(builder.finish(f.layout)).network;

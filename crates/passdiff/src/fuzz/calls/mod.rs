@@ -20,7 +20,7 @@ use super::dice::Dice;
 use body::{Body, Usage};
 use outline::{Linkage, Outline};
 
-const PRELUDE: &str = include_str!("prelude.h");
+const PRELUDE: &str = concat!(include_str!("../basics.h"), "\n", include_str!("prelude.h"));
 /// With this flag the text is the program's second file, and without it the first.
 pub const SECOND_FILE: &str = "-DSECOND_FILE";
 

@@ -13,7 +13,7 @@ use super::dice::Dice;
 use super::kernels::snippets::block;
 use control::Kernel;
 
-const PRELUDE: &str = include_str!("prelude.h");
+const PRELUDE: &str = concat!(include_str!("../basics.h"), "\n", include_str!("prelude.h"));
 
 pub fn program(dice: &mut Dice) -> String {
     let mut text = PRELUDE.to_owned();

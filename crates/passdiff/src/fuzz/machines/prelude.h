@@ -1,20 +1,8 @@
 // What the programs of `machines` share: a table that any index of 16 bits
 // fits, and a driver that calls a kernel on many inputs.
 
-typedef __UINT8_TYPE__ u8;
-typedef __UINT16_TYPE__ u16;
-typedef __UINT32_TYPE__ u32;
-typedef __UINT64_TYPE__ u64;
-typedef __INT8_TYPE__ i8;
-typedef __INT16_TYPE__ i16;
-typedef __INT32_TYPE__ i32;
-typedef __INT64_TYPE__ i64;
-
-int printf(const char *, ...);
-
 #define OPAQUE __attribute__((noinline))
 #define HARNESS __attribute__((noinline, optnone))
-#define MIX(value) (h = h * 33 + (u64)(value))
 
 enum { REACH = 1 << 16, FIELDS = 24 };
 
