@@ -9,6 +9,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMBasicBlockRef;
 use smallvec::SmallVec;
 
+use super::journal::may_have_erased;
 use super::marshal::read_list;
 use super::scope::Brand;
 use super::{Inst, Kind, Phi, Value, ffi};
@@ -35,7 +36,7 @@ impl<'f> Block<'f> {
     /// The pointer of a live block.
     #[track_caller]
     pub(super) fn raw(self) -> LLVMBasicBlockRef {
-        assert!(!self.is_erased(), "an erased block was used");
+        assert!(!(may_have_erased() && self.is_erased()), "an erased block was used");
         self.0.as_ptr()
     }
 

@@ -2,13 +2,42 @@
 //! panic cannot lose it.
 
 use std::any::TypeId;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
 use super::Inst;
 use super::ffi::{self, Change};
 use super::scope::Run;
+
+/// How many journals hold an edit, over all threads.
+static EDITING: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether a handle may be of something erased. Passes read far more than they edit, and until their first
+/// edit this spares each use of a handle a call into the bridge.
+///
+/// Handles stay on their thread, and a thread sees its own counts. The others only add to them.
+#[inline]
+pub(super) fn may_have_erased() -> bool {
+    EDITING.load(Ordering::Relaxed) > 0
+}
+
+/// One journal's part of [`EDITING`].
+struct Editing;
+
+impl Editing {
+    fn begin() -> Self {
+        EDITING.fetch_add(1, Ordering::Relaxed);
+        Self
+    }
+}
+
+impl Drop for Editing {
+    fn drop(&mut self) {
+        EDITING.fetch_sub(1, Ordering::Relaxed);
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -17,6 +46,7 @@ pub(super) struct Journal {
     /// How many edits there have been, and how many of them were of the control flow.
     edits: Cell<u64>,
     flow_edits: Cell<u64>,
+    editing: OnceCell<Editing>,
     /// The number of edits at which the function was last known to be in SSA form.
     checked_at: Cell<Option<u64>>,
     /// The number of those edits that matter to each of the plugin's analyses, when it last gave a
@@ -31,7 +61,11 @@ impl Journal {
     }
 
     pub fn record(&self, change: Change) {
-        self.edits.update(|count| count + u64::from(change != Change::Nothing));
+        if change == Change::Nothing {
+            return;
+        }
+        self.editing.get_or_init(Editing::begin);
+        self.edits.update(|count| count + 1);
         self.flow_edits.update(|count| count + u64::from(change == Change::ControlFlow));
     }
 

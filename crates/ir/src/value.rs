@@ -9,6 +9,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
 
 use super::ffi::{self, Text};
+use super::journal::may_have_erased;
 use super::marshal::take_message;
 use super::scope::Brand;
 use super::{GlobalVariable, Layout, Type};
@@ -35,7 +36,7 @@ impl<'f> Value<'f> {
     /// The pointer of a live value.
     #[track_caller]
     pub(super) fn raw(self) -> LLVMValueRef {
-        assert!(!self.is_erased(), "an erased instruction was used");
+        assert!(!(may_have_erased() && self.is_erased()), "an erased instruction was used");
         self.0.as_ptr()
     }
 

@@ -48,9 +48,11 @@ fn run(module: &mut Module<'_>, parameters: &Parameters, log: &Log) {
     let (network, ports) = ports::wire(module, &callers, &cells);
     let solution = solver::solve(network);
 
-    let mut decided = bits::decide(&solution.network);
-    decided.extend(relations::decide(module, &callers, &solution.network));
-    let solution = solution.sharpened(decided);
+    let masks = bits::decide(&solution.network);
+    let comparisons = relations::decide(module, &callers, &solution.network);
+    log.count("masks decided by known bits", masks.len());
+    log.count("comparisons decided by relations", comparisons.len());
+    let solution = solution.sharpened([masks, comparisons].concat());
     log.trace(|| solution.to_string());
 
     edit::apply(module, &callers, &solution, &ports, log);

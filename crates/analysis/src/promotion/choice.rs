@@ -76,9 +76,8 @@ fn fit<'f>(
 
 /// A plan counts on its observers to stay where they are.
 fn go_together<'f>(one: &Promotion<'f>, other: &Promotion<'f>) -> bool {
-    let is_written = |plan: &Promotion<'f>| plan.field.accesses.iter().any(|it| it.is_store());
     let observes = |one: &Promotion<'f>, other: &Promotion<'f>| {
         one.field.accesses.iter().any(|&access| other.observers.contains(&access.into()))
     };
-    !(is_written(one) || is_written(other)) || !(observes(one, other) || observes(other, one))
+    !(one.field.is_written() || other.field.is_written()) || !(observes(one, other) || observes(other, one))
 }

@@ -12,7 +12,7 @@ use std::mem;
 
 use super::observers::{Observers, Role};
 use super::survey::{Effect, Field, Survey};
-use crate::speculation::{may_free, proves_dereferenceable};
+use crate::speculation::proves_dereferenceable;
 use passes_ir::Inst;
 
 /// What is known of the field at some point, from the paths that lead there.
@@ -39,13 +39,15 @@ pub struct BackwardFacts {
 pub struct Step<'f> {
     pub inst: Inst<'f>,
     pub role: Role,
+    pub may_stop: bool,
+    may_free: bool,
     proves_dereferenceable: bool,
 }
 
 impl Step<'_> {
     pub fn after(self, facts: ForwardFacts) -> ForwardFacts {
         // All that may hand the field to another thread may also have that thread free it.
-        let synchronises = may_free(self.inst);
+        let synchronises = self.may_free;
         let (is_dirty, is_store_available) = match self.role {
             Role::Store => (true, true),
             Role::Reader => (false, facts.is_store_available && !synchronises),
@@ -66,7 +68,7 @@ impl Step<'_> {
             Role::NoAlias | Role::AssumedNoAlias | Role::Reader => facts.is_live,
         };
         // A call that may free may also allocate, so a later access proves nothing before it.
-        let is_plain = !self.inst.may_stop() && !may_free(self.inst);
+        let is_plain = !self.may_stop && !self.may_free;
         let is_access_anticipated =
             self.proves_dereferenceable || facts.is_access_anticipated && is_plain;
         BackwardFacts { is_live, is_access_anticipated }
@@ -91,6 +93,8 @@ impl<'a, 'f> FieldFlow<'a, 'f> {
         let step = |&effect: &Effect<'f>| Step {
             inst: effect.inst,
             role: observers.role(effect),
+            may_stop: effect.may_stop,
+            may_free: effect.may_free,
             proves_dereferenceable: effect.place.is_some_and(|it| it.base == field.place.base)
                 && proves_dereferenceable(effect.inst, field.place, survey.f.layout),
         };

@@ -34,6 +34,8 @@ pub struct Observers<'a, 'f> {
     aliases: &'a Aliases<'a, 'f>,
     field: &'a Field<'f>,
     may_alias: MayAlias,
+    /// If the loop does not write the field, memory is always up to date, and what reads it is no observer.
+    is_written: bool,
     /// The field as each of its accesses describes it, without repeats.
     locations: SmallVec<[Location<'f>; 2]>,
 }
@@ -53,7 +55,7 @@ impl<'a, 'f> Observers<'a, 'f> {
                 locations.push(location);
             }
         }
-        Self { survey, aliases, field, may_alias, locations }
+        Self { survey, aliases, field, may_alias, is_written: field.is_written(), locations }
     }
 
     /// Whether one set of alias metadata describes the field in all trips.
@@ -73,12 +75,13 @@ impl<'a, 'f> Observers<'a, 'f> {
         self.locations.iter().all(is_dead)
     }
 
-    pub fn role(&self, Effect { inst, place }: Effect<'f>) -> Role {
+    pub fn role(&self, Effect { inst, place, .. }: Effect<'f>) -> Role {
         match inst.as_access().zip(place) {
             Some((access, place)) => self.role_of_access(access, place),
             None if self.locations.iter().any(|&it| self.aliases.may_write(inst, it)) => {
                 Role::Writer
             }
+            None if !self.is_written => Role::NoAlias,
             None if self.exposes(inst) => Role::Reader,
             None if self.locations.iter().any(|&it| self.aliases.may_read(inst, it)) => {
                 Role::Reader
@@ -91,6 +94,9 @@ impl<'a, 'f> Observers<'a, 'f> {
         let by_kind = |load, store| if access.is_store() { store } else { load };
         if (place, access.value_type()) == (self.field.place, self.field.ty) {
             return by_kind(Role::Load, Role::Store);
+        }
+        if !self.is_written && !access.is_store() {
+            return Role::NoAlias;
         }
         let aliasing = match place.overlaps(self.field.place) {
             Some(overlaps) => overlaps.then_some(Aliasing::Partial),

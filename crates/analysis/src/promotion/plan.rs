@@ -133,7 +133,7 @@ impl<'f> Planner<'_, 'f> {
 
     /// `None` if there is no store, or if a write-back would have to go where nothing can be inserted.
     fn write_backs(&self, tops: &[ForwardFacts]) -> Option<Vec<WriteBack<'f>>> {
-        self.field.accesses.iter().find(|access| access.is_store())?;
+        self.field.is_written().then_some(())?;
         let (mut all, mut budget) = (Vec::new(), MOST_DISTANCE);
         for ((node, steps), &(mut facts)) in
             self.survey.nodes.iter().zip(&self.flow.steps).zip(tops)
@@ -177,7 +177,7 @@ impl<'f> Planner<'_, 'f> {
         }
         // Only an access that is sure to run tells of the alignment.
         let certain =
-            self.flow.steps[0].iter().take_while(|step| !step.inst.may_stop()).filter_map(|step| {
+            self.flow.steps[0].iter().take_while(|step| !step.may_stop).filter_map(|step| {
                 let other =
                     Place::of(step.inst, f.layout).filter(|other| other.base == place.base)?;
                 Some(step.inst.as_access()?.address().align.at(other.start.abs_diff(place.start)))

@@ -7,6 +7,7 @@ use crate::cost::runs_per_trip;
 use crate::loops::Body;
 use crate::places::Place;
 use crate::points::Point;
+use crate::speculation::may_free;
 use passes_ir::{Access, Block, Function, Inst, Intrinsic, Kind, Layout, Type};
 
 /// The budget: how many instructions of a loop may have effects. A field's accesses count as one.
@@ -24,12 +25,20 @@ pub struct Field<'f> {
     pub accesses: Vec<Access<'f>>,
 }
 
+impl Field<'_> {
+    pub fn is_written(&self) -> bool {
+        self.accesses.iter().any(|access| access.is_store())
+    }
+}
+
 /// An instruction that touches memory, or may stop.
 #[derive(Clone, Copy)]
 pub struct Effect<'f> {
     pub inst: Inst<'f>,
     /// What it touches, if it is a simple access.
     pub place: Option<Place<'f>>,
+    pub may_free: bool,
+    pub may_stop: bool,
 }
 
 /// A way into the loop.
@@ -108,11 +117,12 @@ impl<'a, 'f> Survey<'a, 'f> {
             _ => return None,
         }
         let access = Place::of_simple_access(inst, self.f.layout);
-        Some(Effect { inst, place: access.map(|(_, place)| place) })
+        let place = access.map(|(_, place)| place);
+        Some(Effect { inst, place, may_free: may_free(inst), may_stop: inst.may_stop() })
     }
 
     /// Adds an access to its field, if it has one. Returns whether that was known already.
-    fn add_to_field(&mut self, Effect { inst, place }: Effect<'f>) -> bool {
+    fn add_to_field(&mut self, Effect { inst, place, .. }: Effect<'f>) -> bool {
         let Some((access, place)) = inst.as_access().zip(place) else { return false };
         let ty = access.value_type();
         if let Some(field) = self.fields.iter_mut().find(|it| (it.place, it.ty) == (place, ty)) {
