@@ -30,7 +30,7 @@ mod trivial;
 
 use liveness::Liveness;
 use passes_kit::Log;
-use passes_kit::ir::{Function, Inst, Subject};
+use passes_kit::ir::{Function, Inst, Remarks, Subject};
 use passes_kit::{Mode, Parameters, Pass, Place};
 
 pub const PASS: Pass = Pass::function("my-dce", run)
@@ -57,7 +57,7 @@ fn remove_dead_code(f: &mut Function<'_>, log: &Log) {
     // What the rewrite limit spares becomes a root, so that all it needs is spared with it.
     let mut is_settled = true;
     for inst in liveness.dead() {
-        if !permit(inst, log) {
+        if !permit(inst, f.remarks, log) {
             liveness.keep(inst);
             is_settled = false;
         }
@@ -73,7 +73,14 @@ fn remove_dead_code(f: &mut Function<'_>, log: &Log) {
     removal::remove(f, &dead, &jumps, log);
 }
 
-fn permit(inst: Inst<'_>, log: &Log) -> bool {
-    let what = if inst.is_terminator() { "branches removed" } else { "instructions removed" };
-    log.permit(what, || format!("remove {inst}"))
+fn permit<'f>(inst: Inst<'f>, remarks: Remarks<'f>, log: &Log) -> bool {
+    let describe = || format!("remove {inst}");
+    if inst.is_terminator() {
+        return log.permit("branches removed", describe);
+    }
+    let is_permitted = log.permit("instructions removed", describe);
+    if is_permitted {
+        remarks.applied("Removed", inst, || format!("removed a dead {}", inst.opcode()));
+    }
+    is_permitted
 }

@@ -6,10 +6,11 @@ use passes_kit::analysis::dead_code;
 use passes_kit::ir::{Block, Function, Inst, Kind};
 
 pub fn run(f: &mut Function<'_>, log: &Log) {
+    let remarks = f.remarks;
     let everything: Vec<_> = f.flow.blocks().flat_map(Block::instructions).collect();
     let is_alloca = |inst: &Inst<'_>| matches!(inst.kind(), Kind::Alloca(_));
     let mut allocas: Vec<_> = everything.iter().copied().filter(is_alloca).collect();
-    dead_code::erase_unused(f, everything, |inst| permit(inst, log));
+    dead_code::erase_unused(f, everything, |inst| permit(inst, remarks, log));
 
     // An alloca with nothing but lifetime markers holds nothing. Its markers go together, since
     // one without its partner would say something else.
@@ -23,5 +24,5 @@ pub fn run(f: &mut Function<'_>, log: &Log) {
             markers.into_iter().for_each(|marker| f.code.erase(marker));
         }
     }
-    dead_code::erase_unused(f, allocas, |inst| permit(inst, log));
+    dead_code::erase_unused(f, allocas, |inst| permit(inst, remarks, log));
 }
