@@ -98,6 +98,8 @@ impl Body<'_> {
         let pointer = self.any_item(|it| it.kind == Kind::BigPointer);
         let other = self.any_item(|it| it.kind == Kind::Big && it.name != name);
         match (self.dice.below(8), pointer, other) {
+            // LLVM's inliner drops the copy for a callee that only reads, even if that compares its address.
+            (0 | 1, ..) if self.may_be_inlined => format!("MIX({name}.word[1]);"),
             (0 | 1, Some(pointer), _) => format!("MIX(&{name} == {});", pointer.name),
             (0, _, Some(other)) => format!("MIX(&{name} == &{});", other.name),
             (2, ..) => format!("for (u32 i = 0; i < 8; i++) h += {name}.word[i];"),

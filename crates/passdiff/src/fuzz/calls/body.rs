@@ -24,6 +24,7 @@ pub struct Body<'a> {
     pub file: usize,
     pub items: Vec<Item>,
     pub is_pure: bool,
+    pub may_be_inlined: bool,
     /// As in [`Usage`].
     pub calls: usize,
     names: usize,
@@ -38,12 +39,23 @@ impl<'a> Body<'a> {
     ) -> Self {
         let variables = outline.variables.iter().filter(|it| it.is_visible_in(file));
         let items = variables.map(|it| it.item.clone()).collect();
-        Self { dice, outline, usage, file, items, is_pure: false, calls: 0, names: 0 }
+        Self {
+            dice,
+            outline,
+            usage,
+            file,
+            items,
+            is_pure: false,
+            may_be_inlined: true,
+            calls: 0,
+            names: 0,
+        }
     }
 
     pub fn define(mut self, number: usize) -> String {
         let function = &self.outline.functions[number];
         self.is_pure = function.is_pure;
+        self.may_be_inlined = function.attribute.is_none();
         self.items.extend(function.parameters.iter().cloned());
         let mut lines = vec!["u64 h = input;".to_owned()];
         let is_operation = number < 2;

@@ -50,7 +50,8 @@ pub struct Function {
     pub name: String,
     pub file: usize,
     pub linkage: Linkage,
-    attribute: Option<&'static str>,
+    /// Each of them forbids inlining.
+    pub attribute: Option<&'static str>,
     pub parameters: Vec<Item>,
     pub outcome: Outcome,
     /// Whether it writes nothing but its own locals.
