@@ -38,7 +38,7 @@ class Passdiff:
     def measure(self, project: Project, rounds: int, *, counts: bool) -> Iterator[Measurement]:
         """The size and times of every build, and its instructions if it `counts`."""
         options: Command = [f"--against={command}" for command in project.against.values()]
-        options.append(f"--rounds={max(rounds, LEAST_ROUNDS)}")
+        options += [f"--rounds={max(rounds, LEAST_ROUNDS)}", "--no-view"]
         if not counts:
             options.append("--no-valgrind")
         report = self.report("measure", project, options)

@@ -72,6 +72,18 @@ impl Llvm {
         ask(&self.config, question)
     }
 
+    /// What C++ needs that includes its headers, and is loaded into one of its hosts.
+    pub fn compiler_flags(&self) -> Vec<String> {
+        // As system headers, LLVM's own stay out of our warnings. rustc's LLVM has no RTTI, and code that
+        // needed it would not load there.
+        let mut flags = vec!["-isystem".to_owned(), self.get("--includedir")];
+        let is_needed = |flag: &&str| ["-D", "-f", "-std"].iter().any(|it| flag.starts_with(it));
+        flags.extend(self.get("--cxxflags").split_whitespace().filter(is_needed).map(String::from));
+        flags.extend((self.get("--assertion-mode") == "OFF").then(|| "-DNDEBUG".to_owned()));
+        flags.push("-fno-rtti".to_owned());
+        flags
+    }
+
     pub fn get(&self, question: &str) -> String {
         self.ask(question).unwrap_or_else(|| panic!("llvm-config {question} failed"))
     }

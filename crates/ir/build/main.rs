@@ -49,18 +49,7 @@ fn compile_bridge(llvm: &Llvm, out_dir: &Path) {
     if llvm.major >= 22 {
         build.define("SINCE_LLVM22", None);
     }
-    // As system headers, LLVM's own stay out of our warnings.
-    build.flag("-isystem").flag(llvm.get("--includedir"));
-    for flag in llvm.get("--cxxflags").split_whitespace() {
-        if ["-D", "-f", "-std"].iter().any(|kind| flag.starts_with(kind)) {
-            build.flag(flag);
-        }
-    }
-    if llvm.get("--assertion-mode") == "OFF" {
-        build.define("NDEBUG", None);
-    }
-    // rustc's LLVM has no RTTI, and a bridge that needed it would not load there.
-    build.flag("-fno-rtti").flag("-Werror=missing-declarations").compile("bridge");
+    build.flags(llvm.compiler_flags()).flag("-Werror=missing-declarations").compile("bridge");
 }
 
 /// A plugin takes LLVM's symbols from its host. Were it to bring a library of its own, another

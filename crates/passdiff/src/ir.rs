@@ -48,7 +48,8 @@ impl Module {
             if line.starts_with(';') || line.starts_with("source_filename = ") {
                 continue;
             }
-            text += LABEL.captures(line).map_or(line, |parts| parts.extract::<1>().1[0]);
+            let label = if line.starts_with([' ', '!']) { None } else { LABEL.captures(line) };
+            text += label.map_or(line, |parts| parts.extract::<1>().1[0]);
             text.push('\n');
         }
         Self { text }
@@ -73,6 +74,13 @@ impl Module {
 
     pub fn has_optnone(&self) -> bool {
         self.has_attribute(" optnone ")
+    }
+
+    /// LLVM numbers them from 0.
+    pub fn has_unnamed_globals(&self) -> bool {
+        self.text.contains("\n@0 = ")
+            || self.text.starts_with("@0 = ")
+            || self.text.contains(" @0(")
     }
 
     pub fn names_processor(&self) -> bool {

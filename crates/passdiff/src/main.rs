@@ -31,7 +31,6 @@ mod orders;
 mod pipeline;
 mod project;
 mod reduce;
-mod remark_record;
 mod report;
 mod subject;
 mod table;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-const DEFAULT_PIPELINE: &str = "default<O2>";
+pub const DEFAULT_PIPELINE: &str = "default<O2>";
 pub const DEFAULT_FINDINGS: &str = "passdiff-findings";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const DEFAULT_MEMORY: NonZeroU64 = NonZeroU64::new(4096).unwrap();

@@ -76,6 +76,8 @@ pub struct Unit {
     pub directory: PathBuf,
     /// The build's own, without those that a [`Setting`] adds.
     pub arguments: Vec<String>,
+    /// That of a crate, whose code may read it.
+    pub environment: Vec<(String, String)>,
     /// The object, library or program that it makes.
     pub product: PathBuf,
     /// The files whose absence makes the build run it again.

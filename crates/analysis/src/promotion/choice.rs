@@ -79,5 +79,6 @@ fn go_together<'f>(one: &Promotion<'f>, other: &Promotion<'f>) -> bool {
     let observes = |one: &Promotion<'f>, other: &Promotion<'f>| {
         one.field.accesses.iter().any(|&access| other.observers.contains(&access.into()))
     };
-    !(one.field.is_written() || other.field.is_written()) || !(observes(one, other) || observes(other, one))
+    !(one.field.is_written() || other.field.is_written())
+        || !(observes(one, other) || observes(other, one))
 }

@@ -30,7 +30,8 @@ pub fn of(tools: &Toolchain, module: &Module) -> Result<Costs> {
     Ok(costs.collect())
 }
 
-fn weight(instruction: &str) -> f64 {
+/// Of an instruction without the name of its result.
+pub fn weight(instruction: &str) -> f64 {
     let calls = |intrinsics: &[&str]| {
         let callee = instruction.split_once("@llvm.").map_or("", |(_, callee)| callee);
         intrinsics.iter().any(|name| callee.starts_with(name))

@@ -5,7 +5,7 @@
 //! with the `cost` of each function, and `summary` prints them.
 
 mod comparer;
-mod cost;
+pub mod cost;
 mod options;
 mod project;
 mod results;

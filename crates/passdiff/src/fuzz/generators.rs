@@ -11,13 +11,13 @@ use clap::ValueEnum;
 use super::csmith::Csmith;
 use super::dice::Dice;
 use super::kernels::{self, Recipe};
-use super::rust::{self, Rustc};
-use super::{calls, checks, formulas, machines, memory};
+use super::{calls, checks, formulas, machines, memory, rust};
 use crate::input::Input;
 use crate::ir::Module;
 use crate::judge::probes;
 use crate::pipeline::Pipeline;
 use crate::tools::Toolchain;
+use crate::tools::rustc::Rustc;
 use crate::two_files;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -152,7 +152,10 @@ impl<'t> Generators<'t> {
         let mut file = PathBuf::from("program").with_extension(extension);
         if let (Generator::Rust, Some(rustc)) = (generator, &self.rustc) {
             file.set_extension("ll");
-            fs::write(folder.path().join(&file), rustc.compile(self.tools, &text, folder.path())?)?;
+            fs::write(
+                folder.path().join(&file),
+                rust::compile(self.tools, rustc, &text, folder.path())?,
+            )?;
         } else {
             fs::write(folder.path().join(&file), &text)?;
         }

@@ -117,7 +117,8 @@ impl Planner {
         Ok(Self {
             passes,
             has_plugin,
-            extends_pipelines: has_plugin && extends_pipelines(tools)?,
+            extends_pipelines: has_plugin
+                && pipelines::is_extended(tools, &WHOLE_PIPELINES.join(","))?,
             stirrers: STIRRERS.iter().map(respell).collect(),
         })
     }
@@ -200,11 +201,4 @@ impl Planner {
         }
         order.join(",")
     }
-}
-
-/// Whether the plugin adds to LLVM's ready-made pipelines, or changes them.
-fn extends_pipelines(tools: &Toolchain) -> Result<bool> {
-    let all = WHOLE_PIPELINES.join(",");
-    let stock = pipelines::expand(tools, &Pipeline::stock(&all))?;
-    Ok(pipelines::expand(tools, &Pipeline::with_plugin(&all))?.text != stock.text)
 }

@@ -26,6 +26,8 @@ pub fn make_ready(tools: &Toolchain, module: Module) -> Result<Loaded> {
     }
     if module.triple().is_none() && module.data_layout().is_none() && suits_host(tools, &module)? {
         opt.arg(format!("-mtriple={}", tools.host_triple));
+    } else if !had_optnone && !module.has_unnamed_globals() {
+        return Ok(Loaded { module, had_optnone });
     }
     Ok(Loaded { module: tools.transform(&mut opt, &module)?, had_optnone })
 }

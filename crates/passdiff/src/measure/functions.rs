@@ -10,6 +10,7 @@ use super::remarks::{self, Remark};
 use crate::project::{Profile, Site};
 use crate::report::{count, grouped};
 use crate::tools::symbols;
+use crate::view::measured::{Count, Report};
 
 /// Of the gains, and of the losses.
 const MOST_LISTED: usize = 5;
@@ -32,26 +33,44 @@ pub struct Function {
     pub blame: Option<String>,
     /// Those that were applied come first, and the nearest to the hottest line.
     remarks: Vec<Remark>,
+    /// The command that writes a page of its unit.
+    pub view: Option<String>,
+}
+
+/// Of every function that has run on either side.
+pub fn all_counts(stock: &Profile, plugin: &Profile) -> Report {
+    let total = stock.total() as f64;
+    let symbols: BTreeSet<_> =
+        stock.0.keys().chain(plugin.0.keys()).filter(|&it| it != "???").collect();
+    let count = |symbol: &String| {
+        let (stock, plugin) = (stock.of(symbol), plugin.of(symbol));
+        Count {
+            symbol: symbol.clone(),
+            stock,
+            plugin,
+            share: (plugin as f64 - stock as f64) / total,
+        }
+    };
+    Report { functions: symbols.into_iter().map(count).collect() }
 }
 
 /// The greatest gain comes first, and the greatest loss last.
 pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Vec<Function>> {
-    let total = stock.total() as f64;
-    let share = |symbol: &str| (plugin.of(symbol) as f64 - stock.of(symbol) as f64) / total;
-    let all: BTreeSet<_> = stock.0.keys().chain(plugin.0.keys()).map(String::as_str).collect();
-    let mut changed: Vec<_> =
-        all.into_iter().filter(|&it| it != "???" && share(it).abs() >= LEAST_SHARE).collect();
-    changed.sort_by(|a, b| share(a).total_cmp(&share(b)));
-    let (gains, losses) = changed.split_at(changed.partition_point(|it| share(it) < 0.0));
+    let all = all_counts(stock, plugin).functions;
+    let mut changed: Vec<_> = all.iter().filter(|it| it.share.abs() >= LEAST_SHARE).collect();
+    changed.sort_by(|one, other| one.share.total_cmp(&other.share));
+    let (gains, losses) = changed.split_at(changed.partition_point(|it| it.share < 0.0));
     let listed = [
         &gains[..gains.len().min(MOST_LISTED)],
         &losses[losses.len().saturating_sub(MOST_LISTED)..],
     ]
     .concat();
 
-    let names = symbols::demangle(site.tools, &listed)?;
-    let mut remarks = remarks::read(&site.exchange.remarks(), &listed)?;
-    let describe = |&symbol: &&str| {
+    let symbols: Vec<_> = listed.iter().map(|it| it.symbol.as_str()).collect();
+    let names = symbols::demangle(site.tools, &symbols)?;
+    let mut remarks = remarks::read(&site.exchange.remarks(), &symbols)?;
+    let describe = |count: &&Count| {
+        let symbol = count.symbol.as_str();
         let name = names.get(symbol).map_or(symbol, String::as_str).to_owned();
         let hottest = [plugin, stock].into_iter().find_map(|side| side.0.get(symbol)?.line.clone());
         let (file, line) = hottest.map(|it| (it.file, it.number)).unzip();
@@ -62,7 +81,7 @@ pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Ve
         remarks.sort_by_key(|it| {
             (!it.is_applied, it.line.zip(line).map_or(u32::MAX, |(a, b)| a.abs_diff(b)))
         });
-        let (stock, plugin, share) = (stock.of(symbol), plugin.of(symbol), share(symbol));
+        let &&Count { stock, plugin, share, .. } = count;
         Function {
             symbol: symbol.to_owned(),
             name,
@@ -73,6 +92,7 @@ pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Ve
             share,
             blame: None,
             remarks,
+            view: None,
         }
     };
     Ok(listed.iter().map(describe).collect())

@@ -1,8 +1,8 @@
 //! `passdiff measure`: whether a project behaves the same with the plugin, and what it gains.
 //!
 //! After the `builds`, each run is compared and timed in rounds (`timing`), and then counted under
-//! valgrind. The `functions` whose counts differ most are listed with their `remarks`. Any `rivals`
-//! take part in the same rounds.
+//! valgrind. The `functions` whose counts differ most are listed with their `remarks`. `views` leads
+//! from those to the viewer. Any `rivals` take part in the same rounds.
 
 mod builds;
 mod functions;
@@ -10,8 +10,10 @@ mod options;
 mod remarks;
 mod rivals;
 mod timing;
+mod views;
 
 use anyhow::{Context, Result, ensure};
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::orders::{Orders, Setting};
@@ -59,7 +61,7 @@ struct Measurer<'m> {
 
 pub fn run(options: &Options) -> Result<Outcome> {
     let tools = Toolchain::find(&options.common)?;
-    tools.require(&["llvm-size", "llvm-cxxfilt"])?;
+    tools.require(&["llvm-size", "llvm-cxxfilt", "llvm-nm"])?;
     if !options.no_valgrind {
         profile::find_valgrind()?;
     }
@@ -113,10 +115,26 @@ impl<'m> Measurer<'m> {
         if options.blame {
             self.blame(&mut details.functions, &counted)?;
         }
+        if !options.no_view {
+            reporter.step("saving the IR of the functions that changed most");
+            let counts = functions::all_counts(&stock, &plugin);
+            views::offer(
+                site,
+                &mut sides.plugin,
+                &mut details.functions,
+                &counts,
+                &options.common,
+            )?;
+        }
         if !details.functions.is_empty() {
             reporter.say("the functions that changed most, as a share of all instructions");
         }
         details.functions.iter().for_each(|function| reporter.say(&function.to_string()));
+        let commands: IndexSet<_> = details.functions.iter().flat_map(|it| &it.view).collect();
+        if !commands.is_empty() {
+            reporter.say("to follow them through the pipeline, pass by pass");
+        }
+        commands.iter().for_each(|command| reporter.say(&format!("  {command}")));
         Ok(())
     }
 

@@ -24,6 +24,9 @@ pub struct Options {
     /// Do not count instructions
     #[arg(long, conflicts_with_all = ["max_slowdown", "blame"])]
     pub no_valgrind: bool,
+    /// Do not save the IR of the functions that changed most, for `passdiff view`
+    #[arg(long)]
+    pub no_view: bool,
     #[command(flatten)]
     pub common: CommonOptions,
 }

@@ -5,10 +5,27 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_norway::Mapping;
 use walkdir::WalkDir;
 
-use crate::remark_record::Record;
+/// A remark as LLVM writes it.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Record {
+    pass: String,
+    debug_loc: Option<Location>,
+    /// The pieces of the message, each under a key of its own and perhaps with a location.
+    #[serde(default)]
+    args: Vec<Mapping>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Location {
+    file: String,
+    line: u32,
+}
 
 #[derive(PartialEq, Serialize)]
 pub struct Remark {
@@ -37,8 +54,8 @@ pub fn read(folder: &Path, symbols: &[&str]) -> Result<HashMap<String, Vec<Remar
             let Ok(record) = serde_norway::from_str::<Record>(fields) else {
                 continue;
             };
-            let message = record.message();
-            let Record { pass, debug_loc, .. } = record;
+            let Record { pass, debug_loc, args } = record;
+            let message = args.iter().filter_map(|piece| piece.values().next()?.as_str()).collect();
             let (file, line) =
                 debug_loc.filter(|it| it.line > 0).map(|it| (it.file, it.line)).unzip();
             let (remark, all) = (

@@ -69,7 +69,11 @@ pub fn command_line(site: &Site, subcommand: &str, arguments: &[String]) -> Resu
     let line = shlex::try_join(
         [passdiff.as_str(), subcommand].into_iter().chain(arguments.iter().map(String::as_str)),
     )?;
-    let flags = if subcommand == "reduce" { &[][..] } else { &site.with_plugin.plugin_flags };
+    let flags = if ["reduce", "view"].contains(&subcommand) {
+        &[][..]
+    } else {
+        &site.with_plugin.plugin_flags
+    };
     Ok(if flags.is_empty() { line } else { format!("{} {line}", assignment(site, flags)?) })
 }
 

@@ -10,6 +10,7 @@ pub mod pipelines;
 pub mod plugin;
 pub mod process;
 pub mod program;
+pub mod rustc;
 pub mod symbols;
 mod toolchain;
 pub mod version;

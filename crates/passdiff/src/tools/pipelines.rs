@@ -72,6 +72,12 @@ pub fn without_plugin(tools: &Toolchain, pipeline: &Pipeline) -> Result<Pipeline
     Ok(pipeline.without(&plugin_passes, "no-op-loop"))
 }
 
+/// Whether the plugin adds to these ready-made pipelines of LLVM's, or changes them.
+pub fn is_extended(tools: &Toolchain, text: &str) -> Result<bool> {
+    let stock = expand(tools, &Pipeline::stock(text))?;
+    Ok(expand(tools, &Pipeline::with_plugin(text))?.text != stock.text)
+}
+
 /// Whether it has function and loop passes only.
 pub fn stays_within_functions(tools: &Toolchain, pipeline: &Pipeline) -> Result<bool> {
     let nested = pipeline.with_text(&format!("function({})", pipeline.text));

@@ -1,137 +1,73 @@
 //! All that the page shows of one function. `page/` reads these types as JSON.
 
-use serde::Serialize;
+use std::path::Path;
 
-use super::diff::{self, Edit};
-use super::flow::Flow;
+use serde::{Serialize, Serializer};
+
 use super::functions::Function;
-use super::graphviz::{Drawing, Figure, Figures};
-use super::remarks::Remark;
-use super::shape::Shape;
-use super::source::{Excerpt, Origin, Source};
-use super::study::{Optimised, Study};
-use super::text::{Line, Listings};
+use super::places::LISTING;
+use super::source::{Excerpt, Sources};
+use super::study::Study;
+use super::summary::Summary;
+use super::timeline::Timeline;
+use super::versions::{Line, Version, Versions};
 
-#[derive(Serialize)]
-pub struct Entry<'a> {
-    #[serde(skip)]
-    pub function: &'a Function,
-    /// The option that asks for this function alone, for a shell.
-    option: String,
-    source: Option<Excerpt<'a>>,
-    passes: Vec<Comparison<'a>>,
-    figures: Figures,
-}
-
-/// The function in one study.
-#[derive(Serialize)]
-struct Comparison<'a> {
-    before: Vec<&'a str>,
-    shape: Shape<'a>,
-    /// `None` for a pipeline that failed.
-    sides: Vec<Option<Side<'a>>>,
+pub struct Entry<'s> {
+    /// The option that asks for this function alone, for a shell. `None` if it is followed already.
+    option: Option<String>,
+    versions: Versions<'s>,
+    files: Vec<Excerpt<'s>>,
+    /// For each study.
+    timelines: Vec<Timeline<'s>>,
 }
 
 #[derive(Serialize)]
-struct Side<'a> {
-    edits: Vec<Edit<'a>>,
-    remarks: Vec<Sourced<'a>>,
-    changed_blocks: Vec<&'a str>,
-    /// `None` if it is as before.
-    shape: Option<Shape<'a>>,
-    #[serde(skip)]
-    tally: Tally,
+struct Json<'e> {
+    option: &'e Option<String>,
+    files: &'e [Excerpt<'e>],
+    /// File, line, column and caller.
+    places: Vec<(usize, u32, u32, usize)>,
+    lines: Vec<&'e Line>,
+    versions: Vec<&'e Version>,
+    timelines: &'e [Timeline<'e>],
 }
 
-#[derive(Serialize)]
-struct Sourced<'a> {
-    #[serde(flatten)]
-    remark: &'a Remark,
-    origin: Option<Origin>,
-}
-
-/// What the list of functions knows of one side, without unpacking the entry.
-#[derive(Clone, Copy, Serialize)]
-pub struct Tally {
-    edits: usize,
-    remarks: usize,
-    /// In instructions.
-    growth: isize,
-}
-
-/// Makes the comparisons of one function.
-struct Author<'a> {
-    symbol: &'a str,
-    source: &'a Source,
-    figures: Figures,
-}
-
-impl<'a> Entry<'a> {
-    pub fn new(function: &'a Function, studies: &'a [Study], source: &'a Source) -> Self {
-        let mut author = Author { symbol: &function.symbol, source, figures: Figures::default() };
-        let lines = studies.iter().flat_map(|study| author.listing(&study.stage.listings));
+impl<'s> Entry<'s> {
+    pub fn new(
+        function: &Function,
+        is_followed: bool,
+        studies: &'s [Study<'s>],
+        sources: &'s Sources,
+    ) -> Self {
+        let mut versions = Versions::default();
+        let timelines = studies
+            .iter()
+            .map(|study| Timeline::new(study, &function.symbol, &mut versions))
+            .collect();
         let name = shlex::try_quote(&function.symbol).expect("LLVM escapes NUL");
-        Self {
-            function,
-            option: format!("--function={name}"),
-            source: source.excerpt(lines),
-            passes: studies.iter().map(|study| author.comparison(study)).collect(),
-            figures: author.figures,
+        let option = (!is_followed).then(|| format!("--function={name}"));
+        // Its places are only those that the cost needs.
+        if !is_followed && versions.files.contains(Path::new(LISTING)) {
+            versions.forget_places();
         }
+        Self { option, files: sources.excerpts(&versions), versions, timelines }
     }
 
-    pub fn figures(&mut self) -> &mut [Figure] {
-        &mut self.figures.0
+    pub fn timelines(&self) -> &[Timeline<'s>] {
+        &self.timelines
     }
 
-    pub fn lacks_graphs(&self) -> bool {
-        self.figures.0.iter().any(|figure| !matches!(figure.drawing, Drawing::Layout(_)))
-    }
-
-    /// For each study, for each side.
-    pub fn tallies(&self) -> Vec<Vec<Option<Tally>>> {
-        let tally = |side: &Option<Side>| side.as_ref().map(|side| side.tally);
-        self.passes.iter().map(|pass| pass.sides.iter().map(tally).collect()).collect()
+    pub fn summaries(&self) -> Vec<Summary<'s>> {
+        self.timelines.iter().map(|timeline| Summary::of(timeline, &self.versions)).collect()
     }
 }
 
-impl<'a> Author<'a> {
-    /// Empty where the function does not exist yet, or any more.
-    fn listing(&self, listings: &'a Listings) -> &'a [Line] {
-        listings.get(self.symbol).map_or(&[], Vec::as_slice)
-    }
-
-    fn comparison(&mut self, study: &'a Study) -> Comparison<'a> {
-        let before = self.listing(&study.stage.listings);
-        let flow = Flow::of(before);
-        let results = study.runs.iter().map(|run| run.result_for(self.symbol));
-        Comparison {
-            before: before.iter().map(|line| line.text.as_str()).collect(),
-            shape: Shape::new(&flow, &flow, &mut self.figures),
-            sides: results.map(|result| Some(self.side(before, &flow, result?))).collect(),
-        }
-    }
-
-    fn side(&mut self, before: &'a [Line], earlier: &Flow<'a>, result: &'a Optimised) -> Side<'a> {
-        let after = self.listing(&result.listings);
-        let (edits, flow) = (diff::edits(before, after), Flow::of(after));
-        let remarks = result.remarks.get(self.symbol).into_iter().flatten().map(|remark| {
-            let line = remark.line.and_then(|number| before.get(number - 1));
-            Sourced { remark, origin: line.and_then(|line| self.source.origin(line)) }
-        });
-        let remarks: Vec<_> = remarks.collect();
-        let size = |lines: &[Line]| lines.iter().filter(|it| it.is_instruction()).count() as isize;
-        let is_reshaped = !flow.has_the_shape_of(earlier);
-        Side {
-            tally: Tally {
-                edits: edits.len(),
-                remarks: remarks.len(),
-                growth: size(after) - size(before),
-            },
-            edits,
-            remarks,
-            changed_blocks: flow.blocks_changed_since(earlier),
-            shape: is_reshaped.then(|| Shape::new(&flow, earlier, &mut self.figures)),
-        }
+impl Serialize for Entry<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { option, versions, files, timelines } = self;
+        let places =
+            versions.places.iter().map(|it| (it.file, it.line, it.column, it.caller)).collect();
+        let (lines, versions) = (versions.lines.iter().collect(), versions.all().collect());
+        Json { option, files, places, lines, versions, timelines }.serialize(serializer)
     }
 }

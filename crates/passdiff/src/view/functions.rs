@@ -32,8 +32,7 @@ pub fn chosen(tools: &Toolchain, module: &Module, names: &[String]) -> Result<Ve
 /// The functions that some pipeline added to the `known` ones.
 pub fn created(tools: &Toolchain, known: &[Function], studies: &[Study]) -> Result<Vec<Function>> {
     let known: HashSet<_> = known.iter().map(|function| function.symbol.as_str()).collect();
-    let results = studies.iter().flat_map(|study| &study.runs).flat_map(|run| &run.result);
-    let symbols = results.flat_map(|result| result.listings.keys()).map(String::as_str);
+    let symbols = studies.iter().flat_map(|study| &study.sides).flat_map(|side| side.symbols());
     let created: BTreeSet<_> = symbols.filter(|symbol| !known.contains(symbol)).collect();
     titled(tools, created.into_iter().collect())
 }
@@ -51,16 +50,18 @@ impl Function {
                     || ["(", "<", "::<", "["].iter().any(|it| after.starts_with(it)))
         };
         self.symbol == name
+            || legible(&self.symbol) == name
             || self.title.match_indices(name).any(is_whole_name)
             || try_demangle(&self.symbol).is_ok_and(|with_hash| with_hash.to_string() == name)
     }
 }
 
 fn titled(tools: &Toolchain, symbols: Vec<&str>) -> Result<Vec<Function>> {
-    let mut demangled = demangle(tools, &symbols)?;
-    let functions = symbols.iter().map(|&symbol| Function {
+    let names: Vec<_> = symbols.iter().map(|symbol| legible(symbol)).collect();
+    let demangled = demangle(tools, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
+    let functions = symbols.iter().zip(&names).map(|(&symbol, name)| Function {
         symbol: symbol.to_owned(),
-        title: demangled.remove(symbol).unwrap_or_else(|| legible(symbol)),
+        title: demangled.get(name.as_str()).unwrap_or(name).clone(),
     });
     Ok(functions.collect())
 }

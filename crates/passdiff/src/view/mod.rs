@@ -1,49 +1,55 @@
-//! `passdiff view`: one HTML page that shows what each pass did to each function.
+//! `passdiff view`: one HTML page that follows each function through a pipeline, with and without the
+//! plugin.
 //!
-//! 1. `plan` pairs each pass with its built-in and with the passes that prepare its input.
-//! 2. `study` runs them, with `salvage` after a crash. `text` makes the IR before and after
-//!    comparable, line by line, and `remarks` finds the line of each remark.
-//! 3. `entry` gathers what is known of one function: its `diff`, the `shape` of its control `flow`
-//!    as `graphviz` lays it out, and its `source`.
-//! 4. `page` packs the entries with the script that shows them, and `output` says where that goes.
+//! 1. `input` makes IR of the file, in which each instruction has its `places` in the `source`.
+//! 2. `plan` pairs each pipeline with its other side, and with the passes that prepare its input.
+//! 3. `study` runs them under the `recorder`, which is `following` some or all of the functions, with `salvage`
+//!    after a crash. `record` reads what it saw.
+//! 4. `entry` gathers all that is known of one function: its `versions`, each with its control `flow` and
+//!    cost, and a `timeline` of the steps between them. `summary` is its row in the overview.
+//! 5. `page` packs the entries with the script that shows them, and `output` says where that goes.
+//!
+//! The script makes the diffs and lays out the graphs, since a reader looks at few of them.
 
-mod diff;
 mod entry;
 mod flow;
+mod following;
 mod functions;
-mod graphviz;
+mod input;
+pub mod measured;
 mod options;
 mod output;
 mod page;
+mod places;
 mod plan;
-mod remarks;
+mod record;
+mod recorder;
 mod salvage;
-mod shape;
 mod source;
 mod study;
+mod summary;
 mod text;
+mod timeline;
+mod versions;
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::input::{self, Input};
-use crate::ir::Module;
 use crate::report::{self, Case, Coverage, Extent, Outcome, Reporter, destination};
 use crate::tools::Toolchain;
 use crate::workers;
 use entry::Entry;
-use functions::Function;
-use graphviz::Graphviz;
+use following::Following;
+use input::Subject;
+use measured::Measured;
 pub use options::Options;
 use page::{Packed, Page};
 use plan::Plan;
-use source::Source;
+use recorder::Recorder;
+use source::Sources;
 use study::{Laboratory, Study};
-
-/// Starting `dot` takes longer than most layouts, so each run gets the graphs of this many.
-const FUNCTIONS_AT_ONCE: usize = 32;
 
 /// The subcommand's part of the JSON report.
 #[derive(Serialize)]
@@ -53,24 +59,26 @@ struct Details {
 
 struct Viewer<'a> {
     options: &'a Options,
-    input: &'a Input,
+    subject: &'a Subject,
+    measured: Measured,
     tools: &'a Toolchain,
-    graphviz: Graphviz<'a>,
     reporter: &'a Reporter<'a>,
 }
 
 pub fn run(options: &Options) -> Result<Outcome> {
-    let input = input::sole_file(&options.file, options.database.as_deref())?;
+    let subject = Subject::find(options)?;
+    let measured = Measured::read(options.measured.as_deref())?;
     let output = output::choose(options)?;
     let tools = Toolchain::find(&options.common)?;
-    let graphviz = Graphviz::find(&tools, options)?;
     let plans = plan::all(&tools, options)?;
-    let files: Vec<_> = options.database.iter().chain([&options.file]).cloned().collect();
+    let files: Vec<_> = options.inputs().cloned().collect();
     let reporter = Reporter::new("view", &options.common, &tools, &files)?;
 
     reporter.show_progress(None);
-    let viewer = Viewer { options, input: &input, tools: &tools, graphviz, reporter: &reporter };
-    let (case, written) = Case::attempt(&input.name, |notes| viewer.write(&plans, &output, notes));
+    let viewer =
+        Viewer { options, subject: &subject, measured, tools: &tools, reporter: &reporter };
+    let (case, written) =
+        Case::attempt(&subject.name, |notes| viewer.write(&plans, &output, notes));
     for note in &case.notes {
         reporter.say(&format!("note: {note}"));
     }
@@ -80,7 +88,7 @@ pub fn run(options: &Options) -> Result<Outcome> {
     }
     let coverage = Coverage {
         behaviour: Extent::None,
-        checked: vec!["the IR that each pass leaves".to_owned()],
+        checked: vec!["the IR that each pipeline leaves".to_owned()],
         unchecked: Vec::new(),
         advice: Some("`passdiff compare` runs the program"),
     };
@@ -89,46 +97,39 @@ pub fn run(options: &Options) -> Result<Outcome> {
 
 impl Viewer<'_> {
     fn write(&self, plans: &[Plan], output: &Path, notes: &mut Vec<String>) -> Result<()> {
-        let &Self { options, input, tools, reporter, .. } = self;
-        let module = self.load(notes)?;
+        let &Self { options, subject, tools, reporter, .. } = self;
+        let module = subject.load(tools, options, notes)?;
         let mut functions = functions::chosen(tools, &module, &options.functions)?;
+        notes.extend(self.measured.complaint(&functions));
+        let following = Following::choose(&module, &functions, plans, options, &self.measured);
+        if following.is_by_budget {
+            notes.push(
+                "the module is large, so the page lists a function's steps without their IR; \
+                 --function NAME shows all of one function"
+                    .to_owned(),
+            );
+        }
+        let placed = places::in_itself(&module, &following);
 
-        let laboratory = Laboratory { tools, reporter, input, jobs: options.jobs };
-        let studies = laboratory.study(&module, plans)?;
+        let recorder = Recorder::new(tools, &following)?;
+        let laboratory =
+            Laboratory { tools, recorder, reporter, name: &subject.name, jobs: options.jobs };
+        let experiments = laboratory.run(placed.as_ref().unwrap_or(&module), plans)?;
+        let studies: Vec<_> = experiments.iter().map(|it| Study::read(it, &tools.table)).collect();
         if options.functions.is_empty() {
             functions.extend(functions::created(tools, &functions, &studies)?);
         }
 
-        let packed = self.pack(&functions, &studies)?;
-        let incomplete = packed.iter().filter(|function| function.lacks_graphs).count();
-        if incomplete > 0 {
-            let which = report::count(incomplete, "function");
-            notes.push(format!("some graphs of {which} are left out; the page says why"));
-        }
-        let page = Page::new(&input.name, &tools.version, &studies, packed);
-        destination::write_atomically(output, &page.render()?)
-    }
-
-    fn load(&self, notes: &mut Vec<String>) -> Result<Module> {
-        let mut flags = vec!["-gline-tables-only".to_owned()];
-        flags.extend(self.options.cflags.clone().unwrap_or_default().0);
-        let loaded = self.input.load(self.tools, &flags)?;
-        if loaded.had_optnone {
-            notes.push("optnone was removed, or no pass would have run".to_owned());
-        }
-        Ok(loaded.module)
-    }
-
-    fn pack(&self, functions: &[Function], studies: &[Study]) -> Result<Vec<Packed>> {
-        let source = Source::read(self.input)?;
-        let batches = functions.chunks(FUNCTIONS_AT_ONCE);
-        let packed = workers::try_map(self.options.jobs, batches, |batch| -> Result<Vec<_>> {
-            self.reporter.progress.set_message(report::printable(&batch[0].title));
-            let entries = batch.iter().map(|function| Entry::new(function, studies, &source));
-            let mut entries: Vec<_> = entries.collect();
-            self.graphviz.lay_out(entries.iter_mut().flat_map(Entry::figures).collect())?;
-            entries.iter().map(Packed::new).collect()
+        let allowed =
+            subject.is_source().then_some(&options.file).into_iter().chain(&options.sources);
+        let sources = Sources::read(allowed, placed.is_some().then_some(&module), &studies)?;
+        let packed = workers::try_map(options.jobs, functions.iter(), |function| {
+            reporter.progress.set_message(report::printable(&function.title));
+            let entry =
+                Entry::new(function, following.includes(&function.symbol), &studies, &sources);
+            Packed::new(function, &entry, self.measured.of(function))
         })?;
-        Ok(packed.into_iter().flatten().collect())
+        let page = Page::new(&options.file, &tools.version, &studies, packed);
+        destination::write_atomically(output, &page.render()?)
     }
 }

@@ -26,7 +26,7 @@ fn check(path: &Path, options: &Options) -> Result<()> {
     for report in json.iter().chain(junit) {
         ensure!(path::absolute(report)? != path::absolute(path)?, "a report goes to {shown} too");
     }
-    destination::check(path, plugin.iter().chain([&options.file]).chain(&options.database))?;
+    destination::check(path, plugin.iter().chain(options.inputs()))?;
     ensure!(
         !path.is_file() || is_replaceable(path).with_context(|| format!("cannot read {shown}"))?,
         "{shown} exists and is not a page of passdiff's: remove it, or choose another name"

@@ -1,9 +1,11 @@
 //! Which pipelines the page shows, and in what form each meets the IR.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indexmap::IndexSet;
 
 use super::options::Options;
 use crate::ir::Module;
+use crate::options::DEFAULT_PIPELINE;
 use crate::pipeline::Pipeline;
 use crate::subject::counterpart;
 use crate::tools::{Toolchain, pipelines};
@@ -18,10 +20,19 @@ pub struct Plan {
 
 pub fn all(tools: &Toolchain, options: &Options) -> Result<Vec<Plan>> {
     let Options { passes, against, prepare, common, .. } = options;
-    let texts = match passes.is_empty() {
-        true if tools.table.passes.is_empty() => vec!["default<O2>"],
-        true => tools.table.passes.iter().map(|pass| pass.name.as_str()).collect(),
-        false => passes.iter().map(String::as_str).collect(),
+    let listed = &tools.table.passes;
+    ensure!(
+        !options.each_pass || !listed.is_empty(),
+        "--each-pass needs a plugin that lists its passes, as one made with the kit does"
+    );
+    let texts: IndexSet<_> = if !passes.is_empty() {
+        passes.iter().map(String::as_str).collect()
+    } else if listed.is_empty()
+        || !options.each_pass && pipelines::is_extended(tools, DEFAULT_PIPELINE)?
+    {
+        [DEFAULT_PIPELINE].into()
+    } else {
+        listed.iter().map(|pass| pass.name.as_str()).collect()
     };
     let preparation = prepare.as_deref().map(|text| pipelines::named(tools, text)).transpose()?;
     let plan = |text| {

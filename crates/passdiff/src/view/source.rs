@@ -1,66 +1,87 @@
-//! The lines of C or C++ that a function came from.
+//! The lines of source code that a function came from.
 //!
-//! Only the input itself is quoted. Debug information may name any file, and the page gets shared.
+//! Only the input and what `--source` names are quoted. Debug information may name any file, and the page
+//! gets shared.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::{self, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use encoding_rs::UTF_8;
 use serde::Serialize;
 
-use super::text::Line;
-use super::text::places::Place;
-use crate::input::Input;
+use super::places::LISTING;
+use super::study::Study;
+use super::versions::Versions;
+use crate::ir::Module;
 
-/// It has no lines if the input is IR.
-pub struct Source {
-    path: PathBuf,
-    lines: Vec<String>,
-}
+/// The lines of each file that may be quoted, by its path in the debug information.
+pub struct Sources(HashMap<PathBuf, Vec<String>>);
 
 #[derive(Serialize)]
 pub struct Excerpt<'s> {
-    /// The number of the first line, from 1.
-    first: usize,
-    lines: &'s [String],
-}
-
-/// Where an instruction came from.
-#[derive(Serialize)]
-pub struct Origin {
     /// Without its folder.
-    file: String,
-    line: usize,
-    is_quoted: bool,
+    name: String,
+    /// Each with its number, from 1.
+    lines: Vec<(u32, &'s str)>,
 }
 
-impl Source {
-    pub fn read(input: &Input) -> Result<Self> {
-        let path = path::absolute(&input.path)?;
-        let bytes = if input.is_source() { fs::read(&path) } else { Ok(Vec::new()) };
-        let bytes = bytes.with_context(|| format!("cannot read {}", input.name))?;
-        // For clang, a carriage return alone ends a line too.
-        let text = UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        let lines = text.lines().map(str::to_owned).collect();
-        Ok(Self { path, lines })
+impl Sources {
+    /// `listing` is the module, if it is its own source.
+    pub fn read<'p>(
+        allowed: impl Iterator<Item = &'p PathBuf>,
+        listing: Option<&Module>,
+        studies: &[Study],
+    ) -> Result<Self> {
+        let allowed: Vec<_> = allowed.map(fs::canonicalize).collect::<Result<_, _>>()?;
+        let records = studies.iter().flat_map(|study| &study.sides).flat_map(|side| side.records());
+        let mut files = HashMap::new();
+        for path in records.flat_map(|record| &record.files).collect::<BTreeSet<_>>() {
+            let is_allowed =
+                |real: PathBuf| real.is_file() && allowed.iter().any(|it| real.starts_with(it));
+            if fs::canonicalize(path).is_ok_and(is_allowed) {
+                let bytes =
+                    fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+                let mut text = UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+                // For clang, a carriage return alone ends a line too.
+                if path.extension().is_none_or(|it| it != "rs") {
+                    text = text.replace('\r', "\n");
+                }
+                files.insert(path.clone(), lines_of(&text));
+            }
+        }
+        files.extend(listing.map(|it| (LISTING.into(), lines_of(it.text()))));
+        Ok(Self(files))
     }
 
-    /// From the first line to the last that one of these lines of IR came from.
-    pub fn excerpt<'l>(&self, lines: impl Iterator<Item = &'l Line>) -> Option<Excerpt<'_>> {
-        let places = lines.flat_map(|line| &line.place).filter(|place| self.has(place));
-        let numbers: Vec<_> = places.map(|place| place.line).collect();
-        let (&first, &last) = numbers.iter().min().zip(numbers.iter().max())?;
-        Some(Excerpt { first, lines: &self.lines[first - 1..last] })
+    /// For each of a function's files. Its own code is quoted from its first line to its last, and inlined
+    /// code line by line.
+    pub fn excerpts(&self, versions: &Versions) -> Vec<Excerpt<'_>> {
+        let excerpt = |(&path, file): (&&Path, usize)| {
+            let places = || versions.places.iter().filter(move |it| it.file == file && it.line > 0);
+            let mut numbers: BTreeSet<_> = places().map(|it| it.line).collect();
+            // A remark's place has no caller even in inlined code, so only instructions tell what is its own.
+            let placed = versions
+                .lines
+                .iter()
+                .filter_map(|it| versions.places.get_index(it.1.checked_sub(1)?));
+            let own: Vec<_> = placed
+                .filter(|it| it.file == file && it.line > 0 && it.caller == 0)
+                .map(|it| it.line)
+                .collect();
+            let text = self.0.get(path).map_or(&[][..], Vec::as_slice);
+            if let Some((&first, &last)) = own.iter().min().zip(own.iter().max()) {
+                numbers.extend((first..=last).take(text.len()));
+            }
+            let line = |number: u32| Some((number, text.get(number as usize - 1)?.as_str()));
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            Excerpt { name, lines: numbers.into_iter().filter_map(line).collect() }
+        };
+        versions.files.iter().zip(1..).map(excerpt).collect()
     }
+}
 
-    pub fn origin(&self, line: &Line) -> Option<Origin> {
-        let place = line.place.as_ref()?;
-        let file = place.file.file_name()?.display().to_string();
-        Some(Origin { file, line: place.line, is_quoted: self.has(place) })
-    }
-
-    fn has(&self, place: &Place) -> bool {
-        place.line <= self.lines.len() && *place.file == self.path
-    }
+fn lines_of(text: &str) -> Vec<String> {
+    text.lines().map(str::to_owned).collect()
 }

@@ -1,148 +1,167 @@
 //! Runs each plan's pipelines on the module. One that fails becomes a finding, and the rest go on.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indexmap::IndexSet;
 
 use super::plan::Plan;
-use super::remarks::{self, Remarks};
+use super::record::{History, Record};
+use super::recorder::Recorder;
 use super::salvage::{Salvaged, salvage};
-use super::text::{self, Legend, Listings, places};
-use crate::fault::{Failure, Kind};
-use crate::input::Input;
+use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
 use crate::judge::Judge;
-use crate::pipeline::Pipeline;
-use crate::report::{self, Finding, Reporter};
+use crate::pipeline::{Checks, Pipeline};
+use crate::report::{self, Reporter};
+use crate::table::Table;
 use crate::tools::{Toolchain, opt};
 use crate::workers;
 
-/// What came of one plan.
-pub struct Study {
-    pub stage: Arc<Stage>,
-    /// The pass, then its other side if it has one.
-    pub runs: Vec<Run>,
-}
-
-/// The module as a pass meets it.
-pub struct Stage {
-    pub preparation: Option<Pipeline>,
-    /// How the preparation failed. The module is then unprepared.
-    pub fault: Option<String>,
-    /// Their places are in the source.
-    pub listings: Listings,
-    module: Module,
-    legend: Legend,
-}
-
-pub struct Run {
-    pub pipeline: Pipeline,
-    pub fault: Option<String>,
-    /// What it left. After a crash, that may still be most of the functions.
-    pub result: Option<Optimised>,
-}
-
-pub struct Optimised {
-    /// Their places are in the stage's listings.
-    pub listings: Listings,
-    pub remarks: Remarks,
-    /// The symbols of the functions on which it crashed.
-    pub lost: Vec<String>,
-}
-
 pub struct Laboratory<'a> {
     pub tools: &'a Toolchain,
+    pub recorder: Recorder<'a>,
     pub reporter: &'a Reporter<'a>,
-    pub input: &'a Input,
+    /// The input's.
+    pub name: &'a str,
     pub jobs: Option<NonZeroUsize>,
 }
 
+/// What came of one plan.
+pub struct Experiment {
+    /// If it has failed, the module was left unprepared.
+    pub preparation: Option<Ending>,
+    /// The pipeline, then its other side if it has one.
+    runs: Vec<Run>,
+}
+
+#[derive(Clone)]
+pub struct Ending {
+    pub pipeline: Pipeline,
+    pub fault: Option<String>,
+}
+
+struct Run {
+    ending: Ending,
+    record: String,
+    salvaged: Option<Salvaged>,
+}
+
+/// An experiment, with its records read.
+pub struct Study<'e> {
+    pub preparation: Option<&'e Ending>,
+    pub sides: Vec<Side<'e>>,
+    pub table: &'e Table,
+}
+
+pub struct Side<'e> {
+    pub ending: &'e Ending,
+    record: Record<'e>,
+    salvaged: Option<(Record<'e>, &'e [String])>,
+}
+
+/// One function on one side.
+#[derive(Clone, Copy)]
+pub struct Course<'s> {
+    pub record: &'s Record<'s>,
+    /// `None` if the function never exists there.
+    pub history: Option<&'s History<'s>>,
+    pub has_failed: bool,
+}
+
 impl Laboratory<'_> {
-    pub fn study(&self, module: &Module, plans: &[Plan]) -> Result<Vec<Study>> {
-        let stages = self.stages(module, plans)?;
-        let staged = || plans.iter().zip(&stages);
-        let sides = staged().flat_map(|(plan, stage)| plan.sides().map(move |side| (stage, side)));
-        let runs = workers::try_map(self.jobs, sides, |(stage, side)| self.run(stage, side))?;
-        let mut runs = runs.into_iter();
-        let studies = staged().map(|(plan, stage)| Study {
-            stage: Arc::clone(stage),
+    pub fn run(&self, module: &Module, plans: &[Plan]) -> Result<Vec<Experiment>> {
+        let mut distinct = IndexSet::new();
+        let numbers: Vec<_> =
+            plans.iter().map(|plan| distinct.insert_full(plan.preparation(module)).0).collect();
+        let stages = workers::try_map(self.jobs, distinct.into_iter(), |passes| {
+            self.prepare(module, passes)
+        })?;
+
+        let staged = || plans.iter().zip(numbers.iter().map(|&number| &stages[number]));
+        let sides =
+            staged().flat_map(|(plan, (module, _))| plan.sides().map(move |side| (module, side)));
+        let mut runs =
+            workers::try_map(self.jobs, sides, |(module, side)| self.record(module, side))?
+                .into_iter();
+        let experiments = staged().map(|(plan, (_, preparation))| Experiment {
+            preparation: preparation.clone(),
             runs: runs.by_ref().take(plan.sides().count()).collect(),
         });
-        Ok(studies.collect())
+        Ok(experiments.collect())
     }
 
-    /// A stage for each plan. Plans with the same preparation share theirs.
-    fn stages(&self, module: &Module, plans: &[Plan]) -> Result<Vec<Arc<Stage>>> {
-        let mut distinct = IndexSet::new();
-        let numbers = plans.iter().map(|plan| distinct.insert_full(plan.preparation(module)).0);
-        let numbers: Vec<_> = numbers.collect();
-        let stages = workers::try_map(self.jobs, distinct.into_iter(), |preparation| {
-            self.stage(module, preparation).map(Arc::new)
-        })?;
-        Ok(numbers.into_iter().map(|number| Arc::clone(&stages[number])).collect())
-    }
-
-    fn stage(&self, module: &Module, preparation: Option<Pipeline>) -> Result<Stage> {
-        let (mut prepared, mut fault) = (None, None);
-        if let Some(passes) = &preparation {
-            match self.optimise(module, passes, &[])? {
-                Ok(module) => prepared = Some(module),
-                Err(finding) => fault = Some(describe(&finding)),
-            }
-        }
-        let named = text::name_numbered_values(prepared.as_ref().unwrap_or(module));
-        let bare = places::strip(self.tools, &named)?;
-        let legend = Legend::of(&bare);
-        let mut listings = text::listings(&bare, &legend);
-        text::copy_places(&named, &mut listings);
-        Ok(Stage { preparation, fault, listings, module: places::point_at_listings(&bare), legend })
-    }
-
-    fn run(&self, stage: &Stage, pipeline: &Pipeline) -> Result<Run> {
-        let record = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
-        let flag = format!("-pass-remarks-output={}", record.path().display());
-        let (salvaged, fault) = match self.optimise(&stage.module, pipeline, &[&flag])? {
-            Ok(module) => (Some(Salvaged { module, lost: Vec::new() }), None),
-            Err(finding) if finding.kind == Kind::Crash.to_string() => {
-                (salvage(self.tools, &stage.module, pipeline, &[&flag])?, Some(describe(&finding)))
-            }
-            Err(finding) => (None, Some(describe(&finding))),
-        };
-        let read = |Salvaged { module, lost }| -> Result<_> {
-            let remarks = remarks::read(record.path(), &stage.listings)
-                .with_context(|| format!("cannot read the remarks of {pipeline}"))?;
-            Ok(Optimised { listings: text::listings(&module, &stage.legend), remarks, lost })
-        };
-        Ok(Run { pipeline: pipeline.clone(), fault, result: salvaged.map(read).transpose()? })
-    }
-
-    /// The optimised module, or the finding that was recorded in its place.
-    fn optimise(
+    fn prepare<'m>(
         &self,
-        module: &Module,
-        pipeline: &Pipeline,
-        flags: &[&str],
-    ) -> Result<Result<Module, Finding>> {
-        self.reporter.progress.set_message(report::printable(&pipeline.to_string()));
-        let fault = match opt::optimise_with(self.tools, module, pipeline, flags)?.result {
-            Ok(optimised) => return Ok(Ok(optimised)),
-            Err(fault) => fault,
+        module: &'m Module,
+        passes: Option<Pipeline>,
+    ) -> Result<(Cow<'m, Module>, Option<Ending>)> {
+        let Some(pipeline) = passes else { return Ok((Cow::Borrowed(module), None)) };
+        self.announce(&pipeline);
+        let (prepared, fault) = match opt::optimise_with(self.tools, module, &pipeline, &[])?.result
+        {
+            Ok(prepared) => (Cow::Owned(prepared), None),
+            Err(fault) => (Cow::Borrowed(module), Some(self.report(module, &pipeline, fault)?)),
         };
+        Ok((prepared, Some(Ending { pipeline, fault })))
+    }
+
+    fn record(&self, module: &Module, pipeline: &Pipeline) -> Result<Run> {
+        self.announce(pipeline);
+        // A whole pipeline is shown as users run it.
+        let pipeline =
+            pipeline.with_checks(if pipeline.is_extensible() { Checks::Off } else { Checks::On });
+        let (attempt, record) = self.recorder.run(module, &pipeline)?;
+        let has_crashed = attempt.result.as_ref().is_err_and(|fault| fault.kind == Kind::Crash);
+        let salvaged = if has_crashed { salvage(&self.recorder, module, &pipeline)? } else { None };
+        let fault =
+            attempt.result.err().map(|fault| self.report(module, &pipeline, fault)).transpose()?;
+        Ok(Run { ending: Ending { pipeline, fault }, record, salvaged })
+    }
+
+    fn announce(&self, pipeline: &Pipeline) {
+        self.reporter.progress.set_message(report::printable(&pipeline.to_string()));
+    }
+
+    /// Records a finding, and returns what the page says of it.
+    fn report(&self, module: &Module, pipeline: &Pipeline, fault: Fault) -> Result<String> {
         let failure = Failure { module: module.clone(), pipeline: pipeline.clone(), fault };
         let failure = Judge::new(self.tools, self.tools.timeout).assign_blame(failure)?;
-        self.reporter.record(&self.input.name, &failure).map(Err)
+        let finding = self.reporter.record(self.name, &failure)?;
+        let folder = finding.folder.rsplit('/').next().unwrap_or_default();
+        Ok(format!(
+            "{pipeline} failed: {}. passdiff has saved that as the finding {folder}.",
+            finding.summary
+        ))
     }
 }
 
-impl Run {
-    /// `None` if the pipeline failed on this function.
-    pub fn result_for(&self, symbol: &str) -> Option<&Optimised> {
-        self.result.as_ref().filter(|result| result.lost.iter().all(|lost| lost != symbol))
+impl<'e> Study<'e> {
+    pub fn read(Experiment { preparation, runs }: &'e Experiment, table: &'e Table) -> Self {
+        let read = |Run { ending, record, salvaged }: &'e Run| Side {
+            ending,
+            record: Record::read(record),
+            salvaged: salvaged.as_ref().map(|it| (Record::read(&it.record), &it.lost[..])),
+        };
+        Self { preparation: preparation.as_ref(), sides: runs.iter().map(read).collect(), table }
     }
 }
 
-fn describe(finding: &Finding) -> String {
-    format!("{}: {}. See {}.", finding.headline(), finding.summary, finding.folder)
+impl Side<'_> {
+    pub fn records(&self) -> impl Iterator<Item = &Record<'_>> {
+        [&self.record].into_iter().chain(self.salvaged.as_ref().map(|(record, _)| record))
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.records().flat_map(|record| record.functions.keys().copied())
+    }
+
+    pub fn course_of(&self, symbol: &str) -> Course<'_> {
+        let (record, has_failed) = match &self.salvaged {
+            Some((record, lost)) if lost.iter().all(|it| it != symbol) => (record, false),
+            _ => (&self.record, self.ending.fault.is_some()),
+        };
+        Course { record, history: record.functions.get(symbol), has_failed }
+    }
 }

@@ -58,6 +58,7 @@ impl Wrapper {
             level: "O0".to_owned(),
             directory: self.directory.clone(),
             arguments,
+            environment: Vec::new(),
             product: output.clone(),
             outputs: vec![output],
             digest: None,

@@ -1,6 +1,7 @@
 //! Stands in for rustc. Each crate is a unit, but for those that run only while building.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::call::{Wrapper, hand_over};
 use crate::orders::{Setting, Unit, UnitKind};
+use crate::tools::rustc::FRONT_END_ONLY;
 
 /// A link to the plugin beside the wrappers, where the loader finds it. rustc would split a path at
 /// its spaces.
@@ -23,12 +25,8 @@ pub fn run(wrapper: &Wrapper, words: &[String]) -> Result<i32> {
     };
     let setting = wrapper.orders.of(&unit.id);
     if let Some(file) = &setting.input_file {
-        let front_end = [
-            format!("--emit=llvm-ir={}", file.display()),
-            "-Cno-prepopulate-passes".to_owned(),
-            "-Ccodegen-units=1".to_owned(),
-        ];
-        Command::new(command.get_program()).args(&words).args(front_end).output()?;
+        let emit = format!("--emit=llvm-ir={}", file.display());
+        Command::new(command.get_program()).args(&words).args(FRONT_END_ONLY).arg(emit).output()?;
     }
     let users = env::var_os("LD_LIBRARY_PATH").filter(|path| !path.is_empty());
     let folders = users.iter().flat_map(env::split_paths).chain([wrapper.exchange.wrappers()]);
@@ -62,11 +60,14 @@ fn unit_of(wrapper: &Wrapper, words: &[String]) -> Option<Result<Unit>> {
     let level =
         codegen_option(words, "opt-level").or(words.contains(&"-O".to_owned()).then_some("3"));
     let level = format!("O{}", level.unwrap_or("0"));
-    Some(
-        wrapper
-            .unit(UnitKind::Crate, source, &output, words.to_vec())
-            .map(|unit| Unit { level, ..unit }),
-    )
+    let text =
+        |(name, value): (OsString, OsString)| name.into_string().ok().zip(value.into_string().ok());
+    let environment = env::vars_os().filter_map(text).collect();
+    Some(wrapper.unit(UnitKind::Crate, source, &output, words.to_vec()).map(|unit| Unit {
+        level,
+        environment,
+        ..unit
+    }))
 }
 
 fn flags(wrapper: &Wrapper, setting: &Setting, unit: &Unit) -> Vec<String> {

@@ -1,11 +1,11 @@
 //! `measure`, `bisect` and `tune`, on small projects.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::Value;
 
-use crate::sandbox::{LLVM_MAJOR, Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, rustc_has_this_llvm};
+use crate::view;
 
 /// `./bank 7` goes wrong if the operands of a subtraction are swapped, and `./bank` does not.
 const BANK: [(&str, &str); 5] = [
@@ -144,9 +144,6 @@ fn bisect_names_the_pass_of_a_plugin_that_has_no_rewrite_limit() {
 
 #[test]
 fn bisect_reaches_a_crate() {
-    let rustc = Command::new("rustc").arg("-vV").output().unwrap().stdout;
-    let has_this_llvm =
-        String::from_utf8_lossy(&rustc).contains(&format!("LLVM version: {LLVM_MAJOR}."));
     let sandbox = project(&[
         BANK[4],
         ("Cargo.toml", "[package]\nname = 'bank'\nedition = '2024'\n[workspace]\n"),
@@ -160,7 +157,7 @@ fn bisect_reaches_a_crate() {
         &sandbox,
         "bisect --build 'CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=false cargo build --release' --run target/release/bank project",
     );
-    if has_this_llvm {
+    if rustc_has_this_llvm() {
         let found = &run.expect(1).json["bisection"];
         assert_eq!((&found["file"], &found["pass"]), (&"src/lib.rs".into(), &"commute".into()));
         assert!(sandbox.read(found["input"].as_str().unwrap()).contains(" = sub i32 "));
@@ -230,6 +227,37 @@ fn measure_lists_gains_and_losses_and_holds_them_to_a_limit() {
     assert_eq!((&functions[0]["file"], &functions[0]["line"]), (&"loops.c".into(), &3.into()));
     assert_eq!((&functions[0]["blame"], &functions[1]["blame"]), (&Value::Null, &"skew".into()));
     assert!(functions[0]["remarks"].as_array().unwrap().iter().any(|it| it["pass"] == "skew"));
+
+    let command = &functions[0]["view"];
+    assert!(run.text.contains(command.as_str().unwrap()), "{}", run.text);
+    let mut page = view::open(&sandbox, &sandbox.shell(command).expect(0));
+    let changes = page.texts("td:nth-child(2)");
+    assert!(changes[..2].iter().all(|it| it.ends_with('%')) && changes[2] == "±0%", "{changes:?}");
+    page.find("gains");
+    page.click("#views button", "Source");
+    assert_eq!(page.texts(".source .cell code"), [LOOPS.lines().nth(2).unwrap()]);
+}
+
+#[test]
+fn measure_leads_to_the_page_of_a_crate() {
+    let library = "static mut SINK: u32 = 0;\n#[inline(never)]\n#[unsafe(no_mangle)]\npub fn gains(n: u32) {\n    let _ = env!(\"CARGO_PKG_NAME\");\n    \
+                   for i in 0..n { unsafe { (&raw mut SINK).write_volatile(i) } }\n}\n";
+    let sandbox = project(&[
+        ("Cargo.toml", "[package]\nname = 'bank'\nedition = '2024'\n[workspace]\n"),
+        ("src/lib.rs", library),
+        ("src/main.rs", "fn main() { bank::gains(std::hint::black_box(90000)) }\n"),
+    ]);
+    let build = "CARGO_PROFILE_RELEASE_OPT_LEVEL=2 CARGO_PROFILE_RELEASE_CODEGEN_UNITS=1 cargo build --release";
+    let run = sandbox.run(&format!("measure --build '{build}' --run target/release/bank --rounds 2 --plugin libcareless.so project"));
+    if !rustc_has_this_llvm() {
+        run.expect(2).says("with the plugin, the build exits");
+        return;
+    }
+    let written = sandbox.shell(&run.expect(0).json["functions"][0]["view"]).expect(0);
+    let mut page = view::open(&sandbox, &written);
+    page.find("gains");
+    page.click("#views button", "Source");
+    assert!(page.texts(".source .cell code").iter().any(|it| it.starts_with("for i in 0..n")));
 }
 
 #[test]

@@ -125,6 +125,11 @@ pub fn flawed(flaw: &str) -> String {
     format!("--plugin flawed.so --pass 'flawed<{flaw}>' --alive-seconds 0")
 }
 
+pub fn rustc_has_this_llvm() -> bool {
+    let version = Command::new("rustc").arg("-vV").output().unwrap().stdout;
+    String::from_utf8_lossy(&version).contains(&format!("LLVM version: {LLVM_MAJOR}."))
+}
+
 pub fn llvm(tool: &str) -> PathBuf {
     Path::new(LLVM_BIN).join(tool)
 }

@@ -25,8 +25,16 @@ function setChildren(element, ...children) {
   fill(element, {}, children);
 }
 
+const classes = (...names) => names.filter(Boolean).join(" ");
+
 const note = (...children) => html("p", { class: "note" }, children);
 
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+/** A listener that acts on the keys of a table, and leaves the others and all shortcuts alone. */
+const onKeys = (actions) => (event) => {
+  if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  actions[event.key]();
+};
 
-const signed = (number) => (number < 0 ? `−${-number}` : number > 0 ? `+${number}` : "±0");
+const page = JSON.parse(byId("data").textContent);

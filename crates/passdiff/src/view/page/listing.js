@@ -1,11 +1,8 @@
-// The IR in columns, and the source: lines with their marks, and remarks below them.
+// The IR in columns: lines with their marks and their places, and remarks below them.
 
 /** Unchanged lines that stay in view on each side of a change. */
 const CONTEXT = 3;
-/** Rows are made this many at a time, as they come near the window. */
-const ROWS_AT_ONCE = 200;
 
-const IR_TOKEN = /([%@!#]?(?:"[^"]*"|[-\w.$]+))/;
 const IR_COLOURS = [
   [/^%/, "local"],
   [/^@/, "global"],
@@ -14,140 +11,90 @@ const IR_COLOURS = [
   [/^(i\d+|ptr|void|half|float|double|label)$/, "type"],
 ];
 
-const labelOf = (text) => (text?.endsWith(":") ? text.slice(0, -1) : undefined);
+/** By a listing's key, the rows that the reader has unfolded. */
+const unfolded = new Map();
 
-function colouredIr(text) {
-  if (labelOf(text)) return html("b", {}, text);
-  return text.split(IR_TOKEN).map((token) => {
-    const colour = IR_COLOURS.find(([pattern]) => pattern.test(token));
-    return colour ? html("span", { class: colour[1] }, token) : token;
-  });
+function coloured(word) {
+  const colour = IR_COLOURS.find(([pattern]) => pattern.test(word));
+  return colour ? html("span", { class: colour[1] }, word) : word;
 }
 
-/**
- * A row has a cell for the line before and one for each side, and each side's remarks on it.
- * A cell is an edit, a kept line, or absent where its column has nothing in that row.
- */
-function alignRows({ before, sides }) {
-  const edits = sides.map((side) => Map.groupBy(side?.edits ?? [], (edit) => edit.at));
-  // Remarks without a line of their own go below the function's header.
-  const remarks = sides.map((side) => Map.groupBy(side?.remarks ?? [], (it) => it.line ?? 1));
-  const rows = [];
-  for (let at = 0; at <= before.length; at++) {
-    const here = edits.map((byLine) => byLine.get(at) ?? []);
-    const added = here.map((list) => list.filter((edit) => edit.kind === "added"));
-    for (let index = 0; added.some((list) => index < list.length); index++) {
-      rows.push({ cells: [undefined, ...added.map((list) => list[index])], remarks: [] });
-    }
-    if (at === before.length) break;
-    const kept = { kind: "kept", text: before[at] };
-    const after = here.map((list, side) =>
-      sides[side] ? { ...kept, ...list.find((edit) => edit.kind !== "added") } : undefined);
-    rows.push({ number: at + 1, cells: [kept, ...after], remarks: [] });
-  }
-  const numbered = rows.filter((row) => row.number);
-  (numbered.length ? numbered : rows).forEach((row, at) => {
-    row.remarks = remarks.map((byLine) => byLine.get(at + 1) ?? []);
-  });
-  return rows;
+function code({ line: { text }, partner }, ignoresNames) {
+  if (labelOf(text)) return html("code", {}, html("b", {}, text));
+  if (!partner) return html("code", {}, text.split(IR_TOKEN).map(coloured));
+  const marked = ({ word, isOwn }) => (isOwn ? html("mark", {}, coloured(word)) : coloured(word));
+  return html("code", {}, wordsAgainst(text, partner.text, ignoresNames).map(marked));
 }
 
-/** Gathers each long run of rows that are far from any change into one `{ folded }`. */
-function foldRows(rows, isWanted) {
-  const wanted = rows.map(isWanted);
+/** Leads to the line in the source. */
+function placeLink(entry, place) {
+  const home = entry.home(place);
+  if (!home) return undefined;
+  const title = entry.chains[place].map((it) => it.id).join(", inlined at ");
+  const words = home.file === entry.mainFile ? `${home.line}` : home.id;
+  return link({ view: "source", line: home.id }, { class: "place", title }, words);
+}
+
+/** Gathers each long run of rows that are far from any wanted one into one `{ folded }`. */
+function foldRows(rows, isWanted, isShown) {
+  const wanted = rows.map((row) => Boolean(isWanted(row)));
   if (!wanted.includes(true)) return rows;
   const isNear = (at) => wanted.slice(Math.max(at - CONTEXT, 0), at + CONTEXT + 1).includes(true);
   const items = [];
   rows.forEach((row, at) => {
-    if (at === 0 || isNear(at)) items.push(row);
+    if (at === 0 || isNear(at) || isShown(row)) items.push(row);
     else if (items.at(-1).folded) items.at(-1).folded.push(row);
-    else items.push({ folded: [row] });
+    else items.push({ index: row.index, folded: [row] });
   });
   return items.flatMap((item) => (item.folded?.length <= CONTEXT ? item.folded : item));
 }
 
-function codeCell(cell) {
-  if (!cell) return html("code", { class: "absent" });
-  const piece = ({ same, new: added, dropped }) => {
-    if (same) return colouredIr(same);
-    return added ? html("ins", {}, colouredIr(added)) : html("del", {}, dropped);
-  };
-  return html("code", { class: cell.kind }, cell.pieces?.map(piece) ?? colouredIr(cell.text));
-}
+const rowsOf = ({ entry, columns, ignoresNames }) =>
+  alignRows(columns.map(({ state }, at) => (state || !at ? entry.version(state?.version ?? null).lines : null)), ignoresNames);
 
-/** A pass that iterates repeats itself, so equal remarks share a bubble. */
-function remarksCell(remarks) {
-  const groups = Map.groupBy(remarks, (it) => [it.kind, it.pass, it.name, it.message].join());
-  const bubble = ([{ kind, pass, name, message, origin }, ...repeats]) =>
-    html("p", { class: `remark ${kind}`, title: `${pass}: ${name}` },
-      html("b", {}, kind), " ", message,
-      repeats.length > 0 && html("small", {}, ` ×${repeats.length + 1}`),
-      origin && html("small", {}, ` ${origin.file}:${origin.line}`));
-  return html("div", { class: "remarks" }, [...groups.values()].map(bubble));
-}
+/** Whether a cell is of the line of source, or is the label of the block, that the address names. */
+const isChosen = ({ entry, address: { block, line } }, cell) =>
+  cell && (block ? labelOf(cell.line.text) === block : entry.comesFrom(cell.line.place, line));
 
-function irRow(row, options) {
-  if (row.folded) {
-    const unfold = (event) => event.currentTarget.replaceWith(...lazyRows(row.folded, options));
-    const words = count(row.folded.length, "unchanged line");
-    return html("button", { class: "fold", click: unfold }, words);
-  }
-  const hasRemarks = options.remarks && row.remarks.some((list) => list.length);
-  return html("div", { class: row === options.target ? "row target" : "row" },
-    html("span", { class: "number" }, row.number?.toString()),
-    row.cells.map(codeCell),
-    hasRemarks && [html("span", {}), html("div", {}), row.remarks.map(remarksCell)]);
-}
-
-/** The first rows and those around the target are made at once, and others when they are near. */
-function lazyRows(rows, options) {
-  const batches = [];
-  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
-    const batch = rows.slice(start, start + ROWS_AT_ONCE);
-    const element = html("div", { style: `height: ${batch.length}lh` });
-    const make = () => {
-      observer.disconnect();
-      element.removeAttribute("style");
-      setChildren(element, batch.map((row) => irRow(row, options)));
-    };
-    const whenNear = (sightings) => sightings.some((it) => it.isIntersecting) && make();
-    const margins = { root: byId("content"), rootMargin: "1000px" };
-    const observer = new IntersectionObserver(whenNear, margins);
-    if (start === 0 || batch.includes(options.target)) make();
-    else observer.observe(element);
-    batches.push(element);
-  }
-  return batches;
-}
-
-function irView({ comparison, headings, block }) {
-  const rows = alignRows(comparison);
-  const startsBlock = (row) => row.cells.some((cell) => labelOf(cell?.text) === block);
-  const options = { remarks: byId("remarks").checked, target: block && rows.find(startsBlock) };
-  const isWanted = (row) =>
-    row === options.target ||
-    row.cells.some((cell) => cell && cell.kind !== "kept") ||
-    (options.remarks && row.remarks.some((list) => list.length));
-  return html("div", { class: "listing" },
-    html("div", { class: "row headings" }, html("span", {}), headings),
-    lazyRows(byId("fold").checked ? foldRows(rows, isWanted) : rows, options));
-}
-
-function sourceView({ comparison, headings, entry: { source } }) {
-  const remarks = comparison.sides.map((side) => {
-    const quoted = side?.remarks.filter((remark) => remark.origin?.is_quoted) ?? [];
-    return Map.groupBy(quoted, (remark) => remark.origin.line);
-  });
-  const row = (text, index) => {
-    const number = source.first + index;
-    const withoutOrigin = (remark) => ({ ...remark, origin: undefined });
+function irPane(shown, name, columns, items) {
+  const { entry, address, ignoresNames } = shown;
+  const key = `${shown.key} ${name}`;
+  const cellElement = (cell) => (cell
+    ? html("div", { class: classes("cell", cell.kind, isChosen(shown, cell) && "target") },
+      code(cell, ignoresNames), placeLink(entry, cell.line.place))
+    : html("div", { class: "cell absent" }));
+  const makeRow = ({ cells, remarks, folded }) => {
+    if (folded) {
+      const unfold = () => {
+        unfolded.set(key, new Set([...(unfolded.get(key) ?? []), ...folded.map((row) => row.index)]));
+        redraw();
+      };
+      return html("button", { class: "fold", click: unfold }, count(folded.length, "unchanged line"));
+    }
+    const origin = ({ place }) => [" ", placeLink(entry, place)];
     return html("div", { class: "row" },
-      html("span", { class: "number" }, number.toString()),
-      html("code", {}, text),
-      remarks.map((byLine) => remarksCell(byLine.get(number)?.map(withoutOrigin) ?? [])));
+      columns.map((_, at) => cellElement(cells[at])),
+      remarks && columns.map((_, at) => remarkBubbles(remarks[at], origin)));
   };
-  const ownHeadings = [html("h3", {}, "Source"), headings.slice(1)];
-  return html("div", { class: "listing source" },
-    html("div", { class: "row headings" }, html("span", {}), ownHeadings),
-    source.lines.map(row));
+  const frame = (batches) => html("div", { class: "listing", style: `--columns: ${columns.length}` },
+    html("div", { class: "row headings" }, columns.map(heading)), batches);
+  return new Pane(key, items, {
+    class: "ir",
+    label: "IR",
+    frame,
+    makeRow,
+    isTarget: ({ cells }) => cells?.some((cell) => isChosen(shown, cell)),
+    target: address.block ?? address.line,
+    insists: address.block !== undefined,
+  }).element;
+}
+
+function irView(shown) {
+  const rows = rowsOf(shown);
+  if (byId("remarks").checked && !shown.areRemarksStale) placeRemarks(shown.entry, rows, shown.columns);
+  const isOfNote = ({ cells, remarks }) => remarks || cells.some((cell) => cell && cell.kind !== "kept");
+  const isWanted = (row) => isOfNote(row) || row.cells.some((cell) => isChosen(shown, cell));
+  const isShown = (row) => unfolded.get(`${shown.key} ir`)?.has(row.index);
+  const folds = byId("fold").checked && rows.some(isOfNote);
+  return irPane(shown, "ir", shown.columns, folds ? foldRows(rows, isWanted, isShown) : rows);
 }

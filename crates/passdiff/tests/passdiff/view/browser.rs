@@ -11,6 +11,7 @@ const FLAGS: &[&str] = &[
     "--headless",
     "--disable-gpu",
     "--disable-quic",
+    "--disable-smooth-scrolling",
     "--no-first-run",
     "--disable-background-networking",
     "--disable-component-update",
@@ -44,12 +45,13 @@ impl Browser {
         for domain in ["Page", "Runtime", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
+        browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         browser.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
         while browser.events("Page.loadEventFired").is_empty() {
             let event = browser.receive();
             browser.events.push(event);
         }
-        browser.evaluate(SETTLED);
+        browser.settle();
         browser
     }
 
@@ -120,14 +122,72 @@ impl Browser {
         let element =
             format!("{}.find(it => it.textContent.includes({}))", all(selector), json!(words));
         self.evaluate(&format!(
-            "{element}.dispatchEvent(new MouseEvent('click', {{ bubbles: true }}))"
+            "{element}.dispatchEvent(new MouseEvent('click', {{ bubbles: true, cancelable: true }}))"
         ));
+        self.settle();
+    }
+
+    pub fn settle(&mut self) {
         self.evaluate(SETTLED);
     }
 
     pub fn press(&mut self, key: &str) {
-        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key }));
-        self.evaluate(SETTLED);
+        // The browser itself goes by these numbers.
+        let codes =
+            [("Tab", 9), ("Enter", 13), ("PageDown", 34), ("ArrowUp", 38), ("ArrowDown", 40)];
+        let code = codes.iter().find(|it| it.0 == key).map_or(0, |it| it.1);
+        for kind in ["rawKeyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }),
+            );
+        }
+        self.settle();
+    }
+
+    /// Lets two frames be painted, in which any scrolling has happened.
+    pub fn wait_for_scrolling(&mut self) {
+        self.evaluate(
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))",
+        );
+    }
+
+    pub fn is_in_sight(&mut self, selector: &str) -> bool {
+        let test = "it => { const { top } = it.getBoundingClientRect(); return top > 100 && top < innerHeight }";
+        self.evaluate(&format!("{}.some({test})", all(selector))) == true
+    }
+
+    fn mouse(&mut self, kind: &str, [x, y]: [i32; 2], mut more: Value) {
+        (more["type"], more["x"], more["y"]) = (kind.into(), x.into(), y.into());
+        self.call("Input.dispatchMouseEvent", more);
+        self.wait_for_scrolling();
+    }
+
+    pub fn turn_wheel(&mut self, at: [i32; 2], down: i32) {
+        self.mouse("mouseWheel", at, json!({ "deltaX": 0, "deltaY": down }));
+    }
+
+    pub fn drag(&mut self, from: [i32; 2], to: [i32; 2]) {
+        for (kind, at) in [("mousePressed", from), ("mouseMoved", to), ("mouseReleased", to)] {
+            self.mouse(kind, at, json!({ "button": "left", "clickCount": 1 }));
+        }
+    }
+
+    /// Runs a script that changes the address from outside the page.
+    pub fn navigate(&mut self, script: &str) {
+        let listen = "addEventListener('hashchange', () => done(), { once: true })";
+        self.evaluate(&format!("new Promise(done => {{ {listen}; {script} }})"));
+        self.settle();
+    }
+
+    pub fn go_back(&mut self) {
+        self.navigate("history.back()");
+    }
+
+    /// Opens the function that answers best to these words.
+    pub fn find(&mut self, words: &str) {
+        self.filter(words);
+        self.press("Enter");
     }
 
     /// Goes to the filter by its key, and types over what is there.
@@ -135,6 +195,7 @@ impl Browser {
         self.evaluate("document.activeElement.blur()");
         self.press("/");
         self.call("Input.insertText", json!({ "text": words }));
+        self.settle();
     }
 }
 

@@ -1,0 +1,80 @@
+//! Tells how the loops of optimised code stand to those of the source, by their places and by the names that
+//! LLVM gives.
+
+use std::iter;
+
+use rustc_hash::FxHashSet;
+
+use super::Flow;
+use super::loops::{Loop, Part};
+use crate::view::text;
+
+pub struct Lineage<'a> {
+    pub flow: &'a Flow<'a>,
+    pub loops: &'a [Loop],
+    /// Whether a place is on some line of the source.
+    pub has_line: &'a dyn Fn(usize) -> bool,
+}
+
+/// The copies of one loop have the same.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Origin {
+    Place(usize),
+    Unknown(usize),
+}
+
+impl Lineage<'_> {
+    /// The place of a block's terminator.
+    pub fn ending(&self, block: usize) -> Option<usize> {
+        self.flow.blocks[block].instructions.last().map(|it| it.1).filter(|&it| (self.has_line)(it))
+    }
+
+    pub fn origin(&self, number: usize) -> Origin {
+        let Loop { latches, headers, .. } = &self.loops[number];
+        let place = latches.iter().chain(headers).find_map(|&it| self.ending(it));
+        place.map_or(Origin::Unknown(number), Origin::Place)
+    }
+
+    /// Whether it holds the latch of a loop around it, or a copy of that. Threading leaves a state that leads to itself
+    /// so, and its trips are those of the machine.
+    pub fn is_a_state(&self, number: usize) -> bool {
+        let inner = &self.loops[number];
+        let around = iter::successors(inner.parent, |&it| self.loops[it].parent);
+        let latches = around.flat_map(|it| &self.loops[it].latches);
+        let theirs: Vec<_> = latches.filter_map(|&it| self.ending(it)).collect();
+        inner.blocks.iter().filter_map(|&it| self.ending(it)).any(|it| theirs.contains(&it))
+    }
+
+    /// How often some copies of a loop run through all its trips. To unroll or peel the loop around it leaves
+    /// `body.1` or `body.peel` beside `body`, and those share no trips.
+    pub fn rounds(&self, copies: impl Iterator<Item = usize>) -> usize {
+        let names: FxHashSet<_> =
+            copies.map(|it| self.flow.blocks[self.loops[it].headers[0]].name).collect();
+        let is_further = |name: &&&str| {
+            name.rsplit_once('.').is_some_and(|(first, round)| {
+                names.contains(first) && (round.starts_with("peel") || round.parse::<u32>().is_ok())
+            })
+        };
+        1 + names.iter().filter(is_further).count()
+    }
+
+    /// How many trips of the source one trip makes. LLVM tells that only in the names of its counters:
+    /// `index.next` is the vectoriser's, and `i.next.3` is the last of four unrolled steps.
+    pub fn stride(&self, number: usize) -> f64 {
+        let of_counter = |instruction: &str| {
+            let (name, rest) = text::definition(instruction);
+            let (counter, copy) = name?.rsplit_once(".next")?;
+            let step =
+                rest.strip_prefix("add ")?.split(", ").nth(1)?.parse::<i64>().ok()?.unsigned_abs();
+            let unrolled =
+                || copy.rsplit_once('.')?.1.parse::<u64>().ok().map(|last| step.min(last + 1));
+            if counter == "index" { Some(step) } else { unrolled() }
+        };
+        let own = self.loops[number]
+            .parts
+            .iter()
+            .filter_map(|&part| if let Part::Block(it) = part { Some(it) } else { None });
+        let instructions = own.flat_map(|it| self.flow.blocks[it].instructions);
+        instructions.filter_map(|it| of_counter(&it.0)).fold(1, u64::max) as f64
+    }
+}
