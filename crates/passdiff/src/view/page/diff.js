@@ -70,22 +70,47 @@ const lineKeys = (ignoresNames) => [
   ({ text, place }) => `${place} ${opcodeOf(text)}`,
 ];
 
-/** The words of a line, each with whether its partner in `other` lacks it. */
-function wordsAgainst(text, other, ignoresNames) {
-  const [words, others] = [text, other].map((it) => it.split(IR_TOKEN).filter(Boolean));
-  const key = (word) => (ignoresNames && word.startsWith("%") ? "%" : word);
-  const partners = pairUp(others, words, [key]);
-  return words.map((word, at) => ({ word, isOwn: partners[at] < 0 }));
+/** The names that a line defines, each with its `%`. */
+function definedBy({ text }) {
+  if (labelOf(text)) return [`%${labelOf(text)}`];
+  return text.startsWith("define ") ? (text.match(LOCAL_NAME) ?? []) : (text.match(RESULT)?.slice(1) ?? []);
+}
+
+/**
+ * Pairs `lines` with those of `base`. It gives each its `partner`'s position, and its `essence`: the
+ * text by which it is compared. With `ignoresNames`, each name there is that of its own partner.
+ */
+function pairLines(base, lines, ignoresNames) {
+  const partners = pairUp(base, lines, lineKeys(ignoresNames));
+  const names = new Map();
+  if (ignoresNames) {
+    lines.forEach((line, position) => {
+      const theirs = partners[position] < 0 ? [] : definedBy(base[partners[position]]);
+      definedBy(line).forEach((name, at) => names.set(name, theirs[at] ?? `%.unpaired.${names.size}`));
+    });
+  }
+  const renamed = (name) => names.get(name) ?? name;
+  const essenceOf = (text) =>
+    (labelOf(text) ? `${renamed(`%${labelOf(text)}`).slice(1)}:` : text.replace(LOCAL_NAME, renamed));
+  return lines.map((line, position) =>
+    ({ line, partner: partners[position], essence: ignoresNames ? essenceOf(line.text) : line.text }));
+}
+
+const wordsOf = (text) => text.split(IR_TOKEN).filter(Boolean);
+
+/** The words of a changed cell, each with whether the line that it is held `against` lacks it. */
+function markedWords({ line, essence, against }) {
+  const partners = pairUp(wordsOf(against), wordsOf(essence), [(word) => word]);
+  return wordsOf(line.text).map((word, at) => ({ word, isOwn: partners[at] < 0 }));
 }
 
 /**
  * The rows of listings that stand side by side. A row has a cell for each, unless that has nothing
- * there: a `line`, its `kind`, and its `partner` if it has changed. A listing may be null.
+ * there: a `line`, its `kind`, and what `markedWords` needs if it has changed. A listing may be null.
  */
 function alignRows([base, ...others], ignoresNames) {
   const kept = base.map((line) => [{ kind: "kept", line }]);
   const added = Array.from({ length: base.length + 1 }, () => []);
-  const essence = ignoresNames ? withoutNames : (text) => text;
   others.forEach((lines, side) => {
     if (!lines) return;
     kept.forEach((cells) => (cells[side + 1] = { kind: "removed", line: cells[0].line }));
@@ -94,12 +119,11 @@ function alignRows([base, ...others], ignoresNames) {
       waiting.forEach((line, row) => ((added[at][row] ??= [])[side + 1] = { kind: "added", line }));
       waiting = [];
     };
-    pairUp(base, lines, lineKeys(ignoresNames)).forEach((at, position) => {
-      const line = lines[position];
+    pairLines(base, lines, ignoresNames).forEach(({ line, partner: at, essence }) => {
       if (at < 0) return waiting.push(line);
       addBefore(at);
-      const isSame = line.text === base[at].text || essence(line.text) === essence(base[at].text);
-      kept[at][side + 1] = isSame ? { kind: "kept", line } : { kind: "changed", line, partner: base[at] };
+      const against = base[at].text;
+      kept[at][side + 1] = essence === against ? { kind: "kept", line } : { kind: "changed", line, essence, against };
     });
     addBefore(base.length);
   });
@@ -117,8 +141,8 @@ function asPair(rows) {
     } else if (after.kind === "added") {
       (pairs[vacant++] ??= [undefined])[1] = after;
     } else {
-      const isChanged = after.kind === "changed";
-      vacant = pairs.push([isChanged ? { ...before, kind: "changed", partner: after.line } : before, after]);
+      const mirrored = { ...after, line: before.line, essence: after.against, against: after.essence };
+      vacant = pairs.push([mirrored, after]);
     }
   }
   return pairs;

@@ -26,12 +26,14 @@ const treeEdges = (blocks) =>
  * number their copies of one block differently.
  */
 function renamedAfter(model, version) {
-  const names = new Map();
-  pairUp(model.lines, version.lines, lineKeys(true)).forEach((at, position) => {
-    const own = labelOf(version.lines[position].text);
-    if (own) names.set(own, (at >= 0 && labelOf(model.lines[at].text)) || `${own} `);
+  const renamed = pairLines(model.lines, version.lines, true).slice(1, -1);
+  let start = 0;
+  const blocks = version.blocks.map((block) => {
+    const [{ essence, partner }, ...code] = renamed.slice(start, (start += block.lines.length + 1));
+    const lines = code.map((it) => ({ ...it.line, text: it.essence }));
+    // The space keeps a block without a partner apart from another of that name.
+    return { ...block, label: block.name, name: partner < 0 ? `${block.name} ` : labelOf(essence), lines };
   });
-  const blocks = version.blocks.map((it) => ({ ...it, name: names.get(it.name), label: it.name }));
   return { ...version, blocks };
 }
 
@@ -49,7 +51,7 @@ const markOf = (was, is) => (!is ? "removed" : was ? "kept" : "added");
 
 function box(shown, [earlier, later], name, centre) {
   const [was, is] = [earlier.blocks.get(name), later.blocks.get(name)];
-  const text = ({ lines }) => lines.map((it) => (shown.ignoresNames ? withoutNames(it.text) : it.text)).join();
+  const text = ({ lines }) => lines.map((it) => it.text).join();
   const mark = was && is && was !== is && text(was) !== text(is) ? "changed" : markOf(was, is);
   const isHeader = (is ? later : earlier).headers.has(name);
   const holdsLine = is?.lines.some(({ place }) => shown.entry.comesFrom(place, shown.address.line));

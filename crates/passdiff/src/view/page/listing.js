@@ -19,11 +19,12 @@ function coloured(word) {
   return colour ? html("span", { class: colour[1] }, word) : word;
 }
 
-function code({ line: { text }, partner }, ignoresNames) {
+function code(cell) {
+  const { text } = cell.line;
   if (labelOf(text)) return html("code", {}, html("b", {}, text));
-  if (!partner) return html("code", {}, text.split(IR_TOKEN).map(coloured));
+  if (cell.kind !== "changed") return html("code", {}, wordsOf(text).map(coloured));
   const marked = ({ word, isOwn }) => (isOwn ? html("mark", {}, coloured(word)) : coloured(word));
-  return html("code", {}, wordsAgainst(text, partner.text, ignoresNames).map(marked));
+  return html("code", {}, markedWords(cell).map(marked));
 }
 
 /** Leads to the line in the source. */
@@ -57,11 +58,11 @@ const isChosen = ({ entry, address: { block, line } }, cell) =>
   cell && (block ? labelOf(cell.line.text) === block : entry.comesFrom(cell.line.place, line));
 
 function irPane(shown, name, columns, items) {
-  const { entry, address, ignoresNames } = shown;
+  const { entry, address } = shown;
   const key = `${shown.key} ${name}`;
   const cellElement = (cell) => (cell
     ? html("div", { class: classes("cell", cell.kind, isChosen(shown, cell) && "target") },
-      code(cell, ignoresNames), placeLink(entry, cell.line.place))
+      code(cell), placeLink(entry, cell.line.place))
     : html("div", { class: "cell absent" }));
   const makeRow = ({ cells, remarks, folded }) => {
     if (folded) {

@@ -78,7 +78,7 @@ done:
 }
 declare void @visit()
 ";
-    let arguments = "sum.ll --pass loop-deletion --pass 'my-loop-split<force>'";
+    let arguments = "sum.ll --pass loop-idiom --pass 'my-loop-split<force>'";
     let (_sandbox, mut page) = page_of(arguments, &[("sum.ll", guarded)]);
     assert_eq!(page.texts("#passes small"), ["0", "0"]);
     assert_eq!(page.texts("#content h3 small")[1], "loop form only");
