@@ -77,7 +77,8 @@ pub const PASS: Pass = Pass::function("my-newgvn-pre", run)
 const NO_PRE: &str = "no-pre";
 const NO_LOAD_PRE: &str = "no-load-pre";
 
-/// The budget: how many times the function is numbered.
+/// The budget: how many times the function is numbered. It is numbered again only if PRE has found a
+/// constant.
 const MAX_ROUNDS: usize = 2;
 
 fn run(subject: &mut Subject, parameters: &Parameters, log: &Log) {

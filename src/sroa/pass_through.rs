@@ -8,6 +8,7 @@ use super::transfer::{Side, TransferKind};
 use passes_kit::ir::Inst;
 
 /// The budgets for finding the store before a copy: instructions, and uses of the partition.
+/// Past either, the bytes count as passed on.
 const MAX_DISTANCE: usize = 32;
 const MAX_TOUCHES: usize = 16;
 

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use passes_kit::ir::{Code, Inst, Kind, Value};
 
-/// The budget: how many operations may lie between the load and the store.
+/// The budget: how many operations may lie between the load and the store. Past it, the update
+/// is computed once, from the chosen value.
 const MAX_DEPTH: usize = 4;
 
 /// `value`, built anew before `point` with each load for which `known` has a value replaced by

@@ -15,8 +15,8 @@ use crate::gvn::memory::anchor_of;
 use crate::gvn::values::{Entry, Values};
 use passes_kit::ir::{BlockId, Kind};
 
-/// Arithmetic is kept only with so many registers to spare, since a spill costs more than it saves.
-/// A load is kept with so many too few, since a spill only brings it back.
+/// Arithmetic is kept only with so many registers of its class to spare at the join, since a spill
+/// costs more than it saves. A load is kept with so many too few, since a spill only brings it back.
 const SPARE_REGISTERS: i32 = 4;
 /// A load that needs fewer phis and copies than this is kept however many values are live.
 const FEW_STEPS: usize = 12;

@@ -7,7 +7,8 @@ use super::ledger::Ledger;
 use crate::gvn::body::{NodeId, Op};
 use crate::gvn::values::Values;
 
-/// An expression that costs less is not worth a phi that has a price.
+/// An expression that costs less is not worth a phi that has a price. The unit is one plain
+/// instruction, so a division, a root or a call is enough by itself.
 pub const LEAST_SAVED: usize = 3;
 
 /// The budget: how many nodes, and how many operands of each, are looked at.

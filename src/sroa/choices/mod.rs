@@ -21,7 +21,7 @@ use passes_kit::analysis::{dead_code, phis};
 use passes_kit::ir::{Function, Inst, Kind, Value};
 
 /// The budget: how many more selects of values may be made than there were pointers, besides one
-/// for each access.
+/// for each access. Past it, the accesses are not unfolded.
 const MAX_REPEATED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use passes_kit::ir::{Function, Inst};
 
 /// How many loops around an access are counted.
 const MAX_DEPTH: usize = 8;
-/// How many selects may be made for each access that goes. Each comes with a comparison.
+/// How many selects may be made for each access that goes. Each comes with a comparison. Both
+/// selects and accesses count [`cost::ASSUMED_TRIPS`] times for each loop around them.
 const SELECTS_PER_ACCESS: f64 = 0.75;
 
 pub fn pays<'f>(f: &Function<'f>, uses: &Uses<'f>, all: &[Indexed<'f>]) -> bool {
