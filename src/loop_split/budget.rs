@@ -5,7 +5,8 @@ use super::obstacle::Obstacle;
 use passes_kit::analysis::loops::Body;
 
 /// ScalarEvolution looks back over the conditions on the way to a loop, and so into every loop
-/// before it. A question costs one for its own loop and one for each of those.
+/// before it, in cubic time. A question costs one for its own loop and one for each loop that is on
+/// every path to it. This is how much one function may spend.
 const QUESTIONS: usize = 20_000;
 /// Nor does it ask anything at the end of a longer row.
 const MOST_LOOPS_BEFORE: usize = 200;

@@ -8,6 +8,7 @@ use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Inst, Kind};
 
 /// How many trips a vector loop is taken to make at once, and as many are left over after it.
+/// So code that suits the vectoriser is priced at a quarter.
 const LANES: f64 = 4.0;
 /// The instructions that it takes to enter and leave a vector loop.
 const VECTOR_OVERHEAD: f64 = 12.0;

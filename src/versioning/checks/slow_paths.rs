@@ -5,6 +5,7 @@ use passes_kit::analysis::cost::is_real_call;
 use passes_kit::analysis::loops::Body;
 use passes_kit::ir::{Block, Flow, Kind};
 
+/// A loop with more slow paths than these keeps them all.
 const MOST_SLOW_PATHS: usize = 4;
 
 /// Each as a check whose `fail` is in the loop. There are none unless the loop would be free of calls
