@@ -16,11 +16,13 @@ def main() -> None:
         results.save(figures, chosen.output / "results.json")
 
     # Imported late: matplotlib is slow to load, and --help works without it.
-    from . import chart
+    from . import chart, manual
 
     markdown = table.render(figures)
     (chosen.output / "results.md").write_text(markdown, encoding="utf-8")
     chart.draw(figures, chosen.output / "results.svg")
+    if chosen.publish:
+        manual.publish(figures, chosen.publish)
     progress(f"The results are in {chosen.output}")
     print(markdown, end="")
 

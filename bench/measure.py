@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from . import build, compile_time, machine, projects
+from . import build, compile_time, machine, projects, viewer
 from .cache import digest
 from .compilers import CLANG, GCC, PLUGIN, TUNED
 from .options import OPT_PARTS, Options, Part
@@ -37,9 +37,13 @@ def everything(options: Options) -> Results:
         # Every download comes before the first build.
         for project in list(projects.lay_out(to_run, options.compilers)):
             measurements += measure_project(project, options, passdiff)
-    for program in options.programs:
-        if program.suite == "corpus":
-            measurements += measure_opt(program, options, plugin)
+    corpus = [program for program in options.programs if program.suite == "corpus"]
+    for program in corpus:
+        measurements += measure_opt(program, options, plugin)
+    if Part.VIEWER in options.parts:
+        tester = build.passdiff(options.passdiff)
+        for program in corpus:
+            measurements += viewer.costs(program, tester, plugin, options.rounds)
     return Results(date, machine.describe(), tools, digest(plugin), options.rounds, measurements)
 
 

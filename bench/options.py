@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .compilers import CLANG, COMPILERS, PLUGIN, Compiler
 from .suites import PROGRAMS, SUITES, Program
-from .tools import TARGET
+from .tools import ROOT, TARGET
 
 #: Two or three passes all go first equally often in this many rounds.
 DEFAULT_ROUNDS = 12
@@ -21,12 +21,13 @@ class Part(StrEnum):
     SIZE = "size"
     PASSES = "passes"
     PIPELINE = "pipeline"
+    VIEWER = "viewer"
     #: Only on request, since it builds each program many times.
     TUNE = "tune"
 
 
 #: These measure opt, on the corpus alone: a kernel is too small to time a pass on.
-OPT_PARTS = frozenset({Part.PASSES, Part.PIPELINE})
+OPT_PARTS = frozenset({Part.PASSES, Part.PIPELINE, Part.VIEWER})
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Options:
     passdiff: Path | None
     output: Path
     render: Path | None
+    #: The project whose manual gets the figures.
+    publish: Path | None
 
 
 def parse() -> Options:
@@ -48,7 +51,7 @@ def parse() -> Options:
     if given.render and any(
         [given.programs, given.compilers, given.parts, given.rounds, given.plugin, given.passdiff]
     ):
-        parser.error("--render measures nothing, and goes only with --output")
+        parser.error("--render measures nothing, and goes only with --output and --publish")
 
     compilers = [
         compiler
@@ -63,7 +66,7 @@ def parse() -> Options:
     parts = set(map(Part, given.parts)) if given.parts else set(Part) - {Part.TUNE}
     if all(program.suite != "corpus" for program in programs):
         if given.parts and parts & OPT_PARTS:
-            parser.error("the parts 'passes' and 'pipeline' need a program of the corpus")
+            parser.error("the parts 'passes', 'pipeline' and 'viewer' need a program of the corpus")
         if Part.TUNE in parts:
             parser.error("the part 'tune' needs a program of the corpus")
         parts -= OPT_PARTS
@@ -79,6 +82,7 @@ def parse() -> Options:
         passdiff=given.passdiff,
         output=given.output,
         render=given.render,
+        publish=given.publish,
     )
 
 
@@ -152,6 +156,14 @@ def make_parser() -> argparse.ArgumentParser:
         type=existing_file,
         metavar="JSON",
         help="make the table and the chart from stored results, and measure nothing",
+    )
+    parser.add_argument(
+        "--publish",
+        type=folder,
+        nargs="?",
+        const=ROOT,
+        metavar="CHECKOUT",
+        help="put the figures into the manual and the README (default: this checkout's)",
     )
     return parser
 

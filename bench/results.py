@@ -23,11 +23,13 @@ class Metric(StrEnum):
     PASS_SECONDS = "pass_seconds"
     PASS_PEAK_BYTES = "pass_peak_bytes"
     PIPELINE_SECONDS = "pipeline_seconds"
+    VIEW_SECONDS = "view_seconds"
+    PAGE_BYTES = "page_bytes"
 
     @property
     def is_exact(self) -> bool:
         """Whether every run gives the same figure, so one sample is enough."""
-        return self in (Metric.INSTRUCTIONS, Metric.CODE_BYTES)
+        return self in (Metric.INSTRUCTIONS, Metric.CODE_BYTES, Metric.PAGE_BYTES)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ TITLES = {
     Metric.PASS_SECONDS: "Pass time",
     Metric.PASS_PEAK_BYTES: "Peak memory",
     Metric.PIPELINE_SECONDS: "Time of opt -O2",
+    Metric.VIEW_SECONDS: "The viewer",
 }
 PROGRAM_METRICS = (Metric.INSTRUCTIONS, Metric.RUN_SECONDS, Metric.CODE_BYTES)
 PASS_METRICS = (Metric.PASS_SECONDS, Metric.PASS_PEAK_BYTES)

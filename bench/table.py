@@ -32,8 +32,10 @@ UNITS = {
     Metric.PASS_SECONDS: ("ms", 1e-3, 1),
     Metric.PASS_PEAK_BYTES: ("MiB", 1 << 20, 1),
     Metric.PIPELINE_SECONDS: ("s", 1, 2),
+    Metric.VIEW_SECONDS: ("s", 1, 1),
+    Metric.PAGE_BYTES: ("MB", 1e6, 1),
 }
-TIMES = (Metric.RUN_SECONDS, Metric.PASS_SECONDS, Metric.PIPELINE_SECONDS)
+TIMES = (Metric.RUN_SECONDS, Metric.PASS_SECONDS, Metric.PIPELINE_SECONDS, Metric.VIEW_SECONDS)
 
 
 def render(results: Results) -> str:
@@ -46,6 +48,7 @@ def render(results: Results) -> str:
     tables |= {TITLES[metric]: pass_rows(results, metric) for metric in PASS_METRICS}
     pipeline = Metric.PIPELINE_SECONDS
     tables[TITLES[pipeline]] = compiler_rows(results, pipeline, "corpus")
+    tables[TITLES[Metric.VIEW_SECONDS]] = viewer_rows(results)
 
     blocks = [setting(results), LEGEND]
     for title, (heading, *rows) in tables.items():
@@ -115,6 +118,14 @@ def pair_rows(results: Results, metric: Metric, ours: str, peer: str) -> Iterato
         yield [row_name(MEAN), "", "", ratio(column[MEAN], metric)]
 
 
+def viewer_rows(results: Results) -> Iterator[Row]:
+    """A heading, then for each program what `passdiff view` takes and writes."""
+    yield ["Program", "Time to write the page", "Size of the page"]
+    sizes = series(results, Metric.PAGE_BYTES, "corpus", PLUGIN.name)
+    for name, time in series(results, Metric.VIEW_SECONDS, "corpus", PLUGIN.name).items():
+        yield [name, amount(time, Metric.VIEW_SECONDS), amount(sizes.get(name), Metric.PAGE_BYTES)]
+
+
 def row_name(name: str) -> str:
     return f"**{name}**" if name == MEAN else name
 
@@ -140,7 +151,7 @@ def spread(value: Series, metric: Metric) -> str:
 def markdown(heading: Row, rows: list[Row]) -> str:
     """A table whose columns also line up as plain text: names to the left, figures to the right."""
     widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    sides = ["<" if title in ("Pass", "Program", "Suite") else ">" for title in heading]
+    sides = ["<" if title in (heading[0], "Program") else ">" for title in heading]
     columns = list(zip(sides, widths, strict=True))
     rule = [("-" if side == "<" else ":").rjust(width, "-") for side, width in columns]
 

@@ -61,8 +61,7 @@ config.available_features.add(f"llvm{major}")
 config.available_features.update(f"since-llvm{older}" for older in range(19, major + 1))
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")
-if shutil.which("alive-tv"):
-    config.available_features.add("alive-tv")
+config.available_features.update(filter(shutil.which, ["alive-tv", "actionlint"]))
 config.substitutions += [
     ("%checks-alike", f"{runs_alike} checks %s %t.ll %t"),
     ("%memory-alike", f"{runs_alike} memory %s %t.ll %t"),

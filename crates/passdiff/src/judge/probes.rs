@@ -29,8 +29,13 @@ pub fn build(
     // alone only if the module needs no passes.
     let needs_passes =
         !flags.is_empty() || wants_sanitizer(module) || module.text().contains(" @llvm.coro.id(");
-    if !needs_passes && module.text().contains(" = landingpad ") {
-        flags.extend(["-O1", "-Xclang", "-disable-llvm-passes"]);
+    if module.text().contains(" = landingpad ") {
+        // A function that is only `unreachable` would have no bytes, and ld.lld would then drop the unwind
+        // table of the next one.
+        flags.extend(["-mllvm", "-trap-unreachable"]);
+        if !needs_passes {
+            flags.extend(["-O1", "-Xclang", "-disable-llvm-passes"]);
+        }
     }
     if module.text().contains("@pthread_create(") {
         flags.push("-pthread");

@@ -21,6 +21,20 @@ fn c_program(statements: &str) -> String {
 }
 
 #[test]
+fn an_emptied_function_does_not_disturb_unwinding() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.cpp",
+        "volatile int sink;
+         __attribute__((noinline)) static void unused() { sink = 1; }
+         static int never;
+         __attribute__((noinline)) static void thrower() { throw 7; }
+         int main() { if (never) unused(); try { thrower(); } catch (int n) { return n; } }",
+    );
+    sandbox.run("compare a.cpp --pass ipsccp --no-plugin --alive-seconds 0").expect(0).says("one run");
+}
+
+#[test]
 fn output_that_varies() {
     assert_not_judged("a.c", &c_program(r#"printf("%d", getpid());"#), "from run to run");
 }
