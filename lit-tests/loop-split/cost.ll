@@ -72,7 +72,7 @@ exit:
   ret void
 }
 
-; COST: @short: the loop at %loop stays whole: it makes too few trips
+; COST: @short: the loop at %loop stays whole: it makes too few iterations
 ; FORCE: @short: split the loop at
 define void @short(i32 %k, i32 %n, i1 %rare) {
 entry:
@@ -89,7 +89,7 @@ exit:
   ret void
 }
 
-; COST: @short_by_profile: the loop at %loop stays whole: it makes too few trips
+; COST: @short_by_profile: the loop at %loop stays whole: it makes too few iterations
 ; FORCE: @short_by_profile: split the loop at
 define void @short_by_profile(i32 %k, i32 %n, i1 %rare) {
 entry:
@@ -123,7 +123,7 @@ exit:
   ret void
 }
 
-; COST: @busy: the loop at %loop stays whole: that would save too little of each trip
+; COST: @busy: the loop at %loop stays whole: that would save too little of each iteration
 ; FORCE: @busy: split the loop at
 define void @busy(i32 %k, i32 %n, i1 %rare) {
 entry:

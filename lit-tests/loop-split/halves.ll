@@ -94,7 +94,7 @@ exit:
   ret i32 %more
 }
 
-; WHY: did not split the loop: its trips cannot be counted
+; WHY: did not split the loop: its trip count is not known
 ; CHECK-LABEL: @length(
 ; CHECK-NOT: loop.1:
 define i64 @length(ptr %text) {

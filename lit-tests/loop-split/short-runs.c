@@ -16,7 +16,7 @@ int in[200], out[200];
 // CHECK: umin
 // CHECK: .choice:
 // CHECK-NEXT: br i1 {{.*}}, label %for.body.part1, label %for.body.3
-// LOG: @threshold: split the loop at %for.body into 2 parts (long, long), from 16 trips on
+// LOG: @threshold: split the loop at %for.body into 2 parts (long, long), from 16 iterations on
 void threshold(int k, int n) {
   for (int i = 0; i < n; i++)
     out[i] = i < k ? in[i] : in[i - k] * 3;

@@ -587,7 +587,7 @@ done:
 }
 
 ; A test for all trips would always fail.
-; CHECK: my-versioning: @guarded_by_its_counter: {{.*}} since a condition on a counter keeps it from some trips
+; CHECK: my-versioning: @guarded_by_its_counter: {{.*}} since a condition on a counter keeps it from some iterations
 define void @guarded_by_its_counter(i8 %from, i8 %n, i8 %len) {
 entry:
   br label %loop

@@ -76,15 +76,15 @@ impl fmt::Display for Obstacle<'_> {
             Self::NoPreheader => "it cannot be given a preheader and a single latch",
             Self::DeadExit => "one of its exits is never taken",
             Self::Budget => "the function's budget of questions to ScalarEvolution is spent",
-            Self::NoCount => "its trips cannot be counted",
+            Self::NoCount => "its trip count is not known",
             Self::NoCondition => "no condition in it flips at a point that can be computed",
             Self::OptimisedForSize => "the function is optimised for size",
             Self::Hinted => "its metadata rules out further transformations",
             Self::LeavesEarly => "it may leave early",
-            Self::Short => "it makes too few trips",
+            Self::Short => "it makes too few iterations",
             Self::Cold => "it is cold",
             Self::TooLarge => "that would add too much code",
-            Self::LittleGain => "that would save too little of each trip",
+            Self::LittleGain => "that would save too little of each iteration",
         })
     }
 }

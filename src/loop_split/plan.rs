@@ -382,13 +382,13 @@ impl<'e, 'f> Plan<'e, 'f> {
 impl fmt::Display for Plan<'_, '_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |part: &&Part<'_, '_>| match part.extent {
-            Extent::One => "one trip",
+            Extent::One => "one iteration",
             Extent::Spare => "spare",
             Extent::Few => "short",
             Extent::Many => "long",
         };
         let parts: Vec<_> = self.parts().iter().map(describe).collect();
         write!(out, "into {} parts ({})", parts.len(), parts.join(", "))?;
-        self.fewest_trips.map_or(Ok(()), |trips| write!(out, ", from {trips} trips on"))
+        self.fewest_trips.map_or(Ok(()), |trips| write!(out, ", from {trips} iterations on"))
     }
 }

@@ -25,6 +25,8 @@ struct Fingerprint {
     add(F.getAttributes().getRawPointer());
     add(F.getCallingConv());
     add(F.getLinkage());
+    add(F.getVisibility());
+    add(F.getAlign().valueOrOne().value());
     add(static_cast<uint64_t>(F.getUnnamedAddr()));
     for (const BasicBlock &Block : F) {
       add(&Block);
@@ -57,11 +59,19 @@ private:
       add(Call->getAttributes().getRawPointer());
       add(uint64_t{Call->getCallingConv()} << 1 | Call->isTailCall());
     } else if (auto *Load = dyn_cast<LoadInst>(&I)) {
-      add(Load->getAlign().value() << 1 | Load->isVolatile());
+      add(Load->getAlign().value() << 1 | Load->isSimple());
     } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
-      add(Store->getAlign().value() << 1 | Store->isVolatile());
+      add(Store->getAlign().value() << 1 | Store->isSimple());
     } else if (auto *Alloca = dyn_cast<AllocaInst>(&I)) {
       add(Alloca->getAlign().value());
+      add(Alloca->getAllocatedType());
+    } else if (auto *Address = dyn_cast<GetElementPtrInst>(&I)) {
+      add(Address->getSourceElementType());
+    } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
+      for (auto Case : Switch->cases())
+        add(Case.getCaseValue());
+    } else if (auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
+      add(Update->getOperation());
     } else if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I)) {
       add(Shuffle->getShuffleMaskForBitcode());
     }

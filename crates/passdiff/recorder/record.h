@@ -16,7 +16,7 @@ namespace recorder {
 
 using namespace llvm;
 
-/// One run of one pass.
+/// One run of one pass. Number 0 stands for the input.
 struct Run {
   unsigned Number = 0;
   StringRef Pass;
@@ -30,6 +30,10 @@ public:
     if (Error)
       report_fatal_error("cannot write " + Path + ": " + Error.message(),
                          false);
+  }
+
+  void ran(StringRef Function, Run Now) {
+    line("ran", Function, Now.Number, Now.Pass, Now.IsRegistered);
   }
 
   void change(StringRef Function, Run Now, unsigned Size) {

@@ -27,10 +27,12 @@ cl::opt<std::string> UnfollowedPath(
     "passdiff-unfollowed",
     cl::desc("A list of the functions to print only at the pipeline's end"));
 
-template <typename Unit> const Unit *as(const Any &IR) {
-  const Unit *const *Found = any_cast<const Unit *>(&IR);
+template <typename Type> const Type *as(const Any &IR) {
+  const Type *const *Found = any_cast<const Type *>(&IR);
   return Found ? *Found : nullptr;
 }
+
+bool isRecorded(const Function &F) { return !F.isDeclaration() && F.hasName(); }
 
 class Recorder {
 public:
@@ -47,27 +49,18 @@ public:
   /// `IR` is null if the pass has deleted its loop or its SCC.
   void end(const Any *IR, const PreservedAnalyses &Preserved) {
     Frame Ended = Running.pop_back_val();
-    if (Ended.IsOnModule)
+    if (Ended.On == Unit::Module)
       noteDeletions(Ended.HoldsPasses ? Run{++Runs, ""} : Ended.Own);
-    // A pass may change an alignment or the like, and preserve all analyses.
-    bool MayHaveChanged =
-        !Preserved.areAllPreserved() || (Ended.IsFollowed && !Ended.IsOnLoop);
-    bool IsBookkeeping =
-        Ended.HoldsPasses || Ended.Class.starts_with("InvalidateAnalysisPass");
-    if (MayHaveChanged && !IsBookkeeping) {
-      if (IR && !Ended.IsOnLoop)
+    if (!Ended.HoldsPasses &&
+        !Ended.Class.starts_with("InvalidateAnalysisPass")) {
+      if (IR && !Ended.isWithinFunction())
         Ended.Functions = functionsOf(*IR);
-      for (Value *It : Ended.Functions)
-        if (auto *F = dyn_cast_or_null<Function>(It))
-          Ended.IsWithinFunction && !Ended.IsFollowed
-              ? count(*F, Ended.Own)
-              : lookWithCallers(*F, Ended.Own);
-      Latest = Ended.Own;
+      attribute(Ended, /*ClaimsChange=*/!Preserved.areAllPreserved());
     }
     // opt ends each pipeline with its verifier.
     if (Running.empty() && Ended.Class == "VerifierPass")
       for (Function &F : *Whole)
-        if (!F.isDeclaration())
+        if (isRecorded(F))
           list(F, "after");
     Out.flush();
   }
@@ -84,13 +77,21 @@ public:
 private:
   using FunctionList = SmallVector<WeakVH, 1>;
 
+  enum class Unit { Module, SCC, Function, Loop };
+
   struct Frame {
     Run Own;
     StringRef Class;
+    Unit On;
     FunctionList Functions;
-    bool IsOnModule, IsOnLoop, IsWithinFunction, IsFollowed;
+    /// Whether any of its functions is.
+    bool IsFollowed = false;
     /// As a pass manager or an adaptor does.
     bool HoldsPasses = false;
+
+    bool isWithinFunction() const {
+      return On == Unit::Function || On == Unit::Loop;
+    }
   };
 
   /// A function goes by its name, which stays when a pass builds it anew.
@@ -118,7 +119,7 @@ private:
   FunctionList functionsOf(const Any &IR) const {
     FunctionList Found;
     auto add = [&](const Function &F) {
-      if (!F.isDeclaration())
+      if (isRecorded(F))
         Found.emplace_back(const_cast<Function *>(&F));
     };
     if (const Function *F = as<Function>(IR))
@@ -131,6 +132,30 @@ private:
     else
       for_each(*Whole, add);
     return Found;
+  }
+
+  /// Records what a pass that has just ended has done to its functions.
+  void attribute(const Frame &Pass, bool ClaimsChange) {
+    for (Value *It : Pass.Functions) {
+      auto *F = dyn_cast_or_null<Function>(It);
+      if (!F || !isRecorded(*F))
+        continue;
+      History &Known = historyOf(*F);
+      if (Known.IsFollowed)
+        Out.ran(F->getName(), Pass.Own);
+      if (ClaimsChange && Pass.isWithinFunction()) {
+        // To hash a function costs more than to count its instructions.
+        Known.Hash.reset();
+        Known.IsFollowed || !Known.Last ? look(*F, Pass.Own)
+                                        : noteChange(*F, Pass.Own);
+      } else if (ClaimsChange || (Known.IsFollowed && Pass.On != Unit::Loop)) {
+        // A pass may change an alignment, and yet preserve all analyses.
+        lookWithCallers(*F, Pass.Own);
+      }
+    }
+    // What an SCC pass makes, as of a coroutine, lies outside its SCC.
+    if (ClaimsChange && Pass.On == Unit::SCC && Whole->size() != FunctionCount)
+      noteCreations(Pass.Own);
   }
 
   /// A pass that gives a function another signature also rewrites its calls.
@@ -146,25 +171,29 @@ private:
           look(*Call->getFunction(), Now);
   }
 
+  /// Notes a change unless the function has the hash that it had.
   void look(Function &F, Run Now) {
-    if (F.isDeclaration())
+    if (!isRecorded(F))
       return;
     History &Known = historyOf(F);
-    Fingerprint Print(F);
-    bool HasChanged = !Known.Last || Print.Hash != Known.Hash;
+    uint64_t Hash = Fingerprint(F).Hash;
+    if (!Known.Last || Hash != Known.Hash)
+      noteChange(F, Now);
     Known.Last = &F;
-    Known.Hash = Print.Hash;
-    if (!HasChanged)
-      return;
+    Known.Hash = Hash;
+  }
+
+  void noteChange(Function &F, Run Now) {
     Out.change(F.getName(), Now, sizeOf(F));
-    if (Known.IsFollowed)
+    if (isFollowed(F))
       list(F, "now");
   }
 
-  /// Takes a pass's word that it has changed the function, which is quicker.
-  void count(Function &F, Run Now) {
-    historyOf(F).Hash.reset();
-    Out.change(F.getName(), Now, sizeOf(F));
+  void noteCreations(Run Now) {
+    FunctionCount = Whole->size();
+    for (Function &F : *Whole)
+      if (isRecorded(F) && !historyOf(F).Last)
+        look(F, Now);
   }
 
   void noteDeletions(Run Now) {
@@ -198,8 +227,8 @@ private:
   StringMap<History> Histories;
   SmallVector<Frame> Running;
   unsigned Runs = 0;
-  /// The last that may have changed something. Number 0 stands for the input.
-  Run Latest;
+  /// When new functions were last sought.
+  size_t FunctionCount = 0;
 };
 
 struct RemarkHandler : DiagnosticHandler {
@@ -231,22 +260,20 @@ void Recorder::begin(StringRef Class, StringRef Name, const Any &IR) {
     Whole = const_cast<Module *>(as<Module>(IR));
     Whole->getContext().setDiagnosticHandler(
         std::make_unique<RemarkHandler>(*this));
+    noteCreations(Run());
   }
   if (!Running.empty())
     Running.back().HoldsPasses = true;
-  Frame Next{{++Runs, Name.empty() ? Class : Name, !Name.empty()},
-             Class,
-             functionsOf(IR),
-             as<Module>(IR) != nullptr,
-             as<Loop>(IR) != nullptr,
-             as<Loop>(IR) || as<Function>(IR),
-             false};
+  Unit On = as<Module>(IR)     ? Unit::Module
+            : as<Function>(IR) ? Unit::Function
+            : as<Loop>(IR)     ? Unit::Loop
+                               : Unit::SCC;
+  Run Own{++Runs, Name.empty() ? Class : Name, !Name.empty()};
+  Frame Next{Own, Class, On, functionsOf(IR)};
   for (Value *It : Next.Functions) {
     History &Known = historyOf(*cast<Function>(It));
     Next.IsFollowed |= Known.IsFollowed;
-    if (!Known.Last)
-      look(*cast<Function>(It), Latest);
-    else if (!Known.Hash && !Next.IsWithinFunction)
+    if (Known.Last && !Known.Hash && !Next.isWithinFunction())
       Known.Hash = Fingerprint(*cast<Function>(It)).Hash;
   }
   Running.push_back(std::move(Next));

@@ -35,7 +35,7 @@ pub fn run<'f>(f: &mut Function<'f>, log: &Log) {
     let mut exits = Vec::<Check<'f>>::new();
     for (phi, next, exit) in found {
         f.remarks.applied("PlainStep", exit.branch(), || {
-            "gave a counter the same step in every trip".to_owned()
+            "gave a counter the same step in every iteration".to_owned()
         });
         let next = match next {
             Next::Existing(value) => value,

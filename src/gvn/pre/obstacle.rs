@@ -45,7 +45,7 @@ impl Obstacle {
             Self::Unsplittable => {
                 ("UnsplittableEdge", "the edge that needs a copy cannot be split")
             }
-            Self::OnLoopEdge => ("LoopEdge", "a copy would run on every trip round the loop"),
+            Self::OnLoopEdge => ("LoopEdge", "a copy would run in every iteration of the loop"),
             Self::TooManyCopies => ("OperandCopies", "its operands would need copies too"),
             Self::Disabled => {
                 ("Disabled", "a parameter or a sanitizer forbids the copy that it needs")

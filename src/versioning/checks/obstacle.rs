@@ -57,8 +57,10 @@ impl fmt::Display for Obstacle<'_> {
                 write!(out, "it depends on a load{} that might trap before the loop", at(load))
             }
             Self::Unknown(Unknown::Budget) => out.write_str("the loop is too large to be read"),
-            Self::NoCount => out.write_str("the loop's trips cannot be counted"),
-            Self::Conditional => out.write_str("a condition on a counter keeps it from some trips"),
+            Self::NoCount => out.write_str("the loop's trip count is not known"),
+            Self::Conditional => {
+                out.write_str("a condition on a counter keeps it from some iterations")
+            }
             Self::Copy(blocker) => blocker.fmt(out),
             Self::Unprofitable => out.write_str("that would cost more time or code than it saves"),
         }

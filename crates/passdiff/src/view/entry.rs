@@ -6,11 +6,12 @@ use serde::{Serialize, Serializer};
 
 use super::functions::Function;
 use super::places::LISTING;
+use super::record::History;
 use super::source::{Excerpt, Sources};
 use super::study::Study;
 use super::summary::Summary;
 use super::timeline::Timeline;
-use super::versions::{Line, Version, Versions};
+use super::versions::{Version, Versions};
 
 pub struct Entry<'s> {
     /// The option that asks for this function alone, for a shell. `None` if it is followed already.
@@ -27,7 +28,8 @@ struct Json<'e> {
     files: &'e [Excerpt<'e>],
     /// File, line, column and caller.
     places: Vec<(usize, u32, u32, usize)>,
-    lines: Vec<&'e Line>,
+    /// Text and place.
+    lines: Vec<(&'e str, usize)>,
     versions: Vec<&'e Version>,
     timelines: &'e [Timeline<'e>],
 }
@@ -39,7 +41,14 @@ impl<'s> Entry<'s> {
         studies: &'s [Study<'s>],
         sources: &'s Sources,
     ) -> Self {
-        let mut versions = Versions::default();
+        let courses = studies
+            .iter()
+            .flat_map(|study| &study.sides)
+            .map(|side| side.course_of(&function.symbol));
+        let listings = courses.flat_map(|it| {
+            it.history.into_iter().flat_map(History::listings).map(move |text| (it.record, text))
+        });
+        let mut versions = Versions::new(listings);
         let timelines = studies
             .iter()
             .map(|study| Timeline::new(study, &function.symbol, &mut versions))
@@ -67,7 +76,10 @@ impl Serialize for Entry<'_> {
         let Self { option, versions, files, timelines } = self;
         let places =
             versions.places.iter().map(|it| (it.file, it.line, it.column, it.caller)).collect();
-        let (lines, versions) = (versions.lines.iter().collect(), versions.all().collect());
+        let (lines, versions) = (
+            versions.lines.iter().map(|it| (it.text.as_str(), it.place)).collect(),
+            versions.all().collect(),
+        );
         Json { option, files, places, lines, versions, timelines }.serialize(serializer)
     }
 }

@@ -1,6 +1,6 @@
 //! The functions that the page lists, and the names under which people know them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use rustc_demangle::try_demangle;
@@ -29,11 +29,17 @@ pub fn chosen(tools: &Toolchain, module: &Module, names: &[String]) -> Result<Ve
     Ok(functions)
 }
 
-/// The functions that some pipeline added to the `known` ones.
-pub fn created(tools: &Toolchain, known: &[Function], studies: &[Study]) -> Result<Vec<Function>> {
-    let known: HashSet<_> = known.iter().map(|function| function.symbol.as_str()).collect();
-    let symbols = studies.iter().flat_map(|study| &study.sides).flat_map(|side| side.symbols());
-    let created: BTreeSet<_> = symbols.filter(|symbol| !known.contains(symbol)).collect();
+/// The functions that some pipeline has added to the module. With `names`, only those made of a `shown` one.
+pub fn created(
+    tools: &Toolchain,
+    shown: &[Function],
+    names: &[String],
+    studies: &[Study],
+) -> Result<Vec<Function>> {
+    let is_wanted =
+        |symbol: &&str| names.is_empty() || shown.iter().any(|it| is_derived(symbol, &it.symbol));
+    let symbols = studies.iter().flat_map(|study| &study.sides).flat_map(|side| side.created());
+    let created: BTreeSet<_> = symbols.filter(is_wanted).collect();
     titled(tools, created.into_iter().collect())
 }
 
@@ -50,6 +56,7 @@ impl Function {
                     || ["(", "<", "::<", "["].iter().any(|it| after.starts_with(it)))
         };
         self.symbol == name
+            || is_derived(name, &self.symbol)
             || legible(&self.symbol) == name
             || self.title.match_indices(name).any(is_whole_name)
             || try_demangle(&self.symbol).is_ok_and(|with_hash| with_hash.to_string() == name)
@@ -64,6 +71,11 @@ fn titled(tools: &Toolchain, symbols: Vec<&str>) -> Result<Vec<Function>> {
         title: demangled.get(name.as_str()).unwrap_or(name).clone(),
     });
     Ok(functions.collect())
+}
+
+/// A pass names a copy or a part of a function as in `f.resume`.
+fn is_derived(symbol: &str, original: &str) -> bool {
+    symbol.strip_prefix(original).is_some_and(|rest| rest.starts_with('.'))
 }
 
 /// Escapes stay where they stand for something that cannot be shown.

@@ -116,9 +116,7 @@ impl Viewer<'_> {
             Laboratory { tools, recorder, reporter, name: &subject.name, jobs: options.jobs };
         let experiments = laboratory.run(placed.as_ref().unwrap_or(&module), plans)?;
         let studies: Vec<_> = experiments.iter().map(|it| Study::read(it, &tools.table)).collect();
-        if options.functions.is_empty() {
-            functions.extend(functions::created(tools, &functions, &studies)?);
-        }
+        functions.extend(functions::created(tools, &functions, &options.functions, &studies)?);
 
         let allowed =
             subject.is_source().then_some(&options.file).into_iter().chain(&options.sources);

@@ -5,8 +5,9 @@
 //! |---|---|
 //! | `file` | path |
 //! | `place` | file, line, column, the place of the call if it is inlined |
-//! | `change` | symbol, run, pass, whether LLVM knows that name, instructions left |
-//! | `remark` | symbol, run, pass, the same, kind, name, message, block, file, line, column |
+//! | `ran` | symbol, run, pass, whether LLVM knows that name; only for a function that is followed |
+//! | `change` | the same four, instructions left |
+//! | `remark` | the same four, kind, name, message, block, file, line, column |
 //! | `listing` | symbol, `now` or `after`, the lengths of the text and of the notes that follow the line |
 //!
 //! Run 0 is the input. A change that leaves no instructions is a deletion. The notes have a line for the
@@ -44,7 +45,7 @@ pub struct History<'t> {
     pub result: Option<Printed<'t>>,
 }
 
-/// What one run of a pass has done to a function, or has said of it.
+/// One run of a pass on a function.
 pub struct Step<'t> {
     run: u64,
     /// Empty where a pass manager has deleted the function.
@@ -119,6 +120,12 @@ impl<'t> Record<'t> {
 }
 
 impl<'t> History<'t> {
+    pub fn listings(&self) -> impl Iterator<Item = Printed<'t>> {
+        let changes =
+            self.input.into_iter().chain(self.steps.iter().filter_map(|step| step.change));
+        changes.filter_map(|change| change.printed).chain(self.result)
+    }
+
     fn add(&mut self, kind: &str, mut fields: Fields<'t>, rest: &'t str) -> Option<&'t str> {
         if kind == "listing" {
             let when = fields.text()?;
@@ -139,7 +146,7 @@ impl<'t> History<'t> {
             *latest = Some(Change { size: fields.number()?, printed: None });
             // The pipeline has a verifier of its own, and goes on.
             self.result = None;
-        } else {
+        } else if kind == "remark" {
             let (kind, name, message, block) =
                 (fields.text()?, fields.text()?, fields.text()?, fields.text()?);
             self.steps.last_mut()?.remarks.push(Remark {

@@ -13,8 +13,12 @@ use serde::Serialize;
 
 use super::places::LISTING;
 use super::study::Study;
+use super::text;
 use super::versions::Versions;
 use crate::ir::Module;
+
+/// Lines without instructions are quoted where they lie within a function, and are no more than so many.
+const LONGEST_GAP: u32 = 20;
 
 /// The lines of each file that may be quoted, by its path in the debug information.
 pub struct Sources(HashMap<PathBuf, Vec<String>>);
@@ -48,15 +52,19 @@ impl Sources {
                 if path.extension().is_none_or(|it| it != "rs") {
                     text = text.replace('\r', "\n");
                 }
-                files.insert(path.clone(), lines_of(&text));
+                files.insert(path.clone(), text.lines().map(str::to_owned).collect());
             }
         }
-        files.extend(listing.map(|it| (LISTING.into(), lines_of(it.text()))));
+        files.extend(listing.map(|it| {
+            (
+                LISTING.into(),
+                it.text().lines().map(|it| text::without_folders(it.to_owned())).collect(),
+            )
+        }));
         Ok(Self(files))
     }
 
-    /// For each of a function's files. Its own code is quoted from its first line to its last, and inlined
-    /// code line by line.
+    /// For each of a function's files. Its own body is quoted with its comments, and other code line by line.
     pub fn excerpts(&self, versions: &Versions) -> Vec<Excerpt<'_>> {
         let excerpt = |(&path, file): (&&Path, usize)| {
             let places = || versions.places.iter().filter(move |it| it.file == file && it.line > 0);
@@ -65,23 +73,23 @@ impl Sources {
             let placed = versions
                 .lines
                 .iter()
-                .filter_map(|it| versions.places.get_index(it.1.checked_sub(1)?));
-            let own: Vec<_> = placed
+                .filter_map(|it| versions.places.get_index(it.place.checked_sub(1)?));
+            let mut own = placed
                 .filter(|it| it.file == file && it.line > 0 && it.caller == 0)
                 .map(|it| it.line)
-                .collect();
+                .peekable();
+            let header = own.peek().copied().unwrap_or_default();
+            let body = Vec::from_iter(own.filter(|&line| line >= header).collect::<BTreeSet<_>>());
+            numbers.extend(
+                body.windows(2)
+                    .filter(|it| it[1] - it[0] <= LONGEST_GAP)
+                    .flat_map(|it| it[0]..it[1]),
+            );
             let text = self.0.get(path).map_or(&[][..], Vec::as_slice);
-            if let Some((&first, &last)) = own.iter().min().zip(own.iter().max()) {
-                numbers.extend((first..=last).take(text.len()));
-            }
             let line = |number: u32| Some((number, text.get(number as usize - 1)?.as_str()));
             let name = path.file_name().unwrap_or_default().display().to_string();
             Excerpt { name, lines: numbers.into_iter().filter_map(line).collect() }
         };
         versions.files.iter().zip(1..).map(excerpt).collect()
     }
-}
-
-fn lines_of(text: &str) -> Vec<String> {
-    text.lines().map(str::to_owned).collect()
 }

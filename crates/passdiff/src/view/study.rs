@@ -153,8 +153,10 @@ impl Side<'_> {
         [&self.record].into_iter().chain(self.salvaged.as_ref().map(|(record, _)| record))
     }
 
-    pub fn symbols(&self) -> impl Iterator<Item = &str> {
-        self.records().flat_map(|record| record.functions.keys().copied())
+    /// The symbols of the functions that its passes have made.
+    pub fn created(&self) -> impl Iterator<Item = &str> {
+        let histories = self.records().flat_map(|record| &record.functions);
+        histories.filter(|(_, history)| history.input.is_none()).map(|(&symbol, _)| symbol)
     }
 
     pub fn course_of(&self, symbol: &str) -> Course<'_> {

@@ -11,7 +11,7 @@ pub struct Summary<'s> {
     input: Figures,
     /// `None` for a pipeline that has failed on the function.
     sides: Vec<Option<Side>>,
-    /// The pass after which the sides first differ, if they end differently.
+    /// The pass after which the sides differ to the end.
     parts_at: Option<&'s str>,
     is_alike: bool,
     /// For each pass of the first side that has changed it, over all its runs: the change in instructions,
@@ -29,12 +29,10 @@ struct Side {
 
 impl<'s> Summary<'s> {
     pub fn of(timeline: &Timeline<'s>, versions: &Versions) -> Self {
-        let Timeline { input, lanes, rows } = timeline;
+        let Timeline { input, lanes, rows, partings } = timeline;
         let results: Vec<_> = lanes.iter().map(|lane| lane.result).collect();
         let is_alike = matches!(results[..], [Some(one), Some(other)] if one.is_like(other, versions) == Some(true));
-        // Without the IR of each step, the sides may have differed before their sizes do.
-        let is_known = !is_alike && rows.iter().all(|row| row.is_alike.is_some());
-        let parting = rows.iter().find(|row| is_known && row.is_alike == Some(false));
+        let parting = partings.as_ref().and_then(|it| it.lasting).map(|row| &rows[row]);
         Self {
             input: input.figures,
             sides: lanes.iter().map(Side::of).collect(),

@@ -1,6 +1,9 @@
 //! Takes printed IR apart. It runs on millions of lines, so it scans them by hand.
 
 use std::iter;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 /// A function's header, each label and instruction, and its closing brace, without comments and debug
 /// records. An instruction that LLVM prints on several lines, such as a `switch`, is one statement.
@@ -59,6 +62,14 @@ pub fn spelled_out(statement: &str, attributes: &str, metadata: &str) -> String 
     text
 }
 
+/// Takes the folders out of each place such as `(lambda at /home/me/a.cpp:7:2)`, which clang writes into the
+/// names of types and LLVM into remarks. They are no part of a page that gets shared.
+pub fn without_folders(text: String) -> String {
+    static FOLDERS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:( at )[^:]*|[^\s(']*)/([^/:]+:[0-9])").unwrap());
+    if text.contains('/') { FOLDERS.replace_all(&text, "$1$2").into_owned() } else { text }
+}
+
 pub fn is_instruction(statement: &str) -> bool {
     statement.starts_with(' ')
 }
@@ -96,6 +107,15 @@ pub fn names(statement: &str) -> impl Iterator<Item = (&str, &str)> {
     }))
 }
 
+/// The names of a header's arguments.
+pub fn arguments(header: &str) -> impl Iterator<Item = &str> {
+    // The name of a type follows a parenthesis or a comma, and that of an argument its type.
+    let follows_a_type = |before: &str| before.ends_with(' ') && !before.ends_with(", ");
+    names(header)
+        .filter(move |(before, name)| !name.is_empty() && follows_a_type(before))
+        .map(|(_, name)| name)
+}
+
 /// The names of the blocks to which an instruction may lead.
 pub fn targets(terminator: &str) -> impl Iterator<Item = &str> {
     names(terminator).filter(|(before, _)| before.ends_with("label ")).map(|(_, name)| name)
@@ -127,6 +147,16 @@ dead:       ; No predecessors!
         assert_eq!(labels, [None, Some(r#""a;b""#), None, Some("dead"), None, None, None]);
         assert!(targets(lines[2]).eq([r#""a;b""#, r#""label %c""#]));
         assert_eq!(lines[4], "  fence acquire");
+    }
+
+    #[test]
+    fn a_place_loses_its_folders() {
+        for (text, expected) in [
+            ("Box<(lambda at /home/my (own) dir/a.cpp:3:25)>", "Box<(lambda at a.cpp:3:25)>"),
+            ("by a store (src/a.c:4), at 1/2 the cost", "by a store (a.c:4), at 1/2 the cost"),
+        ] {
+            assert_eq!(without_folders(text.to_owned()), expected);
+        }
     }
 
     #[test]

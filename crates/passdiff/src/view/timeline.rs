@@ -1,14 +1,11 @@
 //! The steps that one function takes on the two sides of a study, in rows that pair like with like.
 
-use std::iter;
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::record::{self, Change, Record};
 use super::study::{Course, Study};
+use super::text;
 use super::versions::{Figures, VersionId, Versions};
 use crate::ir;
 use crate::table::Table;
@@ -22,6 +19,16 @@ pub struct Timeline<'s> {
     /// The pipeline, then its other side if it has one.
     pub lanes: Vec<Lane<'s>>,
     pub rows: Vec<Row>,
+    /// `None` if the lanes never differ, or if that is not known.
+    pub partings: Option<Partings>,
+}
+
+/// The rows after which the lanes begin to differ.
+#[derive(Serialize)]
+pub struct Partings {
+    first: usize,
+    /// `None` if they end alike.
+    pub lasting: Option<usize>,
 }
 
 /// The function at some point.
@@ -52,7 +59,7 @@ pub struct Step<'s> {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
-    /// It has only made remarks.
+    /// At most it has made remarks.
     Nothing,
     LoopForm,
     Changed,
@@ -80,17 +87,36 @@ pub struct Row {
 impl<'s> Timeline<'s> {
     pub fn new(study: &'s Study<'s>, symbol: &str, versions: &mut Versions<'s>) -> Self {
         let courses: Vec<_> = study.sides.iter().map(|side| side.course_of(symbol)).collect();
-        let given = courses.iter().find_map(|it| Some((it.record, it.history?.input?)));
-        let input = given
-            .map_or_else(State::default, |(record, change)| State::of(record, change, versions));
+        let input = State::of(courses.iter().find_map(|it| it.history?.input), versions);
         let lanes = courses.iter().map(|&course| Lane::new(course, input, study.table, versions));
-        let mut timeline = Self { input, lanes: lanes.collect(), rows: Vec::new() };
+        let mut timeline = Self { input, lanes: lanes.collect(), rows: Vec::new(), partings: None };
         timeline.add_rows(study.table, versions);
+        timeline.partings = Partings::of(&timeline.rows);
         timeline
     }
 
+    /// The lanes are aligned by all the passes that have run. Then the steps go that have nothing to show.
     fn add_rows(&mut self, table: &Table, versions: &Versions) {
-        // A pass of the plugin stands beside its built-in.
+        let (mut states, mut counts) = ([self.input; 2], [0; 2]);
+        for pair in self.aligned(table) {
+            let mut steps = [None; 2];
+            for (side, (lane, at)) in self.lanes.iter().zip(pair).enumerate() {
+                if let Some(step) = at.map(|at| &lane.steps[at]).filter(|it| it.has_news()) {
+                    (states[side], steps[side]) = (step.after, Some(counts[side]));
+                    counts[side] += 1;
+                }
+            }
+            if steps != [None; 2] {
+                let is_alike =
+                    states[0].is_like(states[1], versions).filter(|_| self.lanes.len() > 1);
+                self.rows.push(Row { steps, is_alike });
+            }
+        }
+        self.lanes.iter_mut().for_each(|lane| lane.steps.retain(Step::has_news));
+    }
+
+    /// The positions of the steps that stand side by side, as a pass of the plugin does with its built-in.
+    fn aligned(&self, table: &Table) -> Vec<[Option<usize>; 2]> {
         let job = |step: &Step<'s>| {
             table.find(step.pass).and_then(|it| it.builtin_for(step.pass)).unwrap_or(step.pass)
         };
@@ -101,30 +127,40 @@ impl<'s> Timeline<'s> {
         for stretch in capture_diff_slices(Algorithm::Myers, &jobs(0), &jobs(1)) {
             let (ours, theirs) = (stretch.old_range().map(Some), stretch.new_range().map(Some));
             match stretch.tag() {
-                DiffTag::Equal => pairs.extend(ours.zip(theirs)),
-                _ => {
-                    pairs.extend(ours.zip(iter::repeat(None)).chain(iter::repeat(None).zip(theirs)))
-                }
+                DiffTag::Equal => pairs.extend(ours.zip(theirs).map(<[_; 2]>::from)),
+                _ => pairs.extend(ours.map(|it| [it, None]).chain(theirs.map(|it| [None, it]))),
             }
         }
-        let mut states = [self.input; 2];
-        for (ours, theirs) in pairs {
-            for (side, step) in [ours, theirs].into_iter().enumerate() {
-                states[side] = step.map_or(states[side], |at| self.lanes[side].steps[at].after);
-            }
-            let is_alike =
-                if self.lanes.len() > 1 { states[0].is_like(states[1], versions) } else { None };
-            self.rows.push(Row { steps: [ours, theirs], is_alike });
-        }
+        pairs
+    }
+}
+
+impl Partings {
+    /// Without the IR of each step, the sides may have differed before their sizes do.
+    fn of(rows: &[Row]) -> Option<Self> {
+        let alike: Vec<_> = rows.iter().map(|row| row.is_alike).collect::<Option<_>>()?;
+        let lasting = alike.iter().rposition(|&it| it).map_or(0, |row| row + 1);
+        Some(Self {
+            first: alike.iter().position(|&it| !it)?,
+            lasting: (lasting < rows.len()).then_some(lasting),
+        })
+    }
+}
+
+impl Step<'_> {
+    fn has_news(&self) -> bool {
+        self.effect != Effect::Nothing || !self.remarks.is_empty()
     }
 }
 
 impl State {
-    fn of<'s>(record: &'s Record<'s>, change: Change<'s>, versions: &mut Versions<'s>) -> Self {
-        let version = change.printed.map(|printed| versions.add(record, printed));
-        let figures =
-            version.map_or(Figures { size: change.size, cost: None }, |it| versions.figures(it));
-        Self { version, figures }
+    fn of(change: Option<Change>, versions: &Versions) -> Self {
+        let Some(Change { size, printed }) = change else { return Self::default() };
+        let version = printed.map(|printed| versions.id_of(printed));
+        Self {
+            version,
+            figures: version.map_or(Figures { size, cost: None }, |it| versions.figures(it)),
+        }
     }
 
     fn exists(self) -> bool {
@@ -146,20 +182,19 @@ impl<'s> Lane<'s> {
         let Course { record, history, has_failed } = course;
         let (mut steps, mut before) = (Vec::new(), input);
         for step in history.iter().flat_map(|it| &it.steps) {
-            let after = step.change.map_or(before, |change| State::of(record, change, versions));
+            let after =
+                if step.change.is_some() { State::of(step.change, versions) } else { before };
             let is_plugins = !step.is_registered || table.find(step.pass).is_some();
             let effect = effect_of(step, is_plugins, [before, after], versions);
             let remarks: Vec<_> =
                 step.remarks.iter().map(|it| Remark::new(record, it, versions)).collect();
-            if effect != Effect::Nothing || !remarks.is_empty() {
-                steps.push(Step { pass: step.pass, is_plugins, effect, after, remarks });
-            }
+            steps.push(Step { pass: step.pass, is_plugins, effect, after, remarks });
             before = after;
         }
         let printed = history.and_then(|it| it.result);
         Self {
             steps,
-            result: (!has_failed).then(|| State::of(record, Change { size: 0, printed }, versions)),
+            result: (!has_failed).then(|| State::of(Some(Change { size: 0, printed }), versions)),
         }
     }
 }
@@ -196,10 +231,7 @@ impl<'s> Remark<'s> {
         versions: &mut Versions<'s>,
     ) -> Self {
         let &record::Remark { kind, name, message, block, place } = remark;
-        /// The folders of a place such as `/home/me/a.c:7`, which are no part of a page that gets shared.
-        static FOLDERS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[^\s(']*/(?:[^:]*/)?([^/:]+:[0-9])").unwrap());
-        let message = FOLDERS.replace_all(&ir::unescape(message), "$1").into_owned();
+        let message = text::without_folders(ir::unescape(message));
         Self { kind, name, message, block, place: versions.place(record, place) }
     }
 }

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::ptr;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
-use super::flow::{Flow, Shape};
+use super::flow::{Flow, Shape, TripCounts};
 use super::record::{Place, Printed, Record};
 use super::text;
 
@@ -21,15 +21,21 @@ pub struct Versions<'s> {
     pub files: Table<&'s Path>,
     pub places: Table<Place>,
     pub lines: Table<Line>,
-    /// By the positions of its lines.
-    versions: IndexMap<Vec<usize>, Version, FxBuildHasher>,
+    /// Each is the positions of its lines.
+    listings: Table<Vec<usize>>,
+    versions: Vec<Version>,
+    /// By the address of a printed text.
+    ids: FxHashMap<usize, VersionId>,
     /// The line for a record's statement with its note.
     known: FxHashMap<(usize, &'s str, &'s str), usize>,
 }
 
 /// A function's header, a label, an instruction or the closing brace.
-#[derive(PartialEq, Eq, Hash, Serialize)]
-pub struct Line(pub String, pub usize);
+#[derive(PartialEq, Eq, Hash)]
+pub struct Line {
+    pub text: String,
+    pub place: usize,
+}
 
 #[derive(Serialize)]
 pub struct Version {
@@ -50,31 +56,45 @@ pub struct Figures {
 }
 
 impl<'s> Versions<'s> {
-    pub fn add(&mut self, record: &'s Record<'s>, printed: Printed<'s>) -> VersionId {
+    pub fn new(all: impl Iterator<Item = (&'s Record<'s>, Printed<'s>)>) -> Self {
+        let mut versions = Self::default();
+        all.for_each(|(record, printed)| versions.add(record, printed));
+        versions.versions = versions.analysed();
+        versions
+    }
+
+    fn add(&mut self, record: &'s Record<'s>, printed: Printed<'s>) {
         let mut notes = printed.notes.lines();
-        let mut line = |statement: &'s str| {
+        let line = |statement: &'s str| {
             let has_note = text::is_instruction(statement) || statement.ends_with('{');
-            self.line(
-                record,
-                statement,
-                if has_note { notes.next().unwrap_or_default() } else { "" },
-            )
+            let note = if has_note { notes.next().unwrap_or_default() } else { "" };
+            self.line(record, statement, note)
         };
-        let numbers: Vec<_> = text::statements(printed.text).map(&mut line).collect();
-        self.versions.get_index_of(&numbers).unwrap_or_else(|| {
-            let lines: Vec<_> = numbers.iter().map(|&number| &self.lines[number]).collect();
-            let (shape, cost) =
-                Flow::of(&lines).analyse(&|place| place > 0 && self.places[place - 1].line > 0);
-            let size = lines.iter().filter(|it| text::is_instruction(&it.0)).count();
+        let numbers = text::statements(printed.text).map(line).collect();
+        self.ids.insert(printed.text.as_ptr().addr(), self.listings.insert_full(numbers).0);
+    }
+
+    /// A trip count that any version shows holds for all of them.
+    fn analysed(&self) -> Vec<Version> {
+        let lines_of =
+            |numbers: &Vec<usize>| numbers.iter().map(|&number| &self.lines[number]).collect();
+        let lines: Vec<Vec<_>> = self.listings.iter().map(lines_of).collect();
+        let has_line = |place: usize| place > 0 && self.places[place - 1].line > 0;
+        let flows: Vec<_> = lines.iter().map(|lines| Flow::of(lines, &has_line)).collect();
+        let trip_counts = TripCounts::of(&flows);
+        let version = |(flow, numbers): (Flow, &Vec<usize>)| {
+            let (shape, cost) = flow.analyse(&trip_counts);
+            let size =
+                numbers.iter().filter(|&&it| text::is_instruction(&self.lines[it].text)).count();
             let runs =
                 numbers.chunk_by(|one, next| one + 1 == *next).map(|run| [run[0], run.len()]);
-            let version = Version {
-                lines: runs.collect(),
-                figures: Figures { size, cost: Some(cost) },
-                shape,
-            };
-            self.versions.insert_full(numbers, version).0
-        })
+            Version { lines: runs.collect(), figures: Figures { size, cost: Some(cost) }, shape }
+        };
+        flows.into_iter().zip(&self.listings).map(version).collect()
+    }
+
+    pub fn id_of(&self, printed: Printed) -> VersionId {
+        self.ids[&printed.text.as_ptr().addr()]
     }
 
     fn line(&mut self, record: &'s Record<'s>, statement: &'s str, note: &'s str) -> usize {
@@ -85,8 +105,8 @@ impl<'s> Versions<'s> {
         let mut fields = note.split('\t');
         let [place, attributes, metadata] = [(); 3].map(|()| fields.next().unwrap_or_default());
         let place = self.numbered_place(record, place.parse().unwrap_or(0));
-        let (number, _) =
-            self.lines.insert_full(Line(text::spelled_out(statement, attributes, metadata), place));
+        let text = text::without_folders(text::spelled_out(statement, attributes, metadata));
+        let (number, _) = self.lines.insert_full(Line { text, place });
         self.known.insert(key, number);
         number
     }
@@ -110,7 +130,7 @@ impl<'s> Versions<'s> {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Version> {
-        self.versions.values()
+        self.versions.iter()
     }
 
     pub fn figures(&self, id: VersionId) -> Figures {
@@ -118,17 +138,19 @@ impl<'s> Versions<'s> {
     }
 
     pub fn texts(&self, id: VersionId) -> impl ExactSizeIterator<Item = &str> {
-        let (numbers, _) = self.versions.get_index(id).expect("it is one of them");
-        numbers.iter().map(|&number| self.lines[number].0.as_str())
+        self.listings[id].iter().map(|&number| self.lines[number].text.as_str())
     }
 
     /// Whether two are the same but for their places, and the names of their values and blocks.
     pub fn are_alike(&self, one: VersionId, other: VersionId) -> bool {
         let numbered = |id| {
-            let mut seen = Table::default();
-            self.texts(id)
-                .flat_map(text::names)
-                .map(move |(before, name)| (before, seen.insert_full(name).0))
+            // A name that the function does not define is a type's.
+            let own =
+                self.texts(id).skip(1).filter_map(|it| text::label(it).or(text::definition(it).0));
+            let arguments = self.texts(id).take(1).flat_map(text::arguments);
+            let defined: Table<_> = arguments.chain(own).collect();
+            let names = self.texts(id).flat_map(text::names);
+            names.map(move |(before, name)| (before, defined.get_index_of(name).ok_or(name)))
         };
         one == other
             || self.texts(one).len() == self.texts(other).len() && numbered(one).eq(numbered(other))

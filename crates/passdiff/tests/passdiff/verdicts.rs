@@ -29,9 +29,12 @@ fn an_emptied_function_does_not_disturb_unwinding() {
          __attribute__((noinline)) static void unused() { sink = 1; }
          static int never;
          __attribute__((noinline)) static void thrower() { throw 7; }
-         int main() { if (never) unused(); try { thrower(); } catch (int n) { return n; } }",
+         int main() { if (never) unused(); try { thrower(); } catch (int n) { return n - 7; } }",
     );
-    sandbox.run("compare a.cpp --pass ipsccp --no-plugin --alive-seconds 0").expect(0).says("one run");
+    sandbox
+        .run("compare a.cpp --pass ipsccp --no-plugin --alive-seconds 0")
+        .expect(0)
+        .says("one run");
 }
 
 #[test]

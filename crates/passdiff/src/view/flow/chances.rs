@@ -8,14 +8,13 @@ use crate::view::text;
 
 pub struct Guesser<'a> {
     flow: &'a Flow<'a>,
-    loops: &'a [Loop],
     is_cold: Vec<bool>,
     inflow: Vec<f64>,
 }
 
 impl<'a> Guesser<'a> {
-    pub fn new(flow: &'a Flow<'a>, loops: &'a [Loop]) -> Self {
-        Self { flow, loops, is_cold: cold_blocks(flow), inflow: vec![0.0; flow.blocks.len()] }
+    pub fn new(flow: &'a Flow<'a>) -> Self {
+        Self { flow, is_cold: cold_blocks(flow), inflow: vec![0.0; flow.blocks.len()] }
     }
 
     /// The chance that one trip runs each part. A trip goes on to its end, unless it has no choice.
@@ -30,7 +29,7 @@ impl<'a> Guesser<'a> {
             let (chance, mut ways) = match part {
                 Part::Block(block) => (self.inflow[block], ways_from(&self.flow.blocks[block])),
                 Part::Loop(inner) => {
-                    let inner = &self.loops[inner];
+                    let inner = &self.flow.loops[inner];
                     let targets =
                         inner.blocks.iter().flat_map(|&it| &self.flow.blocks[it].successors);
                     let exits = targets.filter(|&&it| !inner.contains(it)).map(|&it| (it, 1.0));
@@ -54,7 +53,7 @@ impl<'a> Guesser<'a> {
 /// A block's successors, each with its `branch_weights` or else with 1.
 fn ways_from(block: &Block) -> Vec<(usize, f64)> {
     let listed =
-        block.instructions.last().and_then(|it| it.0.rsplit_once("!{!\"branch_weights\", "));
+        block.instructions.last().and_then(|it| it.text.rsplit_once("!{!\"branch_weights\", "));
     let words = listed
         .into_iter()
         .flat_map(|(_, rest)| rest.split('}').take(1))
@@ -70,7 +69,7 @@ fn cold_blocks(flow: &Flow) -> Vec<bool> {
     let mut is_cold = vec![false; flow.blocks.len()];
     for (number, block) in flow.blocks.iter().enumerate().rev() {
         let starts = ["unreachable", "landingpad", "cleanuppad", "catchswitch"];
-        let mut opcodes = block.instructions.iter().map(|it| text::definition(&it.0).1);
+        let mut opcodes = block.instructions.iter().map(|it| text::definition(&it.text).1);
         is_cold[number] = opcodes.any(|it| starts.iter().any(|start| it.starts_with(start)))
             || !block.successors.is_empty() && block.successors.iter().all(|&it| is_cold[it]);
     }

@@ -9,13 +9,6 @@ use super::Flow;
 use super::loops::{Loop, Part};
 use crate::view::text;
 
-pub struct Lineage<'a> {
-    pub flow: &'a Flow<'a>,
-    pub loops: &'a [Loop],
-    /// Whether a place is on some line of the source.
-    pub has_line: &'a dyn Fn(usize) -> bool,
-}
-
 /// The copies of one loop have the same.
 #[derive(PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -23,13 +16,13 @@ pub enum Origin {
     Unknown(usize),
 }
 
-impl Lineage<'_> {
+impl Flow<'_> {
     /// The place of a block's terminator.
-    pub fn ending(&self, block: usize) -> Option<usize> {
-        self.flow.blocks[block].instructions.last().map(|it| it.1).filter(|&it| (self.has_line)(it))
+    pub(super) fn ending(&self, block: usize) -> Option<usize> {
+        self.blocks[block].instructions.last().map(|it| it.place).filter(|&it| (self.has_line)(it))
     }
 
-    pub fn origin(&self, number: usize) -> Origin {
+    pub(super) fn origin(&self, number: usize) -> Origin {
         let Loop { latches, headers, .. } = &self.loops[number];
         let place = latches.iter().chain(headers).find_map(|&it| self.ending(it));
         place.map_or(Origin::Unknown(number), Origin::Place)
@@ -37,7 +30,7 @@ impl Lineage<'_> {
 
     /// Whether it holds the latch of a loop around it, or a copy of that. Threading leaves a state that leads to itself
     /// so, and its trips are those of the machine.
-    pub fn is_a_state(&self, number: usize) -> bool {
+    pub(super) fn is_a_state(&self, number: usize) -> bool {
         let inner = &self.loops[number];
         let around = iter::successors(inner.parent, |&it| self.loops[it].parent);
         let latches = around.flat_map(|it| &self.loops[it].latches);
@@ -47,9 +40,9 @@ impl Lineage<'_> {
 
     /// How often some copies of a loop run through all its trips. To unroll or peel the loop around it leaves
     /// `body.1` or `body.peel` beside `body`, and those share no trips.
-    pub fn rounds(&self, copies: impl Iterator<Item = usize>) -> usize {
+    pub(super) fn rounds(&self, copies: impl Iterator<Item = usize>) -> usize {
         let names: FxHashSet<_> =
-            copies.map(|it| self.flow.blocks[self.loops[it].headers[0]].name).collect();
+            copies.map(|it| self.blocks[self.loops[it].headers[0]].name).collect();
         let is_further = |name: &&&str| {
             name.rsplit_once('.').is_some_and(|(first, round)| {
                 names.contains(first) && (round.starts_with("peel") || round.parse::<u32>().is_ok())
@@ -60,7 +53,7 @@ impl Lineage<'_> {
 
     /// How many trips of the source one trip makes. LLVM tells that only in the names of its counters:
     /// `index.next` is the vectoriser's, and `i.next.3` is the last of four unrolled steps.
-    pub fn stride(&self, number: usize) -> f64 {
+    pub(super) fn stride(&self, number: usize) -> f64 {
         let of_counter = |instruction: &str| {
             let (name, rest) = text::definition(instruction);
             let (counter, copy) = name?.rsplit_once(".next")?;
@@ -74,7 +67,7 @@ impl Lineage<'_> {
             .parts
             .iter()
             .filter_map(|&part| if let Part::Block(it) = part { Some(it) } else { None });
-        let instructions = own.flat_map(|it| self.flow.blocks[it].instructions);
-        instructions.filter_map(|it| of_counter(&it.0)).fold(1, u64::max) as f64
+        let instructions = own.flat_map(|it| self.blocks[it].instructions);
+        instructions.filter_map(|it| of_counter(&it.text)).fold(1, u64::max) as f64
     }
 }

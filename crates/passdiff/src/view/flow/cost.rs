@@ -8,42 +8,39 @@
 use rustc_hash::FxHashMap;
 
 use super::chances::Guesser;
-use super::copies::{Lineage, Origin};
+use super::copies::Origin;
 use super::loops::Part;
-use super::{Block, Flow};
+use super::{Block, Flow, TripCounts};
 use crate::compare::cost::weight;
 use crate::view::text;
 
-/// Of a loop in the source, for each trip of the one around it.
-const TRIPS: f64 = 32.0;
-
 pub fn total(flow: &Flow, runs: &[f64]) -> f64 {
     let work = |block: &Block| {
-        block.instructions.iter().map(|it| weight(text::definition(&it.0).1)).sum::<f64>()
+        block.instructions.iter().map(|it| weight(text::definition(&it.text).1)).sum::<f64>()
     };
     flow.blocks.iter().zip(runs).map(|(block, runs)| runs * work(block)).sum()
 }
 
 /// How often each block runs in one call.
-pub fn runs(lineage: &Lineage) -> Vec<f64> {
-    let &Lineage { flow, loops, .. } = lineage;
-    let mut guesser = Guesser::new(flow, loops);
+pub fn runs(flow: &Flow, trip_counts: &TripCounts) -> Vec<f64> {
+    let loops = &flow.loops;
+    let mut guesser = Guesser::new(flow);
     let (mut runs, mut trips) = (vec![0.0; flow.blocks.len()], vec![1.0; loops.len()]);
-    let is_state: Vec<_> = (0..loops.len()).map(|it| lineage.is_a_state(it)).collect();
+    let is_state: Vec<_> = (0..loops.len()).map(|it| flow.is_a_state(it)).collect();
     for (number, outer) in loops.iter().enumerate() {
         let (mut copies, mut guards) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (part, chance) in guesser.chances(outer) {
             match part {
                 Part::Block(block) => {
                     runs[block] = trips[number] * chance;
-                    if let Some(place) = lineage.ending(block) {
+                    if let Some(place) = flow.ending(block) {
                         let greatest = guards.entry(Origin::Place(place)).or_insert(chance);
                         *greatest = chance.max(*greatest);
                     }
                 }
                 Part::Loop(inner) if is_state[inner] => trips[inner] = trips[number] * chance,
                 Part::Loop(inner) => {
-                    copies.entry(lineage.origin(inner)).or_default().push((inner, chance))
+                    copies.entry(flow.origin(inner)).or_default().push((inner, chance))
                 }
             }
         }
@@ -51,11 +48,11 @@ pub fn runs(lineage: &Lineage) -> Vec<f64> {
             let reached =
                 chance_of_reaching(copies.iter().map(|it| it.1), guards.get(origin).copied());
             let covered: f64 =
-                copies.iter().map(|&(inner, chance)| chance * lineage.stride(inner)).sum();
+                copies.iter().map(|&(inner, chance)| chance * flow.stride(inner)).sum();
             let all = trips[number]
                 * reached
-                * TRIPS
-                * lineage.rounds(copies.iter().map(|it| it.0)) as f64;
+                * trip_counts.of_loop(origin)
+                * flow.rounds(copies.iter().map(|it| it.0)) as f64;
             for &(inner, chance) in copies {
                 trips[inner] = if covered > 0.0 { all * chance / covered } else { 0.0 };
             }
@@ -63,7 +60,7 @@ pub fn runs(lineage: &Lineage) -> Vec<f64> {
     }
     for (number, machine) in loops.iter().enumerate().rev().filter(|&(it, _)| !is_state[it]) {
         if machine.parts.iter().any(|&part| matches!(part, Part::Loop(inner) if is_state[inner])) {
-            count_states_as_trips(lineage, number, trips[number], &mut runs);
+            count_states_as_trips(flow, number, trips[number], &mut runs);
         }
     }
     runs
@@ -79,10 +76,10 @@ fn chance_of_reaching(copies: impl Iterator<Item = f64>, guard: Option<f64>) -> 
 }
 
 /// One way round a threaded machine passes several states, each of which is a trip in the source.
-fn count_states_as_trips(lineage: &Lineage, machine: usize, trips: f64, runs: &mut [f64]) {
-    let (origin, blocks) = (lineage.origin(machine), &lineage.loops[machine].blocks);
+fn count_states_as_trips(flow: &Flow, machine: usize, trips: f64, runs: &mut [f64]) {
+    let (origin, blocks) = (flow.origin(machine), &flow.loops[machine].blocks);
     let is_a_latch =
-        |&&block: &&usize| lineage.ending(block).is_some_and(|it| Origin::Place(it) == origin);
+        |&&block: &&usize| flow.ending(block).is_some_and(|it| Origin::Place(it) == origin);
     let passed: f64 = blocks.iter().filter(is_a_latch).map(|&it| runs[it]).sum();
     if passed > trips {
         blocks.iter().for_each(|&it| runs[it] *= trips / passed);
@@ -97,11 +94,15 @@ mod tests {
     /// Each block is a name, some instructions, and the place of them all.
     fn cost(blocks: &[(&str, &str, usize)]) -> f32 {
         let lines = blocks.iter().flat_map(|&(name, code, place)| {
-            let code = code.split("; ").map(move |it| Line(format!("  {it}"), place));
-            [Line(format!("{name}:"), 0)].into_iter().chain(code)
+            let code = code.split("; ").map(move |it| Line { text: format!("  {it}"), place });
+            [Line { text: format!("{name}:"), place: 0 }].into_iter().chain(code)
         });
         let lines: Vec<_> = lines.collect();
-        Flow::of(&lines.iter().collect::<Vec<_>>()).analyse(&|place| place > 0).1
+        let lines: Vec<_> = lines.iter().collect();
+        let flows = [Flow::of(&lines, &|place| place > 0)];
+        let trip_counts = TripCounts::of(&flows);
+        let [flow] = flows;
+        flow.analyse(&trip_counts).1
     }
 
     const ENTRY: (&str, &str, usize) = ("entry", "br label %a", 0);
@@ -120,6 +121,19 @@ mod tests {
         let test = |place| ("entry", "br i1 %c, label %a, label %b", place);
         assert_eq!(cost(&[test(2), FIRST, ("b", "ret void", 0)]), 34.0);
         assert_eq!(cost(&[test(1), FIRST, ("b", "ret void", 0)]), 66.0);
+    }
+
+    #[test]
+    fn a_constant_trip_count_is_taken_as_it_is() {
+        for (start, step, bound, expected) in
+            [("0", 1, 3, 10.0), ("10", -2, 0, 16.0), ("%n", 1, 3, 97.0)]
+        {
+            let body = format!(
+                "%i = phi i32 [ {start}, %entry ], [ %j, %a ]; %j = add nsw i32 %i, {step}; \
+                 %c = icmp ne i32 %j, {bound}; br i1 %c, label %a, label %end"
+            );
+            assert_eq!(cost(&[ENTRY, ("a", &body, 1), END]), expected, "{body}");
+        }
     }
 
     #[test]

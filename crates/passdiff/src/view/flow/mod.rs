@@ -1,10 +1,12 @@
 //! The control flow of one version of a function: its blocks, their dominators, its `loops`, and what a
-//! call of it would `cost`. That rests on the `chances` of its branches, and on which loops are `copies` of one.
+//! call of it would `cost`. That rests on the `chances` of its branches, on constant `trip_counts`, and on
+//! which loops are `copies` of one.
 
 mod chances;
 mod copies;
 mod cost;
 mod loops;
+mod trip_counts;
 
 use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -13,12 +15,17 @@ use serde::Serialize;
 
 use super::text;
 use super::versions::Line;
-use copies::Lineage;
 use loops::Loop;
+pub use trip_counts::TripCounts;
 
 /// The first block is the entry. Elsewhere, a block is its position here.
 pub struct Flow<'l> {
     blocks: Vec<Block<'l>>,
+    dominators: Vec<Option<usize>>,
+    /// The first stands for the whole function.
+    loops: Vec<Loop>,
+    /// Whether a place is on some line of the source.
+    has_line: &'l dyn Fn(usize) -> bool,
 }
 
 struct Block<'l> {
@@ -38,34 +45,35 @@ pub struct Shape {
 }
 
 impl<'l> Flow<'l> {
-    pub fn of(lines: &'l [&'l Line]) -> Self {
-        let chunks = lines.chunk_by(|_, next| text::is_instruction(&next.0));
+    pub fn of(lines: &'l [&'l Line], has_line: &'l dyn Fn(usize) -> bool) -> Self {
+        let chunks = lines.chunk_by(|_, next| text::is_instruction(&next.text));
         let named: Vec<_> =
-            chunks.filter_map(|lines| Some((text::label(&lines[0].0)?, &lines[1..]))).collect();
+            chunks.filter_map(|lines| Some((text::label(&lines[0].text)?, &lines[1..]))).collect();
         let positions: FxHashMap<_, _> = named.iter().map(|&(name, _)| name).zip(0..).collect();
         let block = |&(name, instructions): &(&'l str, &'l [&'l Line])| {
-            let targets = instructions.last().into_iter().flat_map(|it| text::targets(&it.0));
+            let targets = instructions.last().into_iter().flat_map(|it| text::targets(&it.text));
             Block {
                 name,
                 instructions,
                 successors: targets.filter_map(|it| positions.get(it).copied()).collect(),
             }
         };
-        Self { blocks: named.iter().map(block).collect() }
+        let blocks = named.iter().map(block).collect();
+        let mut flow = Self { blocks, dominators: Vec::new(), loops: Vec::new(), has_line };
+        flow.dominators = flow.immediate_dominators();
+        let reached = (0..flow.blocks.len()).filter(|&it| it == 0 || flow.dominators[it].is_some());
+        flow.loops = loops::find(&flow, reached.collect());
+        flow
     }
 
-    /// Its shape and its cost. `has_line` tells the places that are on some line of the source.
-    pub fn analyse(self, has_line: &dyn Fn(usize) -> bool) -> (Shape, f32) {
-        let parents = self.immediate_dominators();
-        let reached = (0..self.blocks.len()).filter(|&it| it == 0 || parents[it].is_some());
-        let mut nest = loops::find(&self, reached.collect());
-        let runs = cost::runs(&Lineage { flow: &self, loops: &nest, has_line });
-        let cost = cost::total(&self, &runs);
-        nest.remove(0);
-        let blocks = self.blocks.into_iter().zip(parents).zip(runs);
+    /// Its shape and its cost.
+    pub fn analyse(mut self, trip_counts: &TripCounts) -> (Shape, f32) {
+        let runs = cost::runs(&self, trip_counts);
+        let cost = cost::total(&self, &runs).min(f32::MAX.into()) as f32;
+        let blocks = self.blocks.into_iter().zip(self.dominators).zip(runs);
         let blocks =
             blocks.map(|((block, parent), runs)| (block.successors, parent, rounded(runs)));
-        (Shape { blocks: blocks.collect(), loops: nest }, cost.min(f32::MAX.into()) as f32)
+        (Shape { blocks: blocks.collect(), loops: self.loops.split_off(1) }, cost)
     }
 
     fn immediate_dominators(&self) -> Vec<Option<usize>> {

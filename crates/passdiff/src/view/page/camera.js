@@ -21,7 +21,7 @@ class Camera {
   constructor(key, size) {
     this.#key = key;
     this.#size = size;
-    this.#view = places.get(key) ?? null;
+    this.#view = bookmarks.get(key) ?? null;
     tenants.push(this);
   }
 
@@ -61,7 +61,7 @@ class Camera {
 
   leave() {
     this.#resizing.disconnect();
-    places.set(this.#key, this.#view);
+    bookmarks.set(this.#key, this.#view);
   }
 
   fit() {

@@ -25,7 +25,9 @@ function present(kind, faults, render) {
   setChildren(byId("faults"), faults.filter(Boolean).map((fault) => html("p", { role: "alert" }, fault)));
   const panes = () => [...byId("content").querySelectorAll(".pane, .graph")];
   const focused = panes().findIndex((it) => it.contains(document.activeElement));
+  const wasSorting = document.activeElement.matches("th a");
   setChildren(byId("content"), render());
+  if (wasSorting) byId("content").querySelector("[aria-sort] a")?.focus();
   tenants.forEach((it) => it.settle());
   if (!document.activeElement.checkVisibility() || document.activeElement === document.body) {
     (panes()[focused] ?? panes()[0])?.focus({ preventScroll: true });
@@ -102,10 +104,10 @@ const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "E
 
 const pressShortcut = onKeys({
   "/": () => byId("filter").select(),
-  "[": () => document.body.className === "function" && walkTimeline(-1),
-  "]": () => document.body.className === "function" && walkTimeline(1),
+  "[": () => isOnFunction() && walkTimeline(-1),
+  "]": () => isOnFunction() && walkTimeline(1),
   o: () => go(WITHOUT_FUNCTION),
-  ...Object.fromEntries(VIEWS.map(({ id }, at) => [at + 1, () => go({ view: id })])),
+  ...Object.fromEntries(VIEWS.map(({ id }, at) => [at + 1, () => isOnFunction() && go({ view: id })])),
 });
 
 addEventListener("keydown", (event) => {

@@ -66,7 +66,7 @@ function figureColumns(study, rows) {
   const parting = {
     id: "parting",
     group: "",
-    name: "First differ after",
+    name: "Sides differ from",
     class: "text",
     key: ({ summary }) => summary.parts_at ?? "\uFFFF",
     cell: ({ summary }) => summary.parts_at,

@@ -3,7 +3,7 @@
 const ROWS_AT_ONCE = 100;
 
 /** By a whole address for the history, and by what is listed for a reader who comes back. */
-const places = new Map();
+const bookmarks = new Map();
 
 /** What the page shows at present that has a place: each can `settle` there and `leave`. */
 let tenants = [];
@@ -65,8 +65,8 @@ class Pane {
   /** Goes back to its place. A new target is then brought into sight, unless it is there already. */
   settle() {
     const { isTarget, target, insists } = this.#options;
-    const visited = !isNewVisit && places.get(this.#keys[0]);
-    const place = visited || places.get(this.#keys[1]);
+    const visited = !isNewVisit && bookmarks.get(this.#keys[0]);
+    const place = visited || bookmarks.get(this.#keys[1]);
     this.#row(0);
     if (place) {
       const position = this.#items.findLastIndex((item) => item.index <= place.index);
@@ -96,6 +96,6 @@ class Pane {
       left: this.element.scrollLeft,
       target: this.#options.target,
     };
-    this.#keys.forEach((key) => places.set(key, place));
+    this.#keys.forEach((key) => bookmarks.set(key, place));
   }
 }

@@ -2,6 +2,8 @@
 
 const MOST_OFFERS = 12;
 
+const isOnFunction = () => readAddress().function !== undefined;
+
 const query = () => byId("filter").value.trim().toLowerCase();
 
 /** How well a function answers, from 0 for its very name. It is null unless it holds every word. */
@@ -30,7 +32,7 @@ function matching(functions) {
 const addressOfFunction = ({ symbol }) => ({ ...WITHOUT_FUNCTION, function: symbol });
 
 function offer(position) {
-  const isOpen = query() && document.activeElement === byId("filter") && document.body.className === "function";
+  const isOpen = query() && document.activeElement === byId("filter") && isOnFunction();
   const found = isOpen ? matching(page.functions).slice(0, MOST_OFFERS) : [];
   const current = Math.max(Math.min(position, found.length - 1), 0);
   const item = (it, at) => link(addressOfFunction(it), { tabindex: -1, "aria-current": at === current }, it.title);
@@ -41,8 +43,14 @@ function moveOffer(step) {
   offer([...byId("offers").children].findIndex((it) => it.ariaCurrent === "true") + step);
 }
 
+/** The overview keeps its filter, so that Back leads to the same rows. */
+function endSearch() {
+  if (byId("offers").children.length) byId("filter").value = "";
+  byId("filter").blur();
+}
+
 fill(byId("filter"), {
-  input: () => (document.body.className === "function" ? offer(0) : redraw()),
+  input: () => (isOnFunction() ? offer(0) : redraw()),
   focus: () => offer(0),
   blur: () => offer(0),
   keydown: onKeys({
@@ -50,10 +58,10 @@ fill(byId("filter"), {
     ArrowUp: () => moveOffer(-1),
     Enter: () => {
       document.querySelector("#offers [aria-current=true], .overview tbody a")?.click();
-      byId("filter").blur();
+      endSearch();
     },
     Escape: () => byId("filter").blur(),
   }),
 }, []);
 // The field keeps the focus until the click on an offer has arrived.
-fill(byId("offers"), { mousedown: (event) => event.preventDefault(), click: () => byId("filter").blur() }, []);
+fill(byId("offers"), { mousedown: (event) => event.preventDefault(), click: endSearch }, []);

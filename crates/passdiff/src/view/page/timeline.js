@@ -14,7 +14,7 @@ function showTimeline(study, timeline, { entry, address, step: current }) {
   const stop = (changes, isCurrent, attributes, ...children) =>
     link(changes, { "aria-current": isCurrent, tabindex: isCurrent ? 0 : -1, ...attributes }, children);
   const end = (id, name, state, words) =>
-    stop({ ...WITHOUT_STEP, step: id }, current.id === id, { class: "step end" },
+    stop({ step: id }, current.id === id, { class: "step end" },
       html("span", {}, name), state && badge(state), html("small", {}, words));
   const cell = (step) => {
     if (!isListed(step)) return html("div", {});
@@ -29,9 +29,7 @@ function showTimeline(study, timeline, { entry, address, step: current }) {
       html("span", {}, passName(step)), badge(after), briefly(step));
   };
 
-  const isKnown = rows.every((row) => row.is_alike !== null);
-  const first = isKnown ? rows.find((row) => !row.is_alike) : undefined;
-  const last = first && rows[rows.findLastIndex((row) => row.is_alike) + 1];
+  const [first, last] = [rows[timeline.partings?.first], rows[timeline.partings?.lasting]];
   const marker = (row, words) =>
     link({ ...addressOf(row.steps.find(Boolean)), compare: "sides" }, { class: "parting", tabindex: -1 }, words);
   const items = rows.map((row) => [

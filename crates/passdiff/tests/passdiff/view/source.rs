@@ -89,6 +89,28 @@ fn a_file_that_debug_information_names_is_quoted_only_if_allowed() {
 }
 
 #[test]
+fn neither_a_folder_nor_the_code_between_a_functions_lines_gets_into_the_page() {
+    let text = "template <class F> struct Box { struct Node { F f; int n; } node; };
+        struct S { int first = 7; S(); };
+        const char *key = \"secret\";
+        S::S() {
+          auto f = [] {};
+          Box<decltype(f)> box = {{f, first}};
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("s.cpp", text);
+    let run = view(
+        &sandbox,
+        &format!("'{}' --pass dce --function S::S", sandbox.path("s.cpp").display()),
+    );
+    let mut page = open(&sandbox, &run.expect(0));
+    page.click("#views button", "Source");
+    let shown = page.texts("#content").concat();
+    assert!(shown.contains("int first = 7") && shown.contains("(lambda at s.cpp:5"), "{shown}");
+    assert!(!shown.contains("secret") && !shown.contains("passdiff caf"), "{shown}");
+}
+
+#[test]
 fn rust_is_linked_to_its_source() {
     let text = "pub fn größe(numbers: &[u32]) -> u32 {\n    let mut sum = 0u32;\n    \
                 for number in numbers {\n        sum ^= number.wrapping_mul(77);\n    }\n    sum\n}\n";

@@ -88,6 +88,30 @@ declare void @visit()
 }
 
 #[test]
+fn a_change_belongs_to_the_pass_that_made_it() {
+    let atomic =
+        "define i32 @f(ptr %p) {\n  %v = atomicrmw or ptr %p, i32 -1 seq_cst\n  ret i32 %v\n}\n";
+    let (_sandbox, mut page) = page_of("atomic.ll", &[("atomic.ll", atomic)]);
+    page.click(OUR_STEPS, "instcombine");
+    assert_eq!(page.texts(&format!("{OURS}.changed mark")), ["xchg"]);
+
+    let coroutine = "#include <coroutine>
+        struct Task { struct promise_type {
+            Task get_return_object() { return {}; }
+            std::suspend_always initial_suspend() { return {}; }
+            std::suspend_always final_suspend() noexcept { return {}; }
+            void return_void() {}
+            void unhandled_exception() {}
+        }; };
+        void work();
+        extern \"C\" Task task() { work(); co_return; }";
+    let arguments = "task.cpp --cflags -std=c++20 --function task.resume";
+    let (_sandbox, mut page) = page_of(arguments, &[("task.cpp", coroutine)]);
+    page.find("task.resume");
+    assert_eq!(page.texts(&format!("{OUR_STEPS}.created span")), ["coro-split"]);
+}
+
+#[test]
 fn a_large_module_has_the_ir_of_each_step_on_request() {
     let sandbox = Sandbox::new();
     let body = "  call void @keep()\n".repeat(40_001);
