@@ -51,7 +51,7 @@ pub fn runs(flow: &Flow, trip_counts: &TripCounts) -> Vec<f64> {
                 copies.iter().map(|&(inner, chance)| chance * flow.stride(inner)).sum();
             let all = trips[number]
                 * reached
-                * trip_counts.of_loop(origin)
+                * trip_counts.of_loop(flow, copies[0].0)
                 * flow.rounds(copies.iter().map(|it| it.0)) as f64;
             for &(inner, chance) in copies {
                 trips[inner] = if covered > 0.0 { all * chance / covered } else { 0.0 };

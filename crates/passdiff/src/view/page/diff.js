@@ -70,6 +70,8 @@ const lineKeys = (ignoresNames) => [
   ({ text, place }) => `${place} ${opcodeOf(text)}`,
 ];
 
+const UNPAIRED = ".unpaired.";
+
 /** The names that a line defines, each with its `%`. */
 function definedBy({ text }) {
   if (labelOf(text)) return [`%${labelOf(text)}`];
@@ -84,9 +86,13 @@ function pairLines(base, lines, ignoresNames) {
   const partners = pairUp(base, lines, lineKeys(ignoresNames));
   const names = new Map();
   if (ignoresNames) {
+    // What has only moved has no partner, but still its name.
+    const paired = new Set(partners);
+    const free = new Set(base.filter((_, at) => !paired.has(at)).flatMap(definedBy));
     lines.forEach((line, position) => {
       const theirs = partners[position] < 0 ? [] : definedBy(base[partners[position]]);
-      definedBy(line).forEach((name, at) => names.set(name, theirs[at] ?? `%.unpaired.${names.size}`));
+      definedBy(line).forEach((name, at) =>
+        names.set(name, theirs[at] ?? (free.has(name) ? name : `%${UNPAIRED}${names.size}`)));
     });
   }
   const renamed = (name) => names.get(name) ?? name;

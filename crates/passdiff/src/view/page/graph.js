@@ -29,10 +29,11 @@ function renamedAfter(model, version) {
   const renamed = pairLines(model.lines, version.lines, true).slice(1, -1);
   let start = 0;
   const blocks = version.blocks.map((block) => {
-    const [{ essence, partner }, ...code] = renamed.slice(start, (start += block.lines.length + 1));
+    const [{ essence }, ...code] = renamed.slice(start, (start += block.lines.length + 1));
     const lines = code.map((it) => ({ ...it.line, text: it.essence }));
     // The space keeps a block without a partner apart from another of that name.
-    return { ...block, label: block.name, name: partner < 0 ? `${block.name} ` : labelOf(essence), lines };
+    const name = essence.startsWith(UNPAIRED) ? `${block.name} ` : labelOf(essence);
+    return { ...block, label: block.name, name, lines };
   });
   return { ...version, blocks };
 }
