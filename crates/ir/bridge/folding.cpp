@@ -127,6 +127,10 @@ void passes_refine(LLVMValueRef FunctionOrArgument, RawAttributes Known) {
 
 bool passes_may_fold(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
+  // That type has no constants, yet LLVM's folder would make one, and corrupt
+  // its memory for a cast of all ones.
+  if (I->getType()->isX86_AMXTy())
+    return false;
   // The code that this guards needs the operand to be a constant as written.
   if (auto *Call = dyn_cast<IntrinsicInst>(I);
       Call && Call->getIntrinsicID() == llvm::Intrinsic::is_constant)

@@ -170,10 +170,7 @@ impl<'f> Target<'f> {
     /// # Panics
     /// Unless the constants fit [`Inst::operands`] in number and type, a call's callee included.
     pub fn fold(self, inst: Inst<'f>, operands: &[Value<'f>]) -> Option<Value<'f>> {
-        if !operands.iter().all(|operand| operand.is_constant())
-            || !inst.may_fold()
-            || !inst.ty().has_constants()
-        {
+        if !operands.iter().all(|operand| operand.is_constant()) || !inst.may_fold() {
             return None;
         }
         let operands = checked_operands(inst, operands);
@@ -217,7 +214,5 @@ pub(super) fn simplify_in<'f>(
     let operands = operands.as_ref().map_or(ptr::null(), |operands| operands.as_ptr());
     // SAFETY: there are none, or a live one of the right type for each operand of the live
     // instruction.
-    let simpler = unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands)) };
-    // LLVM folds a cast to `x86_amx`, which has no constants.
-    simpler.filter(|it| it.is_local() || it.ty().has_constants())
+    unsafe { Value::maybe(ffi::passes_simplify(run, inst.raw(), operands)) }
 }
