@@ -27,9 +27,14 @@ void noteNew(Run &Current, Instruction *New) {
 void passes_erase(RunRef R, LLVMValueRef Inst) {
   Run &Current = unwrapRun(R);
   auto *I = unwrap<Instruction>(Inst);
-  if (auto *Assume = dyn_cast<AssumeInst>(I))
+  if (auto *Assume = dyn_cast<AssumeInst>(I)) {
     if (AssumptionCache *Cache = assumptionsOf(Current))
       Cache->unregisterAssumption(Assume);
+    // The cache also lists it under its earlier operands, and counts on those
+    // handles to be cleared when it is freed, which is only later.
+    if (Assume->hasValueHandle())
+      ValueHandleBase::ValueIsDeleted(Assume);
+  }
   if (MemorySSAUpdater *Memory = Current.keptMemory())
     Memory->removeMemoryAccess(I);
   else

@@ -387,3 +387,26 @@ define void @f(ptr %p, ptr %q) {
     });
     assert!(text.contains("start:"), "{text}");
 }
+
+#[test]
+fn an_assumption_that_was_changed_and_then_erased_is_forgotten() {
+    let ir = "declare void @llvm.assume(i1)
+        define i8 @f(i8 %x, i1 %other) {
+          %small = icmp ult i8 %x, 5
+          call void @llvm.assume(i1 %small)
+          %sum = add i8 %x, 1
+          ret i8 %sum
+        }";
+    let greatest = |f: &mut Function<'_>| {
+        let x = f.arguments()[0];
+        let evolution = f.evolution();
+        evolution.max_value(evolution.of(x).unwrap(), Sign::Unsigned)
+    };
+    edit(ir, |f| {
+        greatest(f);
+        let user = f.inst("small").next().unwrap();
+        f.code.set_operand(Use { user, operand: 0 }, f.arguments()[1]);
+        f.code.erase(user);
+        assert_eq!(greatest(f), Some(255));
+    });
+}
