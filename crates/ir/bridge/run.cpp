@@ -61,7 +61,10 @@ void Run::flushUpdates() {
   auto isMissing = [&](BasicBlock &Block) {
     return !PostTree->getNode(&Block);
   };
-  if (PostTree && (PostDominatorsAreStale || any_of(F, isMissing)))
+  // An endless loop has a root of LLVM's choice, which updates may not renew.
+  auto isEndless = [](BasicBlock *Root) { return !succ_empty(Root); };
+  if (PostTree && (PostDominatorsAreStale || any_of(F, isMissing) ||
+                   any_of(PostTree->roots(), isEndless)))
     PostTree->recalculate(F);
   PostDominatorsAreStale = false;
 }
