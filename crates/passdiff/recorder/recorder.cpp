@@ -197,7 +197,10 @@ private:
   }
 
   void noteDeletions(Run Now) {
-    for (auto &[Name, Known] : Histories) {
+    // In LLVM 18, a structured binding would copy the history.
+    for (auto &Entry : Histories) {
+      StringRef Name = Entry.first();
+      History &Known = Entry.second;
       const Function *F = Whole->getFunction(Name);
       if (Known.Last && (!F || F->isDeclaration())) {
         Known.Last = nullptr;
