@@ -24,7 +24,9 @@ impl Flow<'_> {
 
     pub(super) fn origin(&self, number: usize) -> Origin {
         let Loop { latches, headers, .. } = &self.loops[number];
-        let place = latches.iter().chain(headers).find_map(|&it| self.ending(it));
+        // LLVM 18 may give a vectorised loop's place only to the branch that enters it.
+        let entry = headers.first().and_then(|&it| self.dominators[it]);
+        let place = latches.iter().chain(headers).chain(&entry).find_map(|&it| self.ending(it));
         place.map_or(Origin::Unknown(number), Origin::Place)
     }
 

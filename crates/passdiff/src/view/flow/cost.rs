@@ -117,6 +117,12 @@ mod tests {
     }
 
     #[test]
+    fn a_loop_without_a_place_has_that_of_the_branch_into_it() {
+        let second = ("c", "%y = mul; br i1 %c, label %c, label %end", 0);
+        assert_eq!(cost(&[ENTRY, FIRST, ("b", "br label %c", 1), second, END]), 65.0);
+    }
+
+    #[test]
     fn a_loop_under_a_condition_runs_less_often_unless_that_is_its_own() {
         let test = |place| ("entry", "br i1 %c, label %a, label %b", place);
         assert_eq!(cost(&[test(2), FIRST, ("b", "ret void", 0)]), 34.0);

@@ -33,6 +33,7 @@ fn an_instruction_leads_to_its_line_and_a_line_to_its_instructions_at_each_step(
     );
     page.click(".end", "Input");
     assert!(has(&mut page, "sub nsw i32") && has(&mut page, "ptr %in.addr"));
+    page.click(".source a", "i < edge");
     page.click(".end", "Result");
     assert!(page.is_in_sight(".ir .target"));
 }
