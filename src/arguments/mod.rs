@@ -21,7 +21,7 @@ mod callee;
 mod caller;
 mod edit;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use callee::Readers;
 use passes_kit::analysis::calls::{Callers, Readings};
@@ -68,6 +68,8 @@ fn choose<'m>(module: &Module<'m>, log: &Log) -> Vec<Reference<'m>> {
     let callers = Callers::of(module);
     let (readings, mut needs, mut references) =
         (Readings::new(module, &callers), Needs::default(), Vec::new());
+    // In a recursion a caller comes first. What it copies from a reference is then less aligned than it says.
+    let mut reading_references = FxHashSet::<Call<'m>>::default();
     let home = |call: Call<'m>| readings.of(call.block().function());
     for function in callers.top_down().into_iter().rev() {
         let Some(sites) = callers.all_sites(function).filter(|it| !it.is_empty()) else { continue };
@@ -79,7 +81,8 @@ fn choose<'m>(module: &Module<'m>, log: &Log) -> Vec<Reference<'m>> {
                 && log.permit("arguments passed by reference", describe)
             {
                 let copy = |call| {
-                    let copy = caller::needless_copy(home(call), call, parameter, readers.align)?;
+                    let copy = caller::needless_copy(home(call), call, parameter, readers.align)
+                        .filter(|&copy| !reading_references.contains(&copy.into()))?;
                     log.permit("temporaries removed", || format!("pass the source of {}", **copy))
                         .then_some(copy)
                 };
@@ -92,6 +95,7 @@ fn choose<'m>(module: &Module<'m>, log: &Log) -> Vec<Reference<'m>> {
                         readers.align,
                     );
                 }
+                reading_references.extend(readers.passed.iter().map(|&(call, _)| call));
                 references.push(Reference { parameter, readers, calls });
             }
         }

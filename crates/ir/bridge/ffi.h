@@ -46,6 +46,7 @@ enum class Purity : uint8_t {
 
 enum class MetadataKind : uint8_t {
   AccessGroups,
+  AccessTypes,
   AliasScopes,
   Loop,
   NonNull,

@@ -130,6 +130,7 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
   using C = LLVMContext;
   static constexpr unsigned AccessGroups[] = {C::MD_access_group,
                                               C::MD_mem_parallel_loop_access},
+                            AccessTypes[] = {C::MD_tbaa, C::MD_tbaa_struct},
                             AliasScopes[] = {C::MD_alias_scope, C::MD_noalias},
                             Loop[] = {C::MD_loop}, NonNull[] = {C::MD_nonnull},
                             NoUndef[] = {C::MD_noundef},
@@ -137,6 +138,8 @@ static ArrayRef<unsigned> kindsOf(MetadataKind Kind) {
   switch (Kind) {
   case MetadataKind::AccessGroups:
     return AccessGroups;
+  case MetadataKind::AccessTypes:
+    return AccessTypes;
   case MetadataKind::AliasScopes:
     return AliasScopes;
   case MetadataKind::Loop:

@@ -11,6 +11,8 @@ pub enum MetadataKind {
     /// loops do not depend on each other through the access. It may be copied only to an access in
     /// the same iteration of each loop.
     AccessGroups,
+    /// `!tbaa` and `!tbaa.struct`: as which types the memory is accessed.
+    AccessTypes,
     /// `!alias.scope` and `!noalias`.
     AliasScopes,
     /// `!llvm.loop`, on the terminator of a latch.

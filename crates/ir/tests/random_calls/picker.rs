@@ -193,7 +193,7 @@ impl<'f> Picker<'_, 'f> {
 
     pub fn metadata(&mut self) -> MetadataKind {
         use MetadataKind::*;
-        self.dice.one_of([AccessGroups, AliasScopes, Loop, NonNull, NoUndef])
+        self.dice.one_of([AccessGroups, AccessTypes, AliasScopes, Loop, NonNull, NoUndef])
     }
 
     pub fn signature(&mut self) -> Signature<'f> {
