@@ -146,6 +146,14 @@ bool passes_may_fold(LLVMValueRef Inst) {
              ExtractValueInst, InsertValueInst>(I);
 }
 
+/// LLVM folds a load of zero bytes even to a target's type that has no zero.
+static LLVMValueRef wrapFolded(Value *Folded) {
+  auto *Zero = dyn_cast_or_null<ConstantTargetNone>(Folded);
+  return Zero && !Zero->getType()->hasProperty(TargetExtType::HasZeroInit)
+             ? nullptr
+             : wrap(Folded);
+}
+
 static bool isInvalidNull(const Constant *Pointer, const LoadInst *Load) {
   return Pointer->isNullValue() &&
          !NullPointerIsDefined(Load->getFunction(),
@@ -168,7 +176,7 @@ LLVMValueRef passes_fold(RunRef R, LLVMValueRef Inst,
   if (auto *Load = dyn_cast<LoadInst>(I);
       Load && isInvalidNull(Constants[0], Load))
     return wrap(PoisonValue::get(I->getType()));
-  return wrap(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
+  return wrapFolded(ConstantFoldInstOperands(I, Constants, layoutOf(I)));
 }
 
 LLVMValueRef passes_simplify(RunRef R, LLVMValueRef Inst,
@@ -185,7 +193,7 @@ LLVMValueRef passes_simplify(RunRef R, LLVMValueRef Inst,
     Query.DT = &unwrapRun(R).dominators();
     Query.TLI = &unwrapRun(R).library();
   }
-  return wrap(simplifyInstructionWithOperands(I, Values, Query));
+  return wrapFolded(simplifyInstructionWithOperands(I, Values, Query));
 }
 
 bool passes_is_normal_float(LLVMValueRef V) {
@@ -210,13 +218,14 @@ LLVMValueRef passes_strip_offset(LLVMValueRef Pointer, LLVMTargetDataRef L,
 LLVMValueRef passes_fold_part(LLVMValueRef Whole, uint64_t Offset,
                               LLVMValueRef L) {
   auto *Load = unwrap<LoadInst>(L);
-  return wrap(ConstantFoldLoadFromConst(unwrap<Constant>(Whole),
-                                        Load->getType(), APInt(64, Offset),
-                                        layoutOf(Load)));
+  return wrapFolded(
+      ConstantFoldLoadFromConst(unwrap<Constant>(Whole), Load->getType(),
+                                APInt(64, Offset), layoutOf(Load)));
 }
 
 LLVMValueRef passes_fold_filled(LLVMValueRef Byte, LLVMValueRef L) {
-  return wrap(foldLoadOfFilled(unwrap<Constant>(Byte), unwrap<LoadInst>(L)));
+  return wrapFolded(
+      foldLoadOfFilled(unwrap<Constant>(Byte), unwrap<LoadInst>(L)));
 }
 
 LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {
@@ -238,14 +247,14 @@ LLVMValueRef passes_fold_load(LLVMValueRef P, int64_t Offset, LLVMValueRef L) {
       Bytes.getLimitedValue(INT64_MAX) + Size.getFixedValue() >
           Layout.getTypeStoreSize(Global->getValueType()))
     return nullptr;
-  return wrap(ConstantFoldLoadFromConst(Global->getInitializer(),
-                                        Load->getType(), Bytes, Layout));
+  return wrapFolded(ConstantFoldLoadFromConst(Global->getInitializer(),
+                                              Load->getType(), Bytes, Layout));
 }
 
 LLVMValueRef passes_initial_value(RunRef R, LLVMValueRef Object,
                                   LLVMTypeRef Ty) {
-  return wrap(getInitialValueOfAllocation(unwrap(Object),
-                                          &unwrapRun(R).library(), unwrap(Ty)));
+  return wrapFolded(getInitialValueOfAllocation(
+      unwrap(Object), &unwrapRun(R).library(), unwrap(Ty)));
 }
 
 bool passes_is_removable_allocation(RunRef R, LLVMValueRef Call) {

@@ -111,7 +111,7 @@ impl<'f> Load<'f> {
     /// The constant that a load of this type would read at `offset` bytes into the constant
     /// `whole`, if LLVM can tell.
     pub fn fold_part(self, whole: Value<'f>, offset: u64) -> Option<Value<'f>> {
-        let fits = whole.is_constant() && whole.ty().has_fixed_size() && self.ty().has_fixed_size();
+        let fits = self.may_fold_bytes_of(whole) && self.ty().has_fixed_size();
         // SAFETY: they are a live constant and a live load, both of a fixed size.
         fits.then(|| unsafe {
             Value::maybe(ffi::passes_fold_part(whole.raw(), offset, self.raw()))
@@ -121,10 +121,10 @@ impl<'f> Load<'f> {
     /// The constant that a load of this type would read from memory that is `byte` throughout.
     /// `None` unless that is a constant of all zeros or all ones, `undef` or poison.
     pub fn fold_filled(self, byte: Value<'f>) -> Option<Value<'f>> {
-        if !byte.is_constant() {
+        if !self.may_fold_bytes_of(byte) {
             return None;
         }
-        // SAFETY: they are a live constant and a live load.
+        // SAFETY: they are a live constant of a fixed size and a live load.
         unsafe { Value::maybe(ffi::passes_fold_filled(byte.raw(), self.raw())) }
     }
 
@@ -132,11 +132,15 @@ impl<'f> Load<'f> {
     /// if that lies wholly within a constant global. It is poison if the pointer is `undef`, poison
     /// or an invalid null.
     pub fn fold_from(self, pointer: Value<'f>, offset: i64) -> Option<Value<'f>> {
-        let fits = pointer.is_constant() && pointer.ty().is_pointer();
+        let fits = pointer.is_constant() && pointer.ty().is_pointer() && self.ty().has_constants();
         // SAFETY: they are a live constant pointer and a live load.
         fits.then(|| unsafe {
             Value::maybe(ffi::passes_fold_load(pointer.raw(), offset, self.raw()))
         })?
+    }
+
+    fn may_fold_bytes_of(self, contents: Value<'f>) -> bool {
+        contents.is_constant() && contents.ty().has_fixed_size() && self.ty().has_constants()
     }
 }
 
