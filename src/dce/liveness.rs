@@ -28,15 +28,16 @@ pub struct Liveness<'a, 'f> {
 struct Entry<'f> {
     inst: Inst<'f>,
     block: BlockId,
-    also_needs: Extra,
+    needs: Needs,
 }
 
-/// What a live instruction needs besides its operands.
+/// What a live instruction needs.
 #[derive(Clone, Copy)]
-enum Extra {
-    Nothing,
-    Predecessors,
-    Markers,
+enum Needs {
+    Operands,
+    Condition,
+    OperandsAndPredecessors,
+    OperandsAndMarkers,
 }
 
 impl<'a, 'f> Liveness<'a, 'f> {
@@ -50,25 +51,25 @@ impl<'a, 'f> Liveness<'a, 'f> {
         let mut buffers = Buffers::default();
         for block in graph.ids() {
             for inst in graph.block(block).instructions() {
-                let entry = |also_needs| Entry { inst, block, also_needs };
+                let entry = |needs| Entry { inst, block, needs };
                 match inst.kind() {
                     Kind::Branch(branch) if branch.is_jump() => {}
-                    Kind::Branch(_) => candidates.push(entry(Extra::Nothing)),
-                    Kind::Phi(_) => candidates.push(entry(Extra::Predecessors)),
+                    Kind::Branch(_) => candidates.push(entry(Needs::Condition)),
+                    Kind::Phi(_) => candidates.push(entry(Needs::OperandsAndPredecessors)),
                     Kind::Alloca(_) => {
                         buffers.consider(f, inst);
-                        candidates.push(entry(Extra::Markers));
+                        candidates.push(entry(Needs::OperandsAndMarkers));
                     }
                     Kind::Call(call) if call.as_marker().is_some() => {
-                        candidates.push(entry(Extra::Nothing))
+                        candidates.push(entry(Needs::Operands))
                     }
                     Kind::Call(_) if is_removable(inst, f.target) => {
                         buffers.consider(f, inst);
-                        candidates.push(entry(Extra::Nothing));
+                        candidates.push(entry(Needs::Operands));
                     }
-                    Kind::Call(_) => roots.push(entry(Extra::Nothing)),
-                    _ if is_removable(inst, f.target) => candidates.push(entry(Extra::Nothing)),
-                    _ => roots.push(entry(Extra::Nothing)),
+                    Kind::Call(_) => roots.push(entry(Needs::Operands)),
+                    _ if is_removable(inst, f.target) => candidates.push(entry(Needs::Operands)),
+                    _ => roots.push(entry(Needs::Operands)),
                 }
             }
         }
@@ -134,21 +135,25 @@ impl<'a, 'f> Liveness<'a, 'f> {
     }
 
     fn propagate(&mut self) {
-        while let Some(Entry { inst, block, also_needs }) = self.worklist.pop() {
+        while let Some(Entry { inst, block, needs }) = self.worklist.pop() {
             self.live_blocks[block] = true;
+            if let Needs::Condition = needs {
+                self.mark(inst.operand(0));
+                continue;
+            }
             inst.operands().for_each(|operand| self.mark(operand));
             for write in self.buffers.take_writes_for(inst) {
                 self.mark(write.into());
             }
-            match also_needs {
-                Extra::Nothing => {}
-                Extra::Predecessors => {
+            match needs {
+                Needs::Operands | Needs::Condition => {}
+                Needs::OperandsAndPredecessors => {
                     self.graph
                         .predecessors(block)
                         .iter()
                         .for_each(|&from| self.live_blocks[from] = true);
                 }
-                Extra::Markers => {
+                Needs::OperandsAndMarkers => {
                     let markers = self.code.uses(inst).filter_map(|at| at.user.as_marker());
                     markers.for_each(|marker| self.mark(marker.into()));
                 }

@@ -35,11 +35,9 @@ pub fn edges_of<'f>(
     block: BlockId,
     terminator: Inst<'f>,
 ) -> SmallVec<[Edge<'f>; 2]> {
-    let successors = graph.successors(block);
-    let (Kind::Branch(branch), Some(condition)) =
-        (terminator.kind(), terminator.branch_condition())
-    else {
-        let is_indirect = matches!(terminator.kind(), Kind::IndirectBranch);
+    let (successors, kind) = (graph.successors(block), terminator.kind());
+    let (Kind::Branch(branch), Some(condition)) = (kind, terminator.branch_condition()) else {
+        let is_indirect = matches!(kind, Kind::IndirectBranch);
         let mut successors = SmallVec::<[_; 4]>::from_slice(successors);
         successors.sort_unstable();
         successors.dedup();

@@ -155,6 +155,15 @@ bool passes_can_split_before(LLVMValueRef Inst) {
 
 Effects passes_effects(LLVMValueRef Inst) {
   auto *I = unwrap<Instruction>(Inst);
+  // Passes ask this of every instruction, so the usual ones get a short cut.
+  if (I->isBinaryOp() || I->isCast() ||
+      isa<CmpInst, GetElementPtrInst, PHINode, SelectInst>(I))
+    return {};
+  if (auto *Call = dyn_cast<CallInst>(I)) {
+    MemoryEffects Memory = Call->getMemoryEffects();
+    return {!Memory.onlyWritesMemory(), !Memory.onlyReadsMemory(),
+            !Call->doesNotThrow(), !Call->willReturn(), false};
+  }
   return {I->mayReadFromMemory(), I->mayWriteToMemory(), I->mayThrow(),
           !I->willReturn(), I->isTerminator() || I->isEHPad()};
 }

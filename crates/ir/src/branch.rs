@@ -19,14 +19,13 @@ impl<'f> Inst<'f> {
 
     /// Whether it is a `br` without a condition.
     pub fn is_jump(self) -> bool {
-        // SAFETY: it is a live instruction.
-        matches!(self.kind(), Kind::Branch(_)) && unsafe { LLVMGetNumOperands(self.raw()) == 1 }
+        matches!(self.kind(), Kind::Branch(_)) && self.operand_count() == 1
     }
 
     /// The condition of a `br` or a `switch`, or the address of an `indirectbr`.
     pub fn branch_condition(self) -> Option<Value<'f>> {
         match self.kind() {
-            Kind::Branch(_) if self.is_jump() => None,
+            Kind::Branch(_) if self.operand_count() == 1 => None,
             Kind::Branch(_) | Kind::IndirectBranch => Some(self.operand(0)),
             _ => None,
         }

@@ -1,7 +1,7 @@
 //! A function's control flow, and its analyses: snapshots of LLVM's, made on demand.
 
 use std::cell::{Cell, OnceCell};
-use std::{iter, ptr};
+use std::{iter, mem, ptr};
 
 use cranelift_entity::PrimaryMap;
 use llvm_sys::core::LLVMGetEntryBasicBlock;
@@ -19,31 +19,35 @@ pub struct Flow<'f> {
     pub(super) journal: &'f Journal,
     /// The ids that earlier graphs gave out, for the next to take over.
     ids: Cell<PrimaryMap<BlockId, Block<'f>>>,
+    pub(super) snapshots: Snapshots<'f>,
+}
+
+/// The analyses that have been asked for since the last edit of the edges.
+#[derive(Default)]
+pub(super) struct Snapshots<'f> {
     graph: OnceCell<Graph<'f>>,
     dominators: OnceCell<Dominators>,
     post_dominators: OnceCell<PostDominators>,
     loops: OnceCell<Loops>,
 }
 
+impl<'f> Snapshots<'f> {
+    /// # Safety
+    /// If `'g` is a scope, it must be one of the same function, with the same blocks and edges.
+    pub(super) unsafe fn rebrand<'g>(self) -> Snapshots<'g> {
+        // SAFETY: the types differ only in the brand, and the caller vouches for the blocks.
+        unsafe { mem::transmute::<Snapshots<'f>, Snapshots<'g>>(self) }
+    }
+}
+
 impl<'f> Flow<'f> {
     pub(super) fn new(run: Run, journal: &'f Journal) -> Self {
-        Self {
-            run,
-            journal,
-            ids: Cell::default(),
-            graph: OnceCell::new(),
-            dominators: OnceCell::new(),
-            post_dominators: OnceCell::new(),
-            loops: OnceCell::new(),
-        }
+        Self { run, journal, ids: Cell::default(), snapshots: Snapshots::default() }
     }
 
     /// Drops the snapshots, which an edit of the edges is about to outdate.
     pub(super) fn outdate(&mut self) {
-        self.dominators.take();
-        self.post_dominators.take();
-        self.loops.take();
-        if let Some(graph) = self.graph.take() {
+        if let Some(graph) = mem::take(&mut self.snapshots).graph.into_inner() {
             self.ids.set(graph.into_ids());
         }
     }
@@ -67,12 +71,12 @@ impl<'f> Flow<'f> {
 
     /// The control-flow graph, over dense ids.
     pub fn graph(&self) -> &Graph<'f> {
-        self.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
+        self.snapshots.graph.get_or_init(|| Graph::new(self.ids.take(), self.blocks()))
     }
 
     /// The dominator tree, over the ids of [`Self::graph`].
     pub fn dominators(&self) -> &Dominators {
-        self.dominators.get_or_init(|| {
+        self.snapshots.dominators.get_or_init(|| {
             let graph = self.graph();
             if graph.post_order().len() == 1 {
                 return Dominators::new(graph, iter::empty());
@@ -83,7 +87,7 @@ impl<'f> Flow<'f> {
 
     /// The post-dominator tree, over the ids of [`Self::graph`].
     pub fn post_dominators(&self) -> &PostDominators {
-        self.post_dominators.get_or_init(|| {
+        self.snapshots.post_dominators.get_or_init(|| {
             PostDominators::new(self.graph(), self.parents(ffi::passes_immediate_post_dominators))
         })
     }
@@ -105,7 +109,7 @@ impl<'f> Flow<'f> {
 
     /// The natural loops, over the ids of [`Self::graph`].
     pub fn loops(&self) -> &Loops {
-        self.loops.get_or_init(|| {
+        self.snapshots.loops.get_or_init(|| {
             let graph = self.graph();
             if !graph.has_cycle() {
                 return Loops::new(iter::empty());

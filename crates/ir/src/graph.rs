@@ -4,7 +4,7 @@ use std::mem;
 
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Block;
 
@@ -36,7 +36,7 @@ impl<'f> Graph<'f> {
         mut blocks: PrimaryMap<BlockId, Block<'f>>,
         present: impl Iterator<Item = Block<'f>>,
     ) -> Self {
-        let present: Vec<_> = present.collect();
+        let present: SmallVec<[_; 32]> = present.collect();
         let mut ids = FxHashMap::with_capacity_and_hasher(present.len(), Default::default());
         ids.extend(
             blocks.iter().filter(|(_, block)| !block.is_erased()).map(|(id, &block)| (block, id)),
@@ -47,8 +47,8 @@ impl<'f> Graph<'f> {
             .map(|&block| *ids.entry(block).or_insert_with(|| blocks.push(block)))
             .collect();
 
-        let mut edges = Vec::with_capacity(2 * present.len());
-        for (&id, block) in order.iter().zip(present) {
+        let mut edges = Vec::with_capacity(2 * (present.len() - 1));
+        for (&id, block) in order.iter().zip(present.iter()) {
             edges.extend(block.successors().iter().map(|successor| (id, ids[successor])));
         }
         let successors = Adjacency::new(blocks.len(), edges.iter().copied());
@@ -158,7 +158,7 @@ impl<Id: EntityRef> Adjacency<Id> {
 
 fn post_order(successors: &Adjacency<BlockId>) -> Vec<BlockId> {
     let mut order = Vec::with_capacity(successors.starts.len());
-    let mut seen = vec![false; successors.starts.len()];
+    let mut seen: SmallVec<[_; 128]> = smallvec![false; successors.starts.len()];
     let mut stack = SmallVec::<[_; 32]>::new();
     // No edge leads back to the entry.
     stack.push((BlockId::ENTRY, successors.of(BlockId::ENTRY).iter()));

@@ -50,8 +50,8 @@ pub trait Pass: Send + 'static {
     /// Whether it runs despite `optnone` and `-opt-bisect-limit`.
     fn is_required(&self) -> bool;
     fn options(&self) -> Options;
-    /// Whether it leaves the function or the module of this name to the built-in that it has replaced.
-    fn skips(&self, unit: &str) -> bool;
+    /// Whether it leaves a function or a module to the built-in that it has replaced.
+    fn skips(&self, name: &dyn Fn() -> String) -> bool;
     fn run(&self, unit: Unit<'_, '_>);
     /// `unit` gives the [name](Unit::name) of what it ran on. This must not panic.
     fn finish(&self, outcome: Outcome, unit: &dyn Fn() -> String);
@@ -147,7 +147,7 @@ fn into_raw<P: Pass>(pass: P) -> RawPass {
 
     unsafe extern "C" fn skips<P: Pass>(state: *mut c_void, unit: ffi::Text) -> bool {
         // SAFETY: the bridge hands back the boxed `P`, with live text.
-        unsafe { (*state.cast::<P>()).skips(&unit.to_str()) }
+        unsafe { (*state.cast::<P>()).skips(&|| unit.to_str().into_owned()) }
     }
 
     let (is_for_modules, is_required) = (pass.is_for_modules(), pass.is_required());

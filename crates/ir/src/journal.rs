@@ -79,9 +79,13 @@ impl Journal {
         self.edits.get()
     }
 
+    pub fn flow_edits(&self) -> u64 {
+        self.flow_edits.get()
+    }
+
     /// The most that has changed, which decides the analyses that are preserved.
     pub fn change(&self) -> Change {
-        match (self.edits(), self.flow_edits.get()) {
+        match (self.edits(), self.flow_edits()) {
             (0, _) => Change::Nothing,
             (_, 0) => Change::Instructions,
             _ => Change::ControlFlow,
@@ -90,7 +94,7 @@ impl Journal {
 
     /// Whether an edit has outdated an analysis since it was last consulted, as it now is.
     pub fn consult(&self, analysis: TypeId, reads_only_control_flow: bool) -> bool {
-        let now = if reads_only_control_flow { self.flow_edits.get() } else { self.edits() };
+        let now = if reads_only_control_flow { self.flow_edits() } else { self.edits() };
         self.consulted_at.borrow_mut().insert(analysis, now).unwrap_or(0) != now
     }
 

@@ -44,7 +44,7 @@ pub(super) unsafe fn take_message(message: *mut c_char) -> String {
 ///
 /// # Safety
 /// `fill(buffer, capacity)` must return the list's length, and write that many items if they fit.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn read_list<A: Array>(
     fill: impl Fn(*mut A::Item, usize) -> usize,
 ) -> SmallVec<A> {

@@ -1,11 +1,13 @@
 //! The function that a pass runs on, and the editing scopes within which it is seen.
 
 use std::marker::PhantomData;
+use std::mem;
 
 use llvm_sys::core::{LLVMCountParams, LLVMGetGlobalParent, LLVMGetParam};
 use llvm_sys::prelude::LLVMValueRef;
 
 use super::ffi::{self, RunRef};
+use super::flow::Snapshots;
 use super::journal::Journal;
 use super::marshal::take_message;
 use super::{Code, Flow, FunctionRef, Layout, Remarks, Setting, Target, TreeUpdates, Value};
@@ -44,6 +46,8 @@ pub struct Subject {
     pub(super) run: Run,
     pub(super) journal: Journal,
     options: Options,
+    /// What the last scope knew of the control flow, unless that has changed.
+    snapshots: Snapshots<'static>,
 }
 
 /// A function open for editing.
@@ -74,7 +78,7 @@ impl Subject {
             // SAFETY: the caller vouches for the run.
             unsafe { ffi::passes_begin_verification(run) };
         }
-        Self { run: Run(run), journal, options }
+        Self { run: Run(run), journal, options, snapshots: Snapshots::default() }
     }
 
     /// The function's name, without `@`.
@@ -88,7 +92,16 @@ impl Subject {
     pub fn edit<R>(&mut self, scope: impl for<'f> FnOnce(&mut Function<'f>) -> R) -> R {
         let (run, journal) = (self.run, &self.journal);
         let _closing = Closing { run, journal };
-        scope(&mut Function::new(run, journal, self.options))
+        let (mut f, flow_edits) = (Function::new(run, journal, self.options), journal.flow_edits());
+        // SAFETY: they are this function's, and every edit of its control flow drops them.
+        f.flow.snapshots = unsafe { mem::take(&mut self.snapshots).rebrand() };
+        let result = scope(&mut f);
+        // A graph that was made after such an edit still has ids for the erased blocks.
+        if journal.flow_edits() == flow_edits {
+            // SAFETY: `'static` is no scope.
+            self.snapshots = unsafe { f.flow.snapshots.rebrand() };
+        }
+        result
     }
 
     /// Chooses how the edits from now on reach the dominator trees.
@@ -105,6 +118,7 @@ impl Subject {
     /// If edits have left the function out of SSA form.
     pub fn simplify_loops(&mut self) {
         self.journal.prepare_loops(self.run, "normalising loops");
+        self.snapshots = Snapshots::default();
         // SAFETY: the run is still going on, and `&mut self` shows that no scope is open.
         self.journal.record_sound(unsafe { ffi::passes_simplify_loops(self.run.0) });
     }

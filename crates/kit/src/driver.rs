@@ -123,8 +123,8 @@ impl host::Pass for Driver {
         Options { verifies: self.settings.verify, expects_bounds_checks }
     }
 
-    fn skips(&self, unit: &str) -> bool {
-        self.order(|| (!self.pass.is_for_modules()).then(|| unit.to_owned())) == Order::Skip
+    fn skips(&self, name: &dyn Fn() -> String) -> bool {
+        self.order(|| (!self.pass.is_for_modules()).then(name)) == Order::Skip
     }
 
     fn run(&self, unit: Unit<'_, '_>) {

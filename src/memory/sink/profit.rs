@@ -12,10 +12,11 @@ const LEAST_FREQUENCY: f64 = 0.05;
 const MOST_LEFT: f64 = 0.9;
 
 pub fn pays<'f>(f: &Function<'f>, group: &Group<'f>, points: &[Point<'f>]) -> bool {
+    let growth = if f.setting.may_grow() { MOST_GROWTH } else { 0 };
+    if points.len() > group.instructions().count() + growth {
+        return false;
+    }
     let before: f64 = group.instructions().map(|write| f.flow.frequency(write.block())).sum();
     let after: f64 = points.iter().map(|point| point.frequency(&f.flow)).sum();
-    let growth = if f.setting.may_grow() { MOST_GROWTH } else { 0 };
-    points.len() <= group.instructions().count() + growth
-        && before >= LEAST_FREQUENCY
-        && after < before * MOST_LEFT
+    before >= LEAST_FREQUENCY && after < before * MOST_LEFT
 }

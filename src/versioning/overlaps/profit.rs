@@ -4,7 +4,7 @@ use passes_kit::analysis::Eagerness;
 use passes_kit::analysis::cost::work_per_trip;
 use passes_kit::analysis::loops::Body;
 use passes_kit::analysis::promotion::{self, MayAlias, Promotion, Weighed};
-use passes_kit::ir::{Aliases, Function};
+use passes_kit::ir::{Aliases, Function, Kind};
 
 /// How many instructions a loop may have.
 const MOST_SIZE: usize = 300;
@@ -37,6 +37,8 @@ impl<'a, 'f> Prospect<'a, 'f> {
     ) -> Option<Self> {
         let is_forced = eagerness.is_forced();
         (is_forced || body.instructions().nth(MOST_SIZE).is_none()).then_some(())?;
+        // Loads alone cannot disturb one another.
+        body.instructions().any(|inst| matches!(inst.kind(), Kind::Store(_))).then_some(())?;
         let choose = |may_alias| promotion::choose(f, aliases, body, may_alias, eagerness);
         let total = |plans: &[Weighed<'f>]| plans.iter().map(|it| it.gain).sum::<f64>();
         let with_tests = choose(MayAlias::TestedAtRunTime);

@@ -50,8 +50,8 @@ impl Sum {
                     factor => terms.push((unknown, factor)),
                 }
             }
-            let constant = self.constant.checked_mul(own.into())?;
-            let constant = constant.checked_add(other.constant.checked_mul(theirs.into())?)?;
+            let constant =
+                times(self.constant, own)?.checked_add(times(other.constant, theirs)?)?;
             let has_overflowed =
                 self.has_overflowed || other.has_overflowed || constant == i128::MIN;
             Some(Self { terms, constant, has_overflowed })
@@ -62,7 +62,7 @@ impl Sum {
     /// Its value, given the value of each unknown with its factor.
     pub fn evaluate(&self, value: impl Fn(Unknown, i64) -> i128) -> Option<i128> {
         let add = |total: i128, &(unknown, factor): &(Unknown, i64)| {
-            total.checked_add(value(unknown, factor).checked_mul(factor.into())?)
+            total.checked_add(times(value(unknown, factor), factor)?)
         };
         self.terms.iter().try_fold(self.constant, add).filter(|_| !self.has_overflowed)
     }
@@ -79,11 +79,20 @@ impl Sum {
     }
 }
 
+/// Most factors are 1 or -1, and a checked product of this width is slow.
+fn times(value: i128, factor: i64) -> Option<i128> {
+    match factor {
+        1 => Some(value),
+        -1 => value.checked_neg(),
+        _ => value.checked_mul(factor.into()),
+    }
+}
+
 pub fn gcd(mut one: i64, mut other: i64) -> i64 {
-    while other != 0 {
+    while other > 1 {
         (one, other) = (other, one % other);
     }
-    one
+    if other == 1 { 1 } else { one }
 }
 
 impl From<i128> for Sum {

@@ -410,3 +410,50 @@ fn an_assumption_that_was_changed_and_then_erased_is_forgotten() {
         assert_eq!(greatest(f), Some(255));
     });
 }
+
+#[test]
+fn a_scope_sees_the_control_flow_that_earlier_ones_have_left() {
+    let two_latches = "
+define void @f(i1 %which) {
+entry:
+  br label %a
+orphan:
+  unreachable
+a:
+  br i1 %which, label %b, label %c
+b:
+  br label %a
+c:
+  br label %a
+}";
+    let counts = |subject: &mut Subject| {
+        subject.edit(|f| (f.flow.graph().ids().len(), f.flow.dominators().preorder().len()))
+    };
+    run(two_latches, |subject| {
+        assert_eq!([counts(subject), counts(subject)], [(5, 4); 2]);
+        subject.edit(|f| {
+            f.flow.graph();
+            f.erase_unreachable_blocks();
+            assert_eq!(f.flow.graph().id(f.block("c")).as_u32(), 4);
+        });
+        subject.edit(|f| assert_eq!(f.flow.graph().id(f.block("c")).as_u32(), 3));
+        assert_eq!(counts(subject), (4, 4));
+        subject.simplify_loops();
+        assert_eq!(counts(subject), (5, 5));
+    });
+}
+
+#[test]
+fn no_load_is_folded_from_a_constant_without_bytes() {
+    let ir = "
+define i32 @f(ptr %p) {
+  %user = call i32 @f(ptr %p) [ \"bundle\"(token none) ]
+  %value = load i32, ptr %p
+  ret i32 %value
+}";
+    edit(ir, |f| {
+        let Kind::Load(load) = f.inst("value").kind() else { panic!("no load") };
+        assert_eq!(load.fold_filled(f.inst("user").operand(1)), None);
+        assert_eq!(load.fold_filled(f.layout.int(8).zero()), Some(load.ty().zero()));
+    });
+}
