@@ -168,7 +168,7 @@ impl<'b> Bisector<'b> {
                 shlex::try_join(harness.link_flags.iter().map(String::as_str))?,
             ]);
         }
-        finding.reduce = finding::command_line(self.site, "reduce", &words)?;
+        finding.reduce = finding::command_line("reduce", &words)?;
         Ok(path)
     }
 }

@@ -16,8 +16,8 @@ use crate::input::Input;
 use crate::ir::Module;
 use crate::judge::probes;
 use crate::pipeline::Pipeline;
-use crate::tools::Toolchain;
 use crate::tools::rustc::Rustc;
+use crate::tools::{Toolchain, scratch};
 use crate::two_files;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -146,7 +146,7 @@ impl<'t> Generators<'t> {
     }
 
     pub fn draw(&self, generator: Generator, dice: &mut Dice) -> Result<Program> {
-        let folder = tempfile::tempdir()?;
+        let folder = scratch::folder()?;
         let (text, mut flags) = self.write(generator, dice, folder.path())?;
         let extension = generator.extension(dice);
         let mut file = PathBuf::from("program").with_extension(extension);

@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::fault::{Failure, Fault, Kind};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
-use crate::tools::{Toolchain, opt, pipelines, process};
+use crate::tools::{Toolchain, opt, pipelines, process, scratch};
 
 const QUERY_MILLISECONDS: u32 = 2000;
 const FUNCTION_TIME: Duration = Duration::from_secs(10);
@@ -128,7 +128,7 @@ fn verify(
     else {
         return Ok(Refinement::Undecided);
     };
-    let folder = tempfile::tempdir()?;
+    let folder = scratch::folder()?;
     fs::write(folder.path().join("source.ll"), source.text())?;
     fs::write(folder.path().join("result.ll"), result.text())?;
     let mut command = Command::new(alive_tv);

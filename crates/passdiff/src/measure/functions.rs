@@ -55,9 +55,14 @@ pub fn all_counts(stock: &Profile, plugin: &Profile) -> Report {
 }
 
 /// The greatest gain comes first, and the greatest loss last.
-pub fn most_changed(site: &Site, stock: &Profile, plugin: &Profile) -> Result<Vec<Function>> {
-    let all = all_counts(stock, plugin).functions;
-    let mut changed: Vec<_> = all.iter().filter(|it| it.share.abs() >= LEAST_SHARE).collect();
+pub fn most_changed(
+    site: &Site,
+    counts: &Report,
+    stock: &Profile,
+    plugin: &Profile,
+) -> Result<Vec<Function>> {
+    let mut changed: Vec<_> =
+        counts.functions.iter().filter(|it| it.share.abs() >= LEAST_SHARE).collect();
     changed.sort_by(|one, other| one.share.total_cmp(&other.share));
     let (gains, losses) = changed.split_at(changed.partition_point(|it| it.share < 0.0));
     let listed = [

@@ -111,13 +111,13 @@ impl<'m> Measurer<'m> {
         }
         let stock = Profile::sum(counted.iter().map(|it| &it.profiles.stock));
         let plugin = Profile::sum(counted.iter().map(|it| &it.profiles.plugin));
-        details.functions = functions::most_changed(site, &stock, &plugin)?;
+        let counts = functions::all_counts(&stock, &plugin);
+        details.functions = functions::most_changed(site, &counts, &stock, &plugin)?;
         if options.blame {
             self.blame(&mut details.functions, &counted)?;
         }
         if !options.no_view {
             reporter.step("saving the IR of the functions that changed most");
-            let counts = functions::all_counts(&stock, &plugin);
             views::offer(
                 site,
                 &mut sides.plugin,

@@ -16,6 +16,8 @@ use crate::tools::rustc;
 use crate::view::measured::Report;
 use crate::{ir, report};
 
+const COUNTS: &str = "counts.json";
+
 /// Gives each function whose unit is found the command that shows it.
 pub fn offer(
     site: &Site,
@@ -35,9 +37,14 @@ pub fn offer(
         for function in functions {
             let Some(unit) = units.get(&function.symbol) else { continue };
             if !commands.contains_key(&unit.id) {
-                commands.insert(&unit.id, save(site, unit, &folder, counts, common)?);
+                commands.insert(&unit.id, save(site, unit, &folder, common)?);
             }
             function.view = commands[&unit.id].clone();
+        }
+        if commands.values().any(Option::is_some) {
+            let file = folder.join(COUNTS);
+            fs::write(&file, serde_json::to_vec(counts)?)
+                .with_context(|| format!("cannot write {}", file.display()))?;
         }
         Ok(())
     })
@@ -71,13 +78,7 @@ fn definitions<'b>(
 
 /// The command that shows the unit. `None` if it cannot be compiled again, as when the build has removed
 /// its source.
-fn save(
-    site: &Site,
-    unit: &Unit,
-    folder: &Path,
-    counts: &Report,
-    common: &CommonOptions,
-) -> Result<Option<String>> {
+fn save(site: &Site, unit: &Unit, folder: &Path, common: &CommonOptions) -> Result<Option<String>> {
     let scratch = site.new_folder()?;
     let compiled = scratch.path().join("unit.bc");
     if !site.tools.run(&mut front_end(site, unit, &compiled)?, "")?.succeeded() {
@@ -86,27 +87,23 @@ fn save(
     let source = Path::new(&unit.name);
     let name = source.with_extension("bc");
     let own_folder = folder.join(format!("{:08x}", ir::digest(&unit.id) as u32));
-    let (file, report) =
-        (own_folder.join(name.file_name().unwrap_or_default()), folder.join("counts.json"));
-    let write = || {
-        fs::create_dir_all(&own_folder)?;
-        fs::copy(&compiled, &file)?;
-        fs::write(&report, serde_json::to_vec(counts)?)
-    };
-    write().with_context(|| format!("cannot write to {}", folder.display()))?;
+    let file = own_folder.join(name.file_name().unwrap_or_default());
+    fs::create_dir_all(&own_folder)
+        .and_then(|()| fs::copy(&compiled, &file))
+        .with_context(|| format!("cannot write to {}", folder.display()))?;
 
     let shown = |path: &Path| path.display().to_string();
     // A unit outside the project, such as a crate from a registry, is named by its whole path.
     let sources =
         if source.is_absolute() { source.with_file_name("") } else { site.options.folder.clone() };
-    let mut words = vec![shown(&file), "--measured".to_owned(), shown(&report)];
+    let mut words = vec![shown(&file), "--measured".to_owned(), shown(&folder.join(COUNTS))];
     words.push(format!("--source={}", shown(&sources)));
     let pipeline = format!("default<{}>", unit.level);
     if pipeline != DEFAULT_PIPELINE && ["O1", "O3", "Os", "Oz"].contains(&unit.level.as_str()) {
         words.extend(["--pass".to_owned(), pipeline]);
     }
     words.extend(report::common_flags(common, true));
-    finding::command_line(site, "view", &words).map(Some)
+    finding::command_line("view", &words).map(Some)
 }
 
 /// The unit's own command, but for what it writes. Its places are in the user's folder, and not in the copy.

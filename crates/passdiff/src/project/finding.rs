@@ -58,22 +58,21 @@ fn new(
         function: None,
         summary: summary.to_owned(),
         folder: common.findings.join(format!("{kind}-{digest:08x}")).display().to_string(),
-        repeat: command_line(site, "measure", &words)?,
-        reduce: command_line(site, "bisect", &words)?,
+        repeat: with_plugin_flags(site, command_line("measure", &words)?)?,
+        reduce: with_plugin_flags(site, command_line("bisect", &words)?)?,
     })
 }
 
-/// A shell command that runs passdiff with the plugin's flags as they are now.
-pub fn command_line(site: &Site, subcommand: &str, arguments: &[String]) -> Result<String> {
+/// A shell command that runs passdiff.
+pub fn command_line(subcommand: &str, arguments: &[String]) -> Result<String> {
     let passdiff = env::args_os().next().unwrap_or_default().display().to_string();
-    let line = shlex::try_join(
-        [passdiff.as_str(), subcommand].into_iter().chain(arguments.iter().map(String::as_str)),
-    )?;
-    let flags = if ["reduce", "view"].contains(&subcommand) {
-        &[][..]
-    } else {
-        &site.with_plugin.plugin_flags
-    };
+    let words = [passdiff.as_str(), subcommand].into_iter();
+    Ok(shlex::try_join(words.chain(arguments.iter().map(String::as_str)))?)
+}
+
+/// The same command, with the plugin's flags as they are now.
+fn with_plugin_flags(site: &Site, line: String) -> Result<String> {
+    let flags = &site.with_plugin.plugin_flags;
     Ok(if flags.is_empty() { line } else { format!("{} {line}", assignment(site, flags)?) })
 }
 

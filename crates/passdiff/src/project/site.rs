@@ -19,7 +19,7 @@ use crate::options::CommonOptions;
 use crate::orders::{Compilers, Exchange, Orders, Setting, Unit, UnitKind};
 use crate::report::Coverage;
 use crate::tools::process::{self, Finished, Limits};
-use crate::tools::{Toolchain, plugin};
+use crate::tools::{Toolchain, plugin, scratch};
 use crate::wrapper;
 
 /// A build is not under test, and may run any number of compilers at once.
@@ -69,7 +69,7 @@ impl<'s> Site<'s> {
             tools.plugin.clone().with_context(|| format!("no plugin: {}", plugin::advice()))?;
         ensure!(options.folder.is_dir(), "{} is not a folder", options.folder.display());
         let original = fs::canonicalize(&options.folder)?;
-        let scratch = TempDir::with_prefix("passdiff").context("cannot make a temporary folder")?;
+        let scratch = scratch::folder()?;
         let exchange = Exchange(fs::canonicalize(&scratch)?);
         wrapper::install(&exchange, &plugin)?;
         [exchange.objects(), exchange.remarks()].iter().try_for_each(fs::create_dir)?;

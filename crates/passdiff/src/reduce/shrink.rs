@@ -18,8 +18,8 @@ use crate::fault::Failure;
 use crate::interrupt;
 use crate::ir::Module;
 use crate::judge::Judge;
-use crate::tools::Toolchain;
 use crate::tools::process::{self, Ending};
+use crate::tools::{Toolchain, scratch};
 use crate::two_files;
 
 /// llvm-reduce's delta passes. Left out are those that only add poison or move code about.
@@ -58,7 +58,7 @@ pub fn shrink(
     };
     let tools = judge.tools;
     let deadline = Instant::now() + time;
-    let shrinker = Shrinker { tools, brief, folder: tempfile::tempdir()?, deadline };
+    let shrinker = Shrinker { tools, brief, folder: scratch::folder()?, deadline };
     fs::write(shrinker.brief_file(), serde_json::to_vec(&shrinker.brief)?)?;
     fs::write(shrinker.folder.path().join(BEST), failure.module.text())?;
 

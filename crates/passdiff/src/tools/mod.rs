@@ -11,6 +11,7 @@ pub mod plugin;
 pub mod process;
 pub mod program;
 pub mod rustc;
+pub mod scratch;
 pub mod symbols;
 mod toolchain;
 pub mod version;

@@ -19,6 +19,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use rustix::process::{self as system, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
+use super::scratch;
 use crate::interrupt;
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -53,7 +54,7 @@ pub struct Finished {
 /// Fails only if the child cannot be started, or on Ctrl-C.
 pub fn run(command: &mut Command, stdin: &str, limits: Limits) -> Result<Finished> {
     interrupt::check()?;
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = scratch::folder()?;
     let [input, output, errors] = ["in", "out", "err"].map(|name| scratch.path().join(name));
     fs::write(&input, stdin).context("cannot write a temporary file")?;
     let started = Instant::now();

@@ -12,6 +12,7 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use super::process::{self, Finished, Limits, MEGABYTE};
+use super::scratch;
 use super::toolchain::Toolchain;
 use crate::ir::Module;
 use crate::two_files;
@@ -30,7 +31,7 @@ impl Program {
         module: &Module,
         flags: &[&str],
     ) -> Result<Result<Self, String>> {
-        let folder = tempfile::tempdir()?;
+        let folder = scratch::folder()?;
         let mut clang = tools.command("clang");
         if module.needs_cxx_library() {
             clang.arg("--driver-mode=g++");
@@ -61,7 +62,7 @@ impl Program {
         tools: &Toolchain,
         time: Duration,
     ) -> Result<(Finished, String)> {
-        let logs = tempfile::tempdir()?;
+        let logs = scratch::folder()?;
         let options = format!("{SANITIZER_OPTIONS}:log_path=\"{}/log\"", logs.path().display());
         let run = self.execute_with(tools, time, &options)?;
         let mut said = String::new();
@@ -72,7 +73,7 @@ impl Program {
     }
 
     fn execute_with(&self, tools: &Toolchain, time: Duration, options: &str) -> Result<Finished> {
-        let folder = tempfile::tempdir()?;
+        let folder = scratch::folder()?;
         let mut command = Command::new(self.folder.path().join(NAME));
         command.arg0(NAME).current_dir(folder.path());
         command.env("ASAN_OPTIONS", options).env("MSAN_OPTIONS", options);

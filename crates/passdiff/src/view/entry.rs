@@ -30,7 +30,7 @@ struct Json<'e> {
     places: Vec<(usize, u32, u32, usize)>,
     /// Text and place.
     lines: Vec<(&'e str, usize)>,
-    versions: Vec<&'e Version>,
+    versions: &'e [Version],
     timelines: &'e [Timeline<'e>],
 }
 
@@ -76,10 +76,8 @@ impl Serialize for Entry<'_> {
         let Self { option, versions, files, timelines } = self;
         let places =
             versions.places.iter().map(|it| (it.file, it.line, it.column, it.caller)).collect();
-        let (lines, versions) = (
-            versions.lines.iter().map(|it| (it.text.as_str(), it.place)).collect(),
-            versions.all().collect(),
-        );
-        Json { option, files, places, lines, versions, timelines }.serialize(serializer)
+        let lines = versions.lines.iter().map(|it| (it.text.as_str(), it.place)).collect();
+        Json { option, files, places, lines, versions: versions.all(), timelines }
+            .serialize(serializer)
     }
 }

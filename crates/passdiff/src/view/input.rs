@@ -10,8 +10,8 @@ use regex::bytes::Regex;
 use super::options::Options;
 use crate::input::{self, Input};
 use crate::ir::Module;
-use crate::tools::Toolchain;
 use crate::tools::rustc::Rustc;
+use crate::tools::{Toolchain, scratch};
 
 pub struct Subject {
     pub name: String,
@@ -50,7 +50,7 @@ impl Subject {
         let loaded = match &self.input {
             Some(input) => input.load(tools, &flags)?,
             None => {
-                let folder = tempfile::tempdir()?;
+                let folder = scratch::folder()?;
                 let file = compile_rust(tools, options, folder.path())?;
                 Input::file_in(folder.path(), &file).load(tools, &[])?
             }

@@ -8,8 +8,8 @@ use tempfile::{NamedTempFile, TempDir};
 use super::following::Following;
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
-use crate::tools::Toolchain;
 use crate::tools::opt::{self, Attempt};
+use crate::tools::{Toolchain, scratch};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recorder.so"));
 
@@ -21,7 +21,7 @@ pub struct Recorder<'t> {
 
 impl<'t> Recorder<'t> {
     pub fn new(tools: &'t Toolchain, following: &Following) -> Result<Self> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let folder = scratch::folder()?;
         let (library, list) = (folder.path().join("recorder.so"), folder.path().join("unfollowed"));
         fs::write(&library, LIBRARY)?;
         fs::write(

@@ -70,10 +70,7 @@ impl Sources {
             let places = || versions.places.iter().filter(move |it| it.file == file && it.line > 0);
             let mut numbers: BTreeSet<_> = places().map(|it| it.line).collect();
             // A remark's place has no caller even in inlined code, so only instructions tell what is its own.
-            let placed = versions
-                .lines
-                .iter()
-                .filter_map(|it| versions.places.get_index(it.place.checked_sub(1)?));
+            let placed = versions.lines.iter().filter_map(|it| versions.place_at(it.place));
             let mut own = placed
                 .filter(|it| it.file == file && it.line > 0 && it.caller == 0)
                 .map(|it| it.line)

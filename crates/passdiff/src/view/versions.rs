@@ -79,7 +79,7 @@ impl<'s> Versions<'s> {
         let lines_of =
             |numbers: &Vec<usize>| numbers.iter().map(|&number| &self.lines[number]).collect();
         let lines: Vec<Vec<_>> = self.listings.iter().map(lines_of).collect();
-        let has_line = |place: usize| place > 0 && self.places[place - 1].line > 0;
+        let has_line = |place| self.place_at(place).is_some_and(|it| it.line > 0);
         let flows: Vec<_> = lines.iter().map(|lines| Flow::of(lines, &has_line)).collect();
         let trip_counts = TripCounts::of(&flows);
         let version = |(flow, numbers): (Flow, &Vec<usize>)| {
@@ -91,6 +91,11 @@ impl<'s> Versions<'s> {
             Version { lines: runs.collect(), figures: Figures { size, cost: Some(cost) }, shape }
         };
         flows.into_iter().zip(&self.listings).map(version).collect()
+    }
+
+    /// `None` for number 0, and once the places are forgotten.
+    pub fn place_at(&self, number: usize) -> Option<&Place> {
+        self.places.get_index(number.checked_sub(1)?)
     }
 
     pub fn id_of(&self, printed: Printed) -> VersionId {
@@ -129,8 +134,8 @@ impl<'s> Versions<'s> {
         self.places.clear();
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Version> {
-        self.versions.iter()
+    pub fn all(&self) -> &[Version] {
+        &self.versions
     }
 
     pub fn figures(&self, id: VersionId) -> Figures {

@@ -32,7 +32,7 @@ impl Flow<'_> {
 
     /// Whether it holds the latch of a loop around it, or a copy of that. Threading leaves a state that leads to itself
     /// so, and its trips are those of the machine.
-    pub(super) fn is_a_state(&self, number: usize) -> bool {
+    pub(super) fn holds_an_outer_latch(&self, number: usize) -> bool {
         let inner = &self.loops[number];
         let around = iter::successors(inner.parent, |&it| self.loops[it].parent);
         let latches = around.flat_map(|it| &self.loops[it].latches);

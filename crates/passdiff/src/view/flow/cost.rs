@@ -26,7 +26,6 @@ pub fn runs(flow: &Flow, trip_counts: &TripCounts) -> Vec<f64> {
     let loops = &flow.loops;
     let mut guesser = Guesser::new(flow);
     let (mut runs, mut trips) = (vec![0.0; flow.blocks.len()], vec![1.0; loops.len()]);
-    let is_state: Vec<_> = (0..loops.len()).map(|it| flow.is_a_state(it)).collect();
     for (number, outer) in loops.iter().enumerate() {
         let (mut copies, mut guards) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for (part, chance) in guesser.chances(outer) {
@@ -38,7 +37,9 @@ pub fn runs(flow: &Flow, trip_counts: &TripCounts) -> Vec<f64> {
                         *greatest = chance.max(*greatest);
                     }
                 }
-                Part::Loop(inner) if is_state[inner] => trips[inner] = trips[number] * chance,
+                Part::Loop(inner) if loops[inner].is_a_state => {
+                    trips[inner] = trips[number] * chance
+                }
                 Part::Loop(inner) => {
                     copies.entry(flow.origin(inner)).or_default().push((inner, chance))
                 }
@@ -58,8 +59,12 @@ pub fn runs(flow: &Flow, trip_counts: &TripCounts) -> Vec<f64> {
             }
         }
     }
-    for (number, machine) in loops.iter().enumerate().rev().filter(|&(it, _)| !is_state[it]) {
-        if machine.parts.iter().any(|&part| matches!(part, Part::Loop(inner) if is_state[inner])) {
+    for (number, machine) in loops.iter().enumerate().rev().filter(|(_, it)| !it.is_a_state) {
+        if machine
+            .parts
+            .iter()
+            .any(|&part| matches!(part, Part::Loop(inner) if loops[inner].is_a_state))
+        {
             count_states_as_trips(flow, number, trips[number], &mut runs);
         }
     }
@@ -143,7 +148,7 @@ mod tests {
     }
 
     #[test]
-    fn the_rounds_of_an_unrolled_outer_loop_do_not() {
+    fn the_rounds_of_an_unrolled_outer_loop_do_not_share_trips() {
         let second = ("a.1", "%y = mul; br i1 %c, label %a.1, label %end", 1);
         assert_eq!(cost(&[ENTRY, FIRST, ("b", "br label %a.1", 0), second, END]), 129.0);
     }

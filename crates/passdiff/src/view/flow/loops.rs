@@ -22,6 +22,9 @@ pub struct Loop {
     /// In an order in which each can run only after those before it, within one trip.
     #[serde(skip)]
     pub parts: Vec<Part>,
+    /// Whether it is one state of the threaded machine around it.
+    #[serde(skip)]
+    pub is_a_state: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +49,7 @@ pub fn find(flow: &Flow, blocks: Vec<usize>) -> Vec<Loop> {
         depth: 0,
         parent: None,
         parts: Vec::new(),
+        is_a_state: false,
     }];
     let mut next = 0;
     while let Some(outer) = loops.get(next) {
@@ -73,6 +77,7 @@ pub fn find(flow: &Flow, blocks: Vec<usize>) -> Vec<Loop> {
                     depth,
                     parent: Some(next),
                     parts: Vec::new(),
+                    is_a_state: false,
                 });
                 Part::Loop(loops.len() - 1)
             };

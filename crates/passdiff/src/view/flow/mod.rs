@@ -63,6 +63,9 @@ impl<'l> Flow<'l> {
         flow.dominators = flow.immediate_dominators();
         let reached = (0..flow.blocks.len()).filter(|&it| it == 0 || flow.dominators[it].is_some());
         flow.loops = loops::find(&flow, reached.collect());
+        for number in 0..flow.loops.len() {
+            flow.loops[number].is_a_state = flow.holds_an_outer_latch(number);
+        }
         flow
     }
 

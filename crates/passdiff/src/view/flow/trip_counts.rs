@@ -39,10 +39,9 @@ impl TripCounts {
     /// Threading may give a loop another latch, and leave the source's in one of its states.
     pub(super) fn of_loop(&self, flow: &Flow, number: usize) -> f64 {
         let own = if let Origin::Place(place) = flow.origin(number) { Some(place) } else { None };
-        let is_its_state =
-            |&it: &usize| flow.loops[it].parent == Some(number) && flow.is_a_state(it);
-        let states = (number..flow.loops.len()).filter(is_its_state);
-        let others = states.flat_map(|it| &flow.loops[it].blocks).filter_map(|&it| flow.ending(it));
+        let states =
+            flow.loops[number..].iter().filter(|it| it.parent == Some(number) && it.is_a_state);
+        let others = states.flat_map(|it| &it.blocks).filter_map(|&it| flow.ending(it));
         own.into_iter().chain(others).find_map(|place| self.0.get(&place).copied()).unwrap_or(USUAL)
     }
 }
