@@ -136,9 +136,8 @@ impl PostDominators {
     /// `parents` has each block's immediate post-dominator, in the function's order.
     pub(super) fn new(graph: &Graph<'_>, parents: impl Iterator<Item = Option<BlockId>>) -> Self {
         let links: Vec<_> = graph.ids().zip(parents).collect();
-        let count = graph.ids().max().map_or(0, |last| last.as_u32() as usize + 1);
         let pairs = links.iter().filter_map(|&(block, parent)| Some((parent?, block)));
-        let children = Adjacency::new(count, pairs);
+        let children = Adjacency::new(graph.id_count(), pairs);
         let mut tree = Self { parents: SecondaryMap::new(), subtrees: SecondaryMap::new() };
         let mut pending: Vec<_> =
             links.iter().filter(|link| link.1.is_none()).map(|link| link.0).collect();

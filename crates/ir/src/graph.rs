@@ -1,5 +1,6 @@
 //! A snapshot of the control-flow graph, with dense ids for array tables.
 
+use std::marker::PhantomData;
 use std::mem;
 
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, entity_impl};
@@ -66,6 +67,11 @@ impl<'f> Graph<'f> {
         self.order.iter().copied()
     }
 
+    /// One more than the greatest id, which is the length of a table by ids.
+    pub fn id_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     /// The id of a block, by a hash look-up.
     ///
     /// # Panics
@@ -118,16 +124,17 @@ impl<'f> Graph<'f> {
     }
 }
 
-/// A list of neighbours for each node of a graph, all in one array.
-pub struct Adjacency<Id> {
+/// A list of neighbours, or of other items, for each node of a graph, all in one array.
+pub struct Adjacency<Id, Item = Id> {
     starts: Vec<u32>,
-    all: Vec<Id>,
+    all: Vec<Item>,
+    nodes: PhantomData<Id>,
 }
 
-impl<Id: EntityRef> Adjacency<Id> {
+impl<Id: EntityRef, Item: Copy> Adjacency<Id, Item> {
     /// The lists of `nodes` nodes, numbered from zero. Each pair is a node and one of its
     /// neighbours, which keep their order.
-    pub fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (Id, Id)> + Clone) -> Self {
+    pub fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (Id, Item)> + Clone) -> Self {
         let mut starts = vec![0; nodes + 1];
         for (node, _) in pairs.clone() {
             starts[node.index()] += 1;
@@ -138,20 +145,20 @@ impl<Id: EntityRef> Adjacency<Id> {
             *start = total;
         }
         // Each entry is now its node's end. Filling backwards moves it to the start.
-        let mut all = vec![Id::new(0); total as usize];
+        let mut all = pairs.clone().next().map_or(Vec::new(), |(_, any)| vec![any; total as usize]);
         for (node, neighbour) in pairs.rev() {
             let start = &mut starts[node.index()];
             *start -= 1;
             all[*start as usize] = neighbour;
         }
-        Self { starts, all }
+        Self { starts, all, nodes: PhantomData }
     }
 
     /// The neighbours of a node.
     ///
     /// # Panics
     /// If the node is not among those given to [`Self::new`].
-    pub fn of(&self, node: Id) -> &[Id] {
+    pub fn of(&self, node: Id) -> &[Item] {
         &self.all[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
     }
 }

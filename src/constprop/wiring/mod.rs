@@ -16,7 +16,7 @@ use guards::Guards;
 pub use links::{Links, Start};
 use passes_kit::analysis::Range;
 use passes_kit::analysis::edges::{Edge, Taken, edges_of};
-use passes_kit::ir::{BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
+use passes_kit::ir::{Adjacency, BlockId, Function, Inst, Intrinsic, Kind, Use, Value};
 
 /// The network of one function by itself.
 pub fn build<'f>(f: &Function<'f>) -> Network<'f> {
@@ -44,35 +44,31 @@ pub fn add_function<'a, 'f>(
         open.push((block, wiring.guards.mark()));
         wiring.enter(block);
         graph.block(block).instructions().for_each(|inst| wiring.instruction(inst, block));
-
-        let first = phi_entries.partition_point(|entry| entry.from < block);
-        let count = phi_entries[first..].partition_point(|entry| entry.from == block);
-        wiring.exit(block, &phi_entries[first..first + count]);
+        wiring.exit(block, phi_entries.as_ref().map_or(&[], |it| it.of(block)));
     }
     wiring.finish();
 }
 
 /// One value that a block hands to a phi of its successor.
+#[derive(Clone, Copy)]
 struct PhiEntry<'f> {
-    from: BlockId,
     to: BlockId,
     /// A block's phis are the nodes just after its own, so the first is 1.
     position: usize,
     value: Value<'f>,
 }
 
-/// Sorted by edge.
-fn phi_entries<'f>(f: &Function<'f>) -> Vec<PhiEntry<'f>> {
-    let graph = f.flow.graph();
+/// For each block, in the order of its successors' ids. `None` if there is no phi.
+fn phi_entries<'f>(f: &Function<'f>) -> Option<Adjacency<BlockId, PhiEntry<'f>>> {
+    let (graph, tree) = (f.flow.graph(), f.flow.dominators());
     let mut entries = Vec::new();
-    for &to in graph.post_order() {
+    for to in (0..graph.id_count()).map(BlockId::new).filter(|&it| tree.is_reachable(it)) {
         for (position, phi) in (1..).zip(graph.block(to).phis()) {
-            let entry = |(from, value)| PhiEntry { from: graph.id(from), to, position, value };
+            let entry = |(from, value)| (graph.id(from), PhiEntry { to, position, value });
             entries.extend(phi.incoming().into_iter().map(entry));
         }
     }
-    entries.sort_unstable_by_key(|entry| (entry.from, entry.to, entry.position));
-    entries
+    (!entries.is_empty()).then(|| Adjacency::new(graph.id_count(), entries.iter().copied()))
 }
 
 struct Wiring<'a, 'f> {

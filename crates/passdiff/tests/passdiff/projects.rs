@@ -104,7 +104,7 @@ fn a_run_that_differs_is_a_finding_and_the_tree_is_left_alone() {
 #[test]
 fn other_users_cannot_enter_the_copy_of_a_project() {
     let sandbox = project(&BANK);
-    let build = r#"make && test "$(stat -c %a "$TMPDIR"/passdiff* | sort -u)" = 700"#;
+    let build = r#"make && test "$(stat -c %a ../.. "$TMPDIR" | uniq)" = 700"#;
     let arguments = format!("--no-valgrind --build '{build}' --run ./bank project");
     sandbox.run(&format!("measure --plugin flawed.so {arguments}")).expect(0);
 }
