@@ -59,6 +59,7 @@ impl<'m> Readers<'m> {
 fn can_change_signature(f: &Function<'_>) -> bool {
     f.setting.may_reshape_accesses()
         && !f.as_global().signature().is_variadic
+        && !f.as_global().is_interrupt_handler()
         && !f.as_global().has_attribute(AttributeSite::Function, "presplitcoroutine")
         && f.flow.blocks().all(|block| block.must_tail_call().is_none())
 }

@@ -134,26 +134,32 @@ impl<'a, 'f> Liveness<'a, 'f> {
         }
     }
 
+    #[inline]
+    fn mark_operands(&mut self, inst: Inst<'f>) {
+        inst.operands().for_each(|operand| self.mark(operand));
+    }
+
     fn propagate(&mut self) {
         while let Some(Entry { inst, block, needs }) = self.worklist.pop() {
             self.live_blocks[block] = true;
-            if let Needs::Condition = needs {
-                self.mark(inst.operand(0));
-                continue;
-            }
-            inst.operands().for_each(|operand| self.mark(operand));
-            for write in self.buffers.take_writes_for(inst) {
-                self.mark(write.into());
-            }
             match needs {
-                Needs::Operands | Needs::Condition => {}
+                Needs::Condition => self.mark(inst.operand(0)),
+                Needs::Operands => {
+                    self.mark_operands(inst);
+                    self.buffers
+                        .take_writes_for(inst)
+                        .into_iter()
+                        .for_each(|it| self.mark(it.into()));
+                }
                 Needs::OperandsAndPredecessors => {
+                    self.mark_operands(inst);
                     self.graph
                         .predecessors(block)
                         .iter()
                         .for_each(|&from| self.live_blocks[from] = true);
                 }
                 Needs::OperandsAndMarkers => {
+                    self.mark_operands(inst);
                     let markers = self.code.uses(inst).filter_map(|at| at.user.as_marker());
                     markers.for_each(|marker| self.mark(marker.into()));
                 }

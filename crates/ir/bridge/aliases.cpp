@@ -103,10 +103,17 @@ bool passes_may_have_escaped(AliasesRef A, LLVMValueRef Object,
                     unwrap<Instruction>(At));
 }
 
-bool passes_is_library_call(AliasesRef A, LLVMValueRef Call) {
+/// A function of the module's own may have any name and attributes.
+static bool callsOwnFunction(const CallBase *Call) {
+  const Function *Callee = Call->getCalledFunction();
+  return Callee && !Callee->isDeclarationForLinker();
+}
+
+bool passes_is_library_call(AliasesRef A, LLVMValueRef Inst) {
+  auto *Call = unwrap<CallBase>(Inst);
   LibFunc Known;
-  return static_cast<Aliases *>(A)->Library.getLibFunc(*unwrap<CallBase>(Call),
-                                                       Known);
+  return !callsOwnFunction(Call) &&
+         static_cast<Aliases *>(A)->Library.getLibFunc(*Call, Known);
 }
 
 static Atomicity atomicityOf(const Instruction *I) {
@@ -136,7 +143,8 @@ Concurrency passes_concurrency(LLVMValueRef Inst) {
         Call->getIntrinsicID() && I->getFunction()->isPresplitCoroutine() &&
         Call->getCalledFunction()->getName().starts_with("llvm.coro.");
     Facts.is_memory_intrinsic = isa<AnyMemIntrinsic>(Call);
-    Facts.is_allocator = Call->hasFnAttr(Attribute::AllocKind);
+    Facts.is_allocator =
+        Call->hasFnAttr(Attribute::AllocKind) && !callsOwnFunction(Call);
   }
   return Facts;
 }

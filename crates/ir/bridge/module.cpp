@@ -110,6 +110,9 @@ LLVMValueRef passes_clone_function(LLVMValueRef Original, Text Name) {
   Clone->setLinkage(Function::InternalLinkage);
   Clone->setDLLStorageClass(Function::DefaultStorageClass);
   Clone->setComdat(nullptr);
+  // These would make it a further entry point of the program.
+  Clone->removeFnAttr("wasm-export-name");
+  Clone->removeFnAttr("cmse_nonsecure_entry");
   return wrap(Clone);
 }
 

@@ -1,5 +1,6 @@
 //! What passes between functions: arguments, results and global variables.
 
+use llvm_sys::LLVMCallConv::LLVMX86INTRCallConv;
 use llvm_sys::core::*;
 
 use super::code::raw_uses;
@@ -39,6 +40,12 @@ impl<'f> FunctionRef<'f> {
     pub fn takes_as_passed(self, parameter: u32) -> bool {
         // SAFETY: it is a live function, and the bridge checks the index.
         unsafe { ffi::passes_takes_as_passed(self.raw(), parameter) }
+    }
+
+    /// Whether its calling convention is `x86_intrcc`, which prescribes its parameters.
+    pub fn is_interrupt_handler(self) -> bool {
+        // SAFETY: it is a live function.
+        unsafe { LLVMGetFunctionCallConv(self.raw()) == LLVMX86INTRCallConv as u32 }
     }
 
     /// The type of what each call copies for a parameter, if that is `byval`.

@@ -76,12 +76,14 @@ impl Call<'_> {
 impl<'m> Module<'m> {
     /// Whether a function has a body that [can be cloned](Self::clone_function). It cannot if that is
     /// known by more than its calls: through the address of a block, as a coroutine, or as the frame
-    /// of an exception filter. Nor can it if it makes a `noduplicate` call.
+    /// of an exception filter. Nor can it if it makes a `noduplicate` call, or has volatile assembly,
+    /// which may define a symbol.
     pub fn can_clone(&self, function: FunctionRef<'m>) -> bool {
         let forbids = |inst: Inst<'m>| {
             let Kind::Call(call) = inst.kind() else { return false };
             let facts = call.facts();
             facts.is_no_duplicate
+                || facts.is_volatile_assembly
                 || facts.is_in_coroutine
                 || call
                     .callee()

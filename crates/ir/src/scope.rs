@@ -92,12 +92,13 @@ impl Subject {
     pub fn edit<R>(&mut self, scope: impl for<'f> FnOnce(&mut Function<'f>) -> R) -> R {
         let (run, journal) = (self.run, &self.journal);
         let _closing = Closing { run, journal };
-        let (mut f, flow_edits) = (Function::new(run, journal, self.options), journal.flow_edits());
+        let flow_edits_before = journal.flow_edits();
+        let mut f = Function::new(run, journal, self.options);
         // SAFETY: they are this function's, and every edit of its control flow drops them.
         f.flow.snapshots = unsafe { mem::take(&mut self.snapshots).rebrand() };
         let result = scope(&mut f);
-        // A graph that was made after such an edit still has ids for the erased blocks.
-        if journal.flow_edits() == flow_edits {
+        // A graph that was made after an edit of the edges may have ids for blocks that are now freed.
+        if journal.flow_edits() == flow_edits_before {
             // SAFETY: `'static` is no scope.
             self.snapshots = unsafe { f.flow.snapshots.rebrand() };
         }

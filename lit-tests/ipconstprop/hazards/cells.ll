@@ -40,6 +40,31 @@ define i1 @padding() {
   ret i1 %is_small
 }
 
+; Nor is an initialiser's, be it the variable's own or one that is copied in.
+@partly_set = internal global { i8, i8, [2 x i8] } { i8 1, i8 2, [2 x i8] undef }
+@model = private constant { i8, i16 } { i8 1, i16 0 }
+@copy = internal global i32 5
+
+; CHECK-LABEL: @initialisers(
+; CHECK: and i32 %own, 65535
+; CHECK: and i32 %copied, 255
+; CHECK-NEXT: call void @use(i32 %own.low, i32 %copied.low, i1 true)
+define void @initialisers() {
+  %own = load i32, ptr @partly_set
+  %own.low = and i32 %own, 65535
+  %both = load i16, ptr @partly_set
+  %is_small = icmp ult i16 %both, 1000
+  %copied = load i32, ptr @copy
+  %copied.low = and i32 %copied, 255
+  call void @use(i32 %own.low, i32 %copied.low, i1 %is_small)
+  store i32 5, ptr @partly_set
+  call void @llvm.memcpy.p0.p0.i32(ptr @copy, ptr @model, i32 4, i1 false)
+  ret void
+}
+
+declare void @use(i32, i32, i1)
+declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)
+
 ; CHECK-LABEL: @offset_wraps(
 ; CHECK-NOT: ret i32 0
 define i32 @offset_wraps() {

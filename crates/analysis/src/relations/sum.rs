@@ -88,6 +88,7 @@ fn times(value: i128, factor: i64) -> Option<i128> {
     }
 }
 
+/// Of numbers that are not negative.
 pub fn gcd(mut one: i64, mut other: i64) -> i64 {
     while other > 1 {
         (one, other) = (other, one % other);

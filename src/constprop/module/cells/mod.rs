@@ -4,6 +4,7 @@
 //! that some load reads. If the object's address goes only to code that can be seen, a cell holds its first
 //! value or one of those stored to it. In which order that happens is not asked.
 
+mod contents;
 mod pointers;
 mod writes;
 
@@ -11,7 +12,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
 use passes_kit::analysis::calls::Callers;
-use passes_kit::ir::{GlobalVariable, Kind, Layout, Load, Module, SmallVec, Store, Type, Value};
+use passes_kit::ir::{GlobalVariable, Kind, Load, Module, SmallVec, Store, Type, Value};
 use pointers::{Spot, Tracer};
 use writes::{Write, is_own};
 
@@ -67,14 +68,6 @@ pub fn find<'m>(module: &Module<'m>, callers: &Callers<'m>) -> Cells<'m> {
         }
     }
     finder.cells
-}
-
-/// Whether each byte that a value is stored in gets just what LLVM's folder reads there. That takes padding and
-/// `undef` for zero.
-fn is_exact<'m>(value: Value<'m>, layout: Layout<'m>) -> bool {
-    !value.ty().is_aggregate()
-        && layout.bits(value.ty()) == 8 * layout.store_size(value.ty())
-        && value.is_well_defined()
 }
 
 struct Finder<'a, 'm> {
@@ -133,8 +126,8 @@ impl<'m> Finder<'_, 'm> {
         let (first, room) = match object.kind() {
             Kind::Alloca(alloca) => (ty.undef(), alloca.size()?),
             _ => {
-                let contents = object.as_variable()?.initializer()?;
-                (load.fold_part(contents, start)?, layout.store_size(contents.ty()))
+                let whole = object.as_variable()?.initializer()?;
+                (contents::of_constant(load, whole, start, layout)?, layout.store_size(whole.ty()))
             }
         };
         if start.checked_add(size)? > room || variable.is_none() && writes.len() > MOST_WRITES {
@@ -152,15 +145,16 @@ impl<'m> Finder<'_, 'm> {
             let into = u64::try_from(into).ok().filter(|into| into + size <= write.size)?;
             match write.inst.kind() {
                 Kind::Store(store) if store.value_type() == ty => cell.stores.push(store),
-                Kind::Store(store) if is_exact(store.value(), layout) => {
-                    cell.constants.push(load.fold_part(store.value(), into)?)
+                Kind::Store(store) => {
+                    cell.constants.push(contents::of_constant(load, store.value(), into, layout)?)
                 }
                 Kind::Call(call) if let Some(fill) = call.as_mem_set() => {
                     cell.constants.push(load.fold_filled(fill.byte())?)
                 }
-                Kind::Call(call) => cell.constants.push(
-                    load.fold_from(call.as_mem_copy()?.source().pointer, into.try_into().ok()?)?,
-                ),
+                Kind::Call(call) => {
+                    let source = call.as_mem_copy()?.source().pointer;
+                    cell.constants.push(contents::behind_pointer(load, source, into, layout)?)
+                }
                 _ => return None,
             }
         }
