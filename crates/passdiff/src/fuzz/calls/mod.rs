@@ -43,3 +43,26 @@ pub fn program(dice: &mut Dice) -> String {
         "#define ALIGNMENT {alignment}\n{PRELUDE}\n#ifndef SECOND_FILE\n{first}\n#else\n{second}\n#endif\n"
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_files_keep_the_same_functions_from_the_inliner() {
+        let mut shared = 0;
+        for seed in 0..50 {
+            let outline = Outline::draw(&mut Dice::new(seed, 0));
+            for function in outline.functions.iter().filter(|it| it.linkage == Linkage::Weak) {
+                let is_kept = |file| {
+                    let signature = outline.signature(function, &function.name);
+                    let mut lines = outline.declarations(file).into_iter();
+                    lines.find(|it| it.contains(&signature)).unwrap().contains("noinline")
+                };
+                assert_eq!([is_kept(0), is_kept(1)], [function.attribute.is_some(); 2]);
+                shared += 1;
+            }
+        }
+        assert!(shared > 10, "only {shared} functions were weak");
+    }
+}

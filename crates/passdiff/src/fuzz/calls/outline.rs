@@ -201,7 +201,12 @@ impl Outline {
         for function in &self.functions {
             let (name, is_own) = (&function.name, function.file == file);
             if function.is_visible_in(file) {
-                let specifiers = if is_own { function.specifiers() } else { String::new() };
+                let specifiers = match function.attribute {
+                    _ if is_own => function.specifiers(),
+                    // This file may override a weak function, with a body that counts on that too.
+                    Some(_) => "__attribute__((noinline)) ".to_owned(),
+                    None => String::new(),
+                };
                 lines.push(format!("{specifiers}{};", self.signature(function, name)));
             }
             if function.linkage == Linkage::AddressTaken {
