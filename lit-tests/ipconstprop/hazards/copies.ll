@@ -5,7 +5,7 @@
 ; CHECK: define internal {{.*}}@exported.specialized.1({{.*}} [[COPY:#[0-9]+]]
 ; CHECK: attributes [[COPY]] = { noinline }
 
-define i32 @exported(i32 %n, i32 %by) noinline "wasm-export-name"="exported" {
+define i32 @exported(i32 %n, i32 %by) noinline "wasm-export-name"="exported" "cmse_nonsecure_entry" {
 entry:
   br label %loop
 loop:
